@@ -1,0 +1,27 @@
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+settings.register_profile("quick", max_examples=25, deadline=None, derandomize=True, database=None)
+settings.load_profile("quick")
+
+
+@pytest.fixture(scope="session")
+def unavailable():
+    """Skips a test that lacks something, except in CI, which must have everything."""
+
+    def stop(reason):
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
+
+    return stop
+
+
+@pytest.fixture(scope="session")
+def reference(unavailable):
+    """The folder of real public data, which may not be redistributed."""
+    folder = os.environ.get("TEXTCLUST_REFERENCE_DATA")
+    if not folder:
+        unavailable("TEXTCLUST_REFERENCE_DATA does not name the folder of reference data")
+    return Path(folder)

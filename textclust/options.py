@@ -1,0 +1,123 @@
+"""The options that all analyses share, and the types that their own are declared with.
+
+The function, the command's flags, the keys of `study.toml` and the web form all come from these
+declarations, so this module and each analysis's `options.py` import nothing heavy.
+"""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import Enum, auto
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal, TypeAlias
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    Source: TypeAlias = str | os.PathLike[str] | pd.DataFrame
+    Sources: TypeAlias = Source | Sequence[Source]
+else:
+    Source = Sources = Any
+
+
+class Mark(Enum):
+    """What an option's type alone does not tell the interfaces."""
+
+    FILE = auto()
+    FILES = auto()
+    LOCAL = auto()
+    """May name a path or a server, so the page does not offer it."""
+    STUDY = auto()
+    """Too structured for a flag or a form field: `study.toml` and Python only."""
+    PYTHON = auto()
+    """Takes a Python object."""
+
+
+@dataclass(frozen=True)
+class ColumnOf:
+    """Marks an option that names columns in the files of another option (by default, the first)."""
+
+    option: str | None = None
+
+
+def _source(value: Any) -> Any:
+    if isinstance(value, str | os.PathLike):
+        return Path(value).expanduser()
+    if value is None or hasattr(value, "columns"):
+        return value
+    raise ValueError(f"expected a path or a DataFrame, not {type(value).__name__}")
+
+
+def each(sources: Sources | None) -> tuple[Path | pd.DataFrame, ...]:
+    """The paths and data frames that a file option holds."""
+    given = sources if isinstance(sources, list | tuple) else [sources]
+    return tuple(_source(source) for source in given if source is not None)
+
+
+def _texts(value: Any) -> Any:
+    return (value,) if isinstance(value, str) else value
+
+
+File: TypeAlias = Annotated[Source | None, Mark.FILE, BeforeValidator(_source)]
+Files: TypeAlias = Annotated[Sources, Mark.FILES, BeforeValidator(each)]
+Texts: TypeAlias = Annotated[Sequence[str], BeforeValidator(_texts)]
+Column: TypeAlias = Annotated[str | None, ColumnOf()]
+Columns: TypeAlias = Annotated[Texts, ColumnOf()]
+
+
+class Options(BaseModel):
+    """The options of every analysis.
+
+    A subclass declares its input first, as `Field(kw_only=False, ...)`, and has a sibling module
+    `analysis` with `read(options, reader)` and `analyse(data, options, known)`.
+    """
+
+    model_config = ConfigDict(
+        frozen=True,
+        extra="forbid",
+        arbitrary_types_allowed=True,
+        coerce_numbers_to_str=True,
+        allow_inf_nan=False,
+        defer_build=True,
+    )
+
+    analysis: ClassVar[str]
+    """The name of the command and of the function."""
+    title: ClassVar[str]
+    question: ClassVar[str]
+    """What the analysis answers, in a user's words."""
+    everyday: ClassVar[tuple[str, ...]] = ()
+    """The options that most users need. The others are folded away."""
+
+    out: Annotated[str | Path | None, Mark.LOCAL] = Field(
+        default=None, description="Folder for the report."
+    )
+    labels: File = Field(
+        default=None, description="Known groups to score against: a table of id and label."
+    )
+    profiles: File = Field(
+        default=None,
+        description="Other variables to compare the groups on: a table with the id first.",
+    )
+    names: dict[str, str] = Field(
+        default={}, description="Your own names for the groups, by number, such as 1=Lecturers."
+    )
+    compare: bool = Field(default=False, description="Also run and score seven algorithms.")
+    stability: bool = Field(
+        default=True, description="Refit on resamples to see how stable each group is."
+    )
+    figures: Literal["png", "pdf"] | None = Field(
+        default=None, description="Also save each chart as a file of this kind."
+    )
+    seed: int = Field(default=0, ge=0, lt=2**31, description="Seed for every random step.")
+    sheet: str | None = Field(default=None, description="The sheet of the workbook to read.")
+    dates: Literal["day-first", "month-first"] | None = Field(
+        default=None, description="How to read dates like 04/06/2024, where the file does not show."
+    )
+    decimal: Literal["point", "comma"] | None = Field(
+        default=None, description="The decimal mark, where numbers like 1,234 leave it open."
+    )

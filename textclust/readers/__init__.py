@@ -1,0 +1,1 @@
+"""Files to tables, transcripts and logs, with an account of every row."""

@@ -1,0 +1,1 @@
+"""From a `Result` to Excel, HTML and JSON, whichever analysis made it."""

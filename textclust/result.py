@@ -1,0 +1,177 @@
+"""What every analysis returns and every report is written from."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING, Any, Generic, Literal, Protocol, TypeVar
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+Format = Literal["text", "integer", "plain", "number", "percent", "p"]
+"""`integer` is 1,234; `plain` 2024; `number` 3.14; `percent` runs from 0 to 100; `p` a p-value."""
+
+
+@dataclass(frozen=True)
+class Score:
+    """A figure with its plain reading, or `None` with the reason why it does not apply."""
+
+    name: str
+    value: float | str | None
+    reading: str
+    label: str = ""
+
+
+@dataclass(frozen=True)
+class Table:
+    """A titled data frame, which becomes a sheet of the workbook and a section of the page.
+
+    The frame has text column names and its index is not shown. A missing value is an empty cell.
+    """
+
+    name: str
+    title: str
+    """Also the sheet's name, so best kept to 31 characters."""
+    value: pd.DataFrame
+    note: str = ""
+    """How to read the table. For an empty table, say why it is empty."""
+    labels: Mapping[str, str] = field(default_factory=dict)
+    """Headers by column; by default `avg_grade` is shown as `Avg grade`."""
+    formats: Mapping[str, Format] = field(default_factory=dict)
+    """By default the format follows the column's type."""
+    shaded: Mapping[str, tuple[float, float]] = field(default_factory=dict)
+    """Columns whose cells are coloured by value, with the values at the two ends of the scale."""
+    front: bool = False
+    """Shown on the first page instead of a sheet of its own. For a few rows and columns only."""
+
+
+@dataclass(frozen=True)
+class Chart:
+    """A chart as data, so that each report can draw it in its own way.
+
+    | kind | `data` has a row per | uses |
+    |---|---|---|
+    | `line` | position on the x axis | `x`, and a line per column in `y` |
+    | `bar` | category | `x`, and a bar or segment per column in `y` |
+    | `scatter` | point | `x`, `y[0]`; `series` colours points, `label` names those not empty |
+    | `heatmap` | row of the map | `x` names the rows, `y` are the columns |
+    | `graph` | node | `x` is its id, `label` its text (with line breaks); `edges` join ids |
+    """
+
+    kind: Literal["line", "bar", "scatter", "heatmap", "graph"]
+    title: str
+    data: pd.DataFrame
+    x: str
+    y: tuple[str, ...] = ()
+    series: str | None = None
+    label: str | None = None
+    x_title: str = ""
+    y_title: str = ""
+    limits: tuple[float, float] | None = None
+    """The ends of the value axis, or of the colour scale."""
+    horizontal: bool = False
+    stacked: bool = False
+    negative: int | None = None
+    """Makes stacked bars diverge: the first so many of `y` go left of zero, the rest right."""
+    faint: tuple[str, ...] = ()
+    """Those of `y` that are drawn as thin grey lines behind the others, without a legend entry."""
+    edges: tuple[tuple[str, str], ...] = ()
+    note: str = ""
+    front: bool = False
+    """Shown on the first page. One or two charts at most."""
+
+
+Value = TypeVar("Value", covariant=True)
+
+
+class _Entry(Protocol[Value]):
+    @property
+    def name(self) -> str: ...
+    @property
+    def value(self) -> Value: ...
+
+
+Entry = TypeVar("Entry", bound=_Entry[Any])
+
+
+class Named(Mapping[str, Value], Generic[Entry, Value]):
+    """Values by name, as in `scores["f1"]`. `entries` holds them with their descriptions."""
+
+    def __init__(self, entries: Iterable[Entry] = ()) -> None:
+        self.entries = {entry.name: entry for entry in entries}
+
+    def __getitem__(self, name: str) -> Value:
+        value: Value = self.entries[name].value
+        return value
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.entries)
+
+    def __len__(self) -> int:
+        return len(self.entries)
+
+    def __repr__(self) -> str:
+        return repr(dict(self))
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class Result:
+    """The groups that an analysis found, how far they can be trusted, and all that goes with them.
+
+    `members` has a row per thing that was grouped: `id`, `group` (from 1, largest first; missing
+    when unassigned), `name` of the group, `confidence`, `reason` for being unassigned, and whatever
+    the analysis adds. `groups` has `group`, `name`, `size`, `share`, `profile` and `stability`.
+    """
+
+    analysis: str
+    title: str
+    members: pd.DataFrame
+    groups: pd.DataFrame
+    summary: tuple[str, ...] = ()
+    """Plain sentences for the top of the report."""
+    scores: Named[Score, Any] = field(default_factory=Named)
+    tables: Named[Table, pd.DataFrame] = field(default_factory=Named)
+    charts: tuple[Chart, ...] = ()
+    notes: tuple[str, ...] = ()
+    methods: tuple[str, ...] = ()
+    """The sentences of a methods paragraph for a paper."""
+    references: tuple[str, ...] = ()
+    provenance: Mapping[str, Any] = field(default_factory=dict)
+    parts: Mapping[str, Result] = field(default_factory=dict)
+    """Workbooks of their own, by path without an ending, such as `programmes/Physics`."""
+    attachments: Mapping[str, bytes] = field(default_factory=dict)
+    """Further files by name, such as a saved network."""
+    member_noun: str = "members"
+    """What the members are, in the plural: the title of their sheet."""
+    group_noun: str = "groups"
+
+    def extended(
+        self,
+        *,
+        summary: Iterable[str] = (),
+        scores: Iterable[Score] = (),
+        tables: Iterable[Table] = (),
+        charts: Iterable[Chart] = (),
+        notes: Iterable[str] = (),
+        methods: Iterable[str] = (),
+        references: Iterable[str] = (),
+    ) -> Result:
+        """A copy with more in it.
+
+        The verdict stays the first sentence of the summary. An analysis's own tables, charts and
+        methods matter more to its reader than the shared ones, so they go before those.
+        """
+        return replace(
+            self,
+            summary=(*self.summary[:1], *summary, *self.summary[1:]),
+            scores=Named([*self.scores.entries.values(), *scores]),
+            tables=Named([*tables, *self.tables.entries.values()]),
+            charts=(*charts, *self.charts),
+            notes=(*notes, *self.notes),
+            methods=(*methods, *self.methods),
+            references=tuple(sorted({*self.references, *references})),
+        )
+
+    def __repr__(self) -> str:
+        return "\n".join([self.title, *self.summary, f"Tables: {', '.join(self.tables)}"])

@@ -1,0 +1,1 @@
+"""How far a grouping can be trusted: validity, stability, structure and tests."""

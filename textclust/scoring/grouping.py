@@ -1,0 +1,64 @@
+"""What an analysis hands over to be scored."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+import pandas as pd
+
+Metric = Literal["euclidean", "manhattan", "cosine"]
+UNASSIGNED = -1
+
+
+@dataclass(frozen=True)
+class Grouping:
+    """Members in groups. Every array has a row per member, in an order that the input's does not
+    affect (sorted by id, say), so that seeded samples fall on the same members."""
+
+    ids: Sequence[str]
+    labels: np.ndarray
+    """From 0, largest group first (see `numbered_by_size`), or `UNASSIGNED`."""
+    names: Sequence[str]
+    """A name in words for each group. The user's `names` replace them."""
+    features: np.ndarray | None
+    """The members as they were given to the algorithm, after scaling. NaN is a missing value."""
+    metric: Metric = "euclidean"
+    refit: Callable[[np.ndarray, int], np.ndarray] | None = None
+    """From row positions (without repeats) and a seed to those rows' labels, fitted afresh."""
+    structure_features: np.ndarray | None = None
+    """Where to look for gaps, if not in `features`: the values before they were cut, say."""
+    profiles: Sequence[str] = ()
+    """A sentence for each group on what sets it apart."""
+    confidence: np.ndarray | None = None
+    """From 0 to 1. By default, how much nearer a member is to its group than to the next."""
+    reasons: Sequence[str | None] | None = None
+    """Why each unassigned member is so."""
+    details: pd.DataFrame | None = None
+    """Further columns for the table of members."""
+    keys: Sequence[str] | None = None
+    """What label and profile files call the members, where `ids` are codes that hide it."""
+    guided: np.ndarray | None = None
+    """True for members whose label guided the grouping. They are not scored."""
+    member_noun: str = "members"
+    group_noun: str = "groups"
+
+
+@dataclass(frozen=True)
+class Known:
+    """What the user knows about the members from elsewhere. Both are indexed by id, as text."""
+
+    labels: pd.Series | None = None
+    profiles: pd.DataFrame | None = None
+    """Numeric columns are floats, the others text; a missing value is NaN."""
+
+
+def numbered_by_size(labels: np.ndarray) -> np.ndarray:
+    """The same groups, numbered from 0 by falling size and then by their first member."""
+    assigned = labels != UNASSIGNED
+    _, first, inverse, sizes = np.unique(
+        labels[assigned], return_index=True, return_inverse=True, return_counts=True
+    )
+    numbered = np.full(len(labels), UNASSIGNED)
+    numbered[assigned] = np.argsort(np.lexsort((first, -sizes)))[inverse]
+    return numbered
