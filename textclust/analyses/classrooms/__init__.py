@@ -1,0 +1,1 @@
+"""Classroom observations: from COPUS sheets to teaching styles."""

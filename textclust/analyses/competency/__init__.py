@@ -1,0 +1,1 @@
+"""Teaching competency: from coded lessons to a probability and a next step."""
