@@ -1,0 +1,1 @@
+"""Usage patterns: latent classes pruned by frequent itemsets (Xu and Recker, 2012)."""
