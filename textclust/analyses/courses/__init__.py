@@ -1,0 +1,1 @@
+"""Course evaluations and exams: figures, flags, and groups of course-years and trajectories."""
