@@ -1,0 +1,1 @@
+"""Transcripts to keywords, keywords to themes, and themes back to what people said."""

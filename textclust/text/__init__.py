@@ -1,0 +1,1 @@
+"""From text to keywords, vectors and themes, in English and Chinese. Each step works alone."""

@@ -1,0 +1,50 @@
+"""Texts to vectors with a pretrained sentence model, on this computer."""
+
+from collections.abc import Sequence
+from functools import cache
+from itertools import groupby
+
+import ctranslate2
+import numpy as np
+from tokenizers import Tokenizer, Truncation
+
+from textclust.progress import track
+from textclust.text.models import prepared
+
+MOST_TOKENS = 128
+BATCH_TOKENS = 1024
+
+
+class Encoder:
+    """Call it with texts to get the mean of each one's token vectors."""
+
+    def __init__(self, model: str) -> None:
+        folder = prepared(model)
+        tokenizer = Tokenizer.from_file(folder / "tokenizer.json")
+        tokenizer.padding = None
+        tokenizer.truncation = Truncation(max_length=MOST_TOKENS)
+        self._tokenizer = tokenizer.compile()
+        self._network = ctranslate2.Encoder(str(folder), compute_type="auto")
+
+    def __call__(self, texts: Sequence[str]) -> np.ndarray:
+        tokens = [encoding.ids for encoding in self._tokenizer.encode_batch(list(texts))]
+        vectors = {}
+        for batch in track(_batches(tokens), "Finding what the words mean"):
+            states = self._network.forward_batch([tokens[row] for row in batch]).last_hidden_state
+            vectors.update(zip(batch, np.asarray(states).mean(axis=1), strict=True))
+        return np.array([vectors[row] for row in range(len(tokens))])
+
+
+@cache
+def encoder(model: str) -> Encoder:
+    return Encoder(model)
+
+
+def _batches(tokens: Sequence[Sequence[int]]) -> list[list[int]]:
+    """Rows of equal length, so that none needs padding."""
+    by_length = sorted(range(len(tokens)), key=lambda row: len(tokens[row]))
+    batches = []
+    for length, same in groupby(by_length, key=lambda row: len(tokens[row])):
+        rows, size = list(same), BATCH_TOKENS // length
+        batches += [rows[start : start + size] for start in range(0, len(rows), size)]
+    return batches
