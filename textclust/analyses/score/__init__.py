@@ -1,0 +1,1 @@
+"""A grouping made anywhere, scored like one of our own."""
