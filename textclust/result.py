@@ -74,6 +74,8 @@ class Chart:
     stacked: bool = False
     negative: int | None = None
     """Makes stacked bars diverge: the first so many of `y` go left of zero, the rest right."""
+    neutral: str | None = None
+    """The one of `y` that is drawn in grey among diverging bars."""
     faint: tuple[str, ...] = ()
     """Those of `y` that are drawn as thin grey lines behind the others, without a legend entry."""
     edges: tuple[tuple[str, str], ...] = ()
@@ -142,6 +144,8 @@ class Result:
     """Workbooks of their own, by path without an ending, such as `programmes/Physics`."""
     attachments: Mapping[str, bytes] = field(default_factory=dict)
     """Further files by name, such as a saved network."""
+    study: Mapping[str, Any] = field(default_factory=dict)
+    """The options that repeat the run. Their full paths are for `study.toml` alone."""
     member_noun: str = "members"
     """What the members are, in the plural: the title of their sheet."""
     group_noun: str = "groups"

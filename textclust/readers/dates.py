@@ -1,0 +1,134 @@
+"""Dates and times as people write them. Day or month first is decided once for a whole column."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from datetime import date, timedelta
+
+import pandas as pd
+
+from textclust.codes import folded
+
+TIME = (
+    r"(?i)[T\s,]*(?:at |alle |a las )?(?P<before>上午|下午)?\s*"
+    r"(?P<hour>\d{1,2}):(?P<minute>\d\d)(?::(?P<second>\d\d(?:[.,]\d+)?))?"
+    r"[\s\x{202f}]*(?:(?P<after>[ap])\.? ?m\b\.?)?\s*(?:Z|GMT|UTC|[A-Z]{2,3}T)?"
+    r"(?:(?P<sign>[-+])(?P<zone_hours>\d{1,2}):?(?P<zone_minutes>\d\d)?)?\s*$"
+)
+"""The time of day at the end of a text, in RE2's syntax. What is left of the text is the day."""
+YEARLESS = 2000
+"""The year given to dates that have none: a leap year, so that 29 February exists."""
+
+_MONTHS = (
+    "january gennaio enero januar janvier",
+    "february febbraio febrero februar fevrier",
+    "march marzo marz mars",
+    "april aprile abril avril",
+    "may maggio mayo mai",
+    "june giugno junio juni juin",
+    "july luglio julio juli juillet",
+    "august agosto aout",
+    "september settembre septiembre septembre",
+    "october ottobre octubre oktober octobre",
+    "november novembre noviembre",
+    "december dicembre diciembre dezember decembre",
+)
+_MONTH_OF = {
+    spelling: number
+    for number, names in enumerate(_MONTHS, 1)
+    for name in names.split()
+    for spelling in (name, name[:3], name[:4])
+    if spelling != "jui"
+}
+_EITHER_WAY = re.compile(r"(\d{1,2})([-/])(\d{1,2})(?:\2(\d{4}|\d\d))?")
+_EXCEL_DAY_ZERO = date(1899, 12, 30)
+
+
+def order_shown(days: Iterable[str]) -> str | None:
+    """`day-first` or `month-first`, if the days that can be read only one way agree."""
+    pairs = [(int(m[1]), int(m[3])) for day in days if (m := _EITHER_WAY.fullmatch(day))]
+    day_first = any(first > 12 >= second for first, second in pairs)
+    month_first = any(second > 12 >= first for first, second in pairs)
+    return None if day_first == month_first else "day-first" if day_first else "month-first"
+
+
+class OpenOrderError(ValueError):
+    """A date that could be read either way round."""
+
+
+def day_of(text: str, order: str | None, yearless: bool = False) -> date:
+    """The day in a text that has no time of day."""
+    text = unicodedata.normalize("NFKC", text).strip()
+    if re.fullmatch(r"[1-6]\d{4}", text):
+        return _EXCEL_DAY_ZERO + timedelta(days=int(text))
+    year, month, day = _parts(text, order)
+    if year is None and not yearless:
+        raise ValueError("has no year")
+    if year is not None and year < 100:
+        year += 2000 if year < 69 else 1900
+    try:
+        found = date(YEARLESS if year is None else year, month, day)
+    except (ValueError, OverflowError):
+        raise ValueError("is not a day of the calendar") from None
+    if not 1700 < found.year < 2200:
+        raise ValueError("is not a plausible date")
+    return found
+
+
+def _parts(text: str, order: str | None) -> tuple[int | None, int, int]:
+    if either := _EITHER_WAY.fullmatch(text):
+        first, second = int(either[1]), int(either[3])
+        if order is None and first != second:
+            raise OpenOrderError(
+                "could be day first or month first, and the column does not settle it:"
+                " give --dates day-first or --dates month-first"
+            )
+        day, month = (second, first) if order == "month-first" else (first, second)
+        return int(either[4]) if either[4] else None, month, day
+    if compact := re.fullmatch(r"(\d{4})(\d\d)(\d\d)", text):
+        return int(compact[1]), int(compact[2]), int(compact[3])
+    digits = re.findall(r"\d+", text)
+    numbers = [int(number) for number in digits]
+    words = [folded(word) for word in re.findall(r"[^\W\d_]+", text)]
+    # The last, because a weekday may come first, and the Spanish "mar" is Tuesday.
+    months = [_MONTH_OF[word] for word in words if word in _MONTH_OF][-1:]
+    if months and len(numbers) == 2:
+        year, day = numbers if len(digits[0]) == 4 else numbers[::-1]
+        return year, months[0], day
+    if months and len(numbers) == 1:
+        return None, months[0], numbers[0]
+    if len(numbers) == 3 and (len(digits[0]) == 4 or "年" in text):
+        return numbers[0], numbers[1], numbers[2]
+    if len(numbers) == 2 and "月" in text and "年" not in text:
+        return None, numbers[0], numbers[1]
+    if re.fullmatch(r"\d{1,2}\. ?\d{1,2}\. ?(\d{4}|\d\d)", text):
+        # Those who write dots put the day first.
+        day, month = numbers[1::-1] if order == "month-first" else numbers[:2]
+        return numbers[2], month, day
+    raise ValueError("is not a date")
+
+
+def split_times(texts: pd.Series, utc: bool = False) -> tuple[pd.Series, pd.Series]:
+    """The day of each text, still as text, and the seconds since its midnight."""
+    import pyarrow as pa
+    import pyarrow.compute as pc
+
+    array = pa.array(texts, pa.string())
+    found = pc.extract_regex(array, TIME)
+    part = {field.name: pc.struct_field(found, field.name).to_pandas() for field in found.type}
+
+    def number(name: str) -> pd.Series:
+        return pd.to_numeric(part[name].str.replace(",", "."), errors="coerce").fillna(0)
+
+    half = (part["before"] + part["after"].str.lower()).fillna("")
+    hours = number("hour").where(half == "", number("hour") % 12 + 12 * half.isin(["下午", "p"]))
+    seconds = 3600 * hours + 60 * number("minute") + number("second")
+    if utc:
+        offset = 3600 * number("zone_hours") + 60 * number("zone_minutes")
+        seconds -= offset.where(part["sign"] != "-", -offset)
+    days = pc.replace_substring_regex(array, TIME, "").to_pandas()
+    # Excel's serial numbers carry the time as a fraction of the day.
+    serial = days.str.fullmatch(r"[1-6]\d{4}[.,]\d+")
+    seconds[serial] = (86400 * ("0." + days[serial].str[6:]).astype(float)).round()
+    days = days.where(~serial, days.str[:5])
+    return days.set_axis(texts.index), seconds.set_axis(texts.index)

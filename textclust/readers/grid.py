@@ -1,0 +1,88 @@
+"""The cells of a file as text, before anything is made of them."""
+
+import datetime
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from textclust.errors import InputError
+
+MOST_COLUMNS = 5000
+_PADDING = " \t\r\n\xa0\u3000\u200b\ufeff"
+
+
+@dataclass(frozen=True)
+class Dialect:
+    """How a delimited text file is written."""
+
+    encoding: str
+    separator: str
+    fields: Sequence[int]
+    """The number of fields in each of the first records."""
+
+
+@dataclass(frozen=True)
+class Grid:
+    """A sheet's cells as categorical text, `""` when blank. Rows count from 1, columns from 0."""
+
+    file: str
+    cells: pd.DataFrame
+    name: str | None = None
+    """The sheet's name, in a workbook."""
+    path: Path | None = None
+    dialect: Dialect | None = None
+    headed: bool = False
+    """The first row is known to be the header, as in a DataFrame."""
+    wording: Mapping[str, str] = field(default_factory=dict)
+    """The question behind a column's short name."""
+    value_labels: Mapping[str, Mapping[str, float]] = field(default_factory=dict)
+    """For a column whose codes were replaced by their labels: the code of each label."""
+
+    @property
+    def title(self) -> str:
+        return self.file if self.name is None else f"{self.file}, sheet '{self.name}'"
+
+    def place(self, row: int, column: int) -> str:
+        return f"{self.title}, cell {letters(column)}{row}"
+
+
+def letters(column: int) -> str:
+    """A spreadsheet's name for the column at this position."""
+    before, last = divmod(column, 26)
+    return (letters(before - 1) if before else "") + chr(ord("A") + last)
+
+
+def check_width(columns: int, file: str) -> None:
+    if columns > MOST_COLUMNS:
+        raise InputError(f"{file} has {columns:,} columns; the limit is {MOST_COLUMNS:,}.")
+
+
+def cells_of(columns: Sequence[pd.Categorical]) -> pd.DataFrame:
+    rows = len(columns[0]) if columns else 0
+    return pd.DataFrame(dict(enumerate(columns)), index=pd.RangeIndex(1, rows + 1))
+
+
+def text_column(values: pd.Series | np.ndarray, header: str | None = None) -> pd.Categorical:
+    """Cells of any type as trimmed text. Each distinct value is converted once."""
+    codes, distinct = pd.factorize(values)
+    if pd.api.types.is_string_dtype(distinct):
+        texts = pd.Series(distinct).astype("str").str.strip(_PADDING)
+    else:
+        texts = pd.Series([text_of(value) for value in distinct], dtype="str")
+    # pandas codes a missing value as -1, which picks the blank at the end.
+    merged, categories = pd.factorize(pd.concat([texts, pd.Series([header or "", ""])]))
+    if header is not None:
+        codes = np.concatenate([[-2], codes])
+    return pd.Categorical.from_codes(merged[codes], categories, validate=False)
+
+
+def text_of(value: object) -> str:
+    if isinstance(value, float | np.floating):
+        # Excel keeps 15 digits; those beyond are noise from its arithmetic.
+        return str(int(value)) if value.is_integer() else f"{float(str(value)):.15g}"
+    if isinstance(value, datetime.datetime):
+        return value.isoformat(" ").removesuffix(" 00:00:00")
+    return str(value).strip(_PADDING)

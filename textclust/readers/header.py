@@ -1,0 +1,133 @@
+"""Where the table is on a sheet: its header, and the rows that are not data."""
+
+import re
+from collections.abc import Collection
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from textclust.codes import folded
+from textclust.readers.exports import export_of
+from textclust.readers.grid import Grid
+from textclust.readers.numbers import is_number
+
+ROWS_SEARCHED = 60
+_TOTAL = re.compile(
+    r"((grand |sub ?-?)?totals?|totale( complessivo)?|gesamt|summe|合计|总计|小计)( ?:| \(.*\))?"
+    r"|(sub ?-?)?total for .+",
+    re.IGNORECASE,
+)
+# These could also be an answer or a name, so they count only at the foot of the table.
+_SUMMARY = re.compile(r"(sum|mean|average|media|平均值?) ?:?", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class _Row:
+    number: int
+    cells: list[str]
+    expected: int
+
+    @property
+    def filled(self) -> int:
+        return sum(map(bool, self.cells))
+
+    @property
+    def has_number(self) -> bool:
+        return any(map(is_number, self.cells))
+
+
+def header_row(grid: Grid, expect: Collection[str]) -> int | None:
+    """The number of the header's row, or None on an empty sheet. `expect` is folded."""
+    if grid.headed:
+        return 1
+    top = grid.cells[(grid.cells != "").any(axis=1)].head(ROWS_SEARCHED)
+    rows = [
+        _Row(number, cells, len({folded(cell) for cell in cells}.intersection(expect)))
+        for number, cells in zip(top.index, top.to_numpy().tolist(), strict=True)
+    ]
+    if not rows:
+        return None
+    for row in rows[:15]:
+        if row.filled > 1 and export_of(row.cells):
+            return row.number
+    widest = max(row.filled for row in rows)
+    wide = [row for row in rows if 2 * row.filled > widest and not _is_note(row, widest)] or rows
+    named = max(wide[:10], key=lambda row: row.expected)
+    at = wide.index(named) if named.expected > 1 else 0
+    while at + 1 < len(wide) and _better(wide[at + 1], wide[at], wide[at + 2 :]):
+        at += 1
+    return wide[at].number
+
+
+def _is_note(row: _Row, widest: int) -> bool:
+    first = next(cell for cell in row.cells if cell)
+    return first.startswith("# ") or (row.filled <= 2 <= widest and first.endswith((":", "：")))
+
+
+def _better(lower: _Row, upper: _Row, body: list[_Row]) -> bool:
+    """Whether `upper` is a title or a band above the real header."""
+    if lower.has_number or not body or lower.expected < upper.expected:
+        return False
+    gap = lower.number > upper.number + 1
+    if lower.expected > upper.expected:
+        return gap or lower.filled > upper.filled or not upper.expected
+    if lower.filled > upper.filled:
+        return gap or _over_numbers(lower, body) > _over_numbers(upper, body)
+    alone = gap and body[0].number == lower.number + 1 and not upper.expected
+    return alone and lower.filled == 1 and len(upper.cells[0].split()) > 1
+
+
+def _over_numbers(row: _Row, body: list[_Row]) -> int:
+    """How many of the row's cells are words above a column of numbers."""
+    return sum(
+        bool(cell) and not is_number(cell) and 2 * sum(map(is_number, below)) > len(below)
+        for cell, *below in zip(row.cells, *(lower.cells for lower in body[:10]), strict=True)
+    )
+
+
+def rows_without_data(body: pd.DataFrame, header: list[str]) -> dict[str, np.ndarray]:
+    """A mask over the rows for each reason why a row is not data. A row has one reason."""
+    filled = np.zeros(len(body), dtype=np.int16)
+    repeated = np.ones(len(body), dtype=bool)
+    total, summary = np.zeros((2, len(body)), dtype=bool)
+    for name, (_, cells) in zip(header, body.items(), strict=True):
+        texts, codes = cells.cat.categories, cells.cat.codes.to_numpy()
+        first = filled == 0
+        if first.any():
+            total |= first & texts.str.fullmatch(_TOTAL.pattern, case=False)[codes]
+            summary |= first & texts.str.fullmatch(_SUMMARY.pattern, case=False)[codes]
+        if repeated.any():
+            repeated &= (texts.str.lower() == name.lower())[codes]
+        filled += (texts != "")[codes]
+    # In a list of words or texts every cell is content, whatever it says.
+    tabular = body.shape[1] > 1
+    foot = _foot(body, filled, total | summary) if tabular else np.zeros_like(total)
+    total = tabular & ~repeated & (total | (summary & foot & _has_numbers(body, summary & foot)))
+    total &= _has_numbers(body, total) | foot
+    return {
+        "empty row": filled == 0,
+        "repeated header": tabular & repeated & (filled > 0),
+        "total row": total,
+        "note below the table": foot & (filled == 1) & ~total,
+    }
+
+
+def _has_numbers(body: pd.DataFrame, rows: np.ndarray) -> np.ndarray:
+    found = np.zeros(len(body), dtype=bool)
+    found[rows] = [any(map(is_number, row)) for row in body[rows].to_numpy()]
+    return found
+
+
+def _foot(body: pd.DataFrame, filled: np.ndarray, totals: np.ndarray) -> np.ndarray:
+    """The rows after the last row of data: totals, and lone texts that are set off or sentences."""
+    foot = np.zeros(len(body), dtype=bool)
+    data = np.flatnonzero((filled > 1) & ~totals)
+    if not len(data):
+        return foot
+    for row in range(data[-1] + 1, len(body)):
+        is_sentence = body.shape[1] > 2 and len(body.iat[row, 0].split()) > 2
+        if not filled[row] or totals[row] or is_sentence:
+            foot[row:] = True
+            break
+    return foot

@@ -1,0 +1,99 @@
+"""The account of a run's reading: what was recognised, and what became of every row."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from itertools import islice
+from typing import Any
+
+import pandas as pd
+
+from textclust.errors import Fault, InputError
+from textclust.result import Table
+
+PLACES_SHOWN = 5
+
+
+@dataclass
+class Account:
+    """One sheet or file. Rows read = rows used + rows left out."""
+
+    file: str
+    option: str | None
+    read: int
+    layouts: list[str] = field(default_factory=list)
+    columns: list[str] = field(default_factory=list)
+    roles: dict[str, str] = field(default_factory=dict)
+    """What each column that was used was read as."""
+    examples: dict[str, list[str]] = field(default_factory=dict)
+    """A few values of each column, for the page's preview. They never reach a file."""
+    left_out: dict[str, tuple[int, list[str]]] = field(default_factory=dict)
+
+    def leave_out(self, count: int, reason: str, places: Iterable[object] = ()) -> None:
+        if count:
+            before, first = self.left_out.get(reason, (0, []))
+            first = [*first, *map(str, islice(places, PLACES_SHOWN - len(first)))]
+            self.left_out[reason] = (before + count, first)
+
+    @property
+    def used(self) -> int:
+        return self.read - sum(count for count, _ in self.left_out.values())
+
+
+@dataclass
+class ImportLog:
+    accounts: list[Account] = field(default_factory=list)
+    notes: list[tuple[str, str]] = field(default_factory=list)
+    settings: dict[str, Any] = field(default_factory=dict)
+    """The options that the files settled by themselves."""
+    hashes: dict[str, str] = field(default_factory=dict)
+    faults: list[Fault] = field(default_factory=list)
+    recognised: bool = False
+    """The input is clearly of the kind that this analysis reads."""
+    redact: Callable[[str], str] = str
+    """Applied to all text that goes from the log into a report."""
+
+    def account(self, file: str, option: str | None, rows: int) -> Account:
+        self.accounts.append(Account(file, option, rows))
+        return self.accounts[-1]
+
+    def note(self, file: str, text: str) -> None:
+        if (file, text) not in self.notes:
+            self.notes.append((file, text))
+
+    def settle(self, option: str, value: Any) -> None:
+        """Record a recognised setting. One on which files differ is no setting for them all."""
+        if self.settings.setdefault(option, value) != value:
+            self.settings[option] = None
+
+    def fault(self, message: str, option: str | None = None) -> None:
+        """Keep a fault, so that all can be shown at once."""
+        if Fault(message, option) not in self.faults:
+            self.faults.append(Fault(message, option))
+
+    def raise_faults(self) -> None:
+        if self.faults:
+            raise InputError(*self.faults)
+
+    def table(self) -> Table:
+        rows = [
+            (self.redact(file), entry, count, self.redact(detail))
+            for file, entry, count, detail in self._entries()
+        ]
+        frame = pd.DataFrame(rows, columns=["file", "entry", "rows", "detail"])
+        note = "How each file was read. Rows read = rows used + rows left out."
+        return Table("import_log", "Import log", frame.astype({"rows": "Int64"}), note)
+
+    def _entries(self) -> Iterable[tuple[str, str, int | None, str]]:
+        for account in self.accounts:
+            yield account.file, "read", account.read, "; ".join(account.layouts)
+            yield account.file, "used", account.used, ""
+            for reason, (count, places) in account.left_out.items():
+                first = f" (first at {', '.join(places)})" if places else ""
+                yield account.file, "left out", count, reason + first
+            for role in dict.fromkeys(account.roles.values()):
+                columns = [column for column, its in account.roles.items() if its == role]
+                yield account.file, "column", None, f"{role}: {', '.join(columns)}"
+            if account.roles and (rest := [c for c in account.columns if c not in account.roles]):
+                yield account.file, "column", None, f"not used: {', '.join(rest)}"
+        for file, text in self.notes:
+            yield file, "note", None, text

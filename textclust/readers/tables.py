@@ -1,0 +1,231 @@
+"""The one table reader: from files, folders and data frames to sheets with a header."""
+
+import hashlib
+import re
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import pandas as pd
+
+from textclust.codes import folded
+from textclust.errors import Fault, InputError
+from textclust.manifest import digest
+from textclust.options import Sources, each
+from textclust.progress import announce
+from textclust.readers import exports, formats
+from textclust.readers.files import files_at
+from textclust.readers.formats.delimited import too_many_fields
+from textclust.readers.formats.frames import from_frame
+from textclust.readers.grid import Grid, letters
+from textclust.readers.header import header_row, rows_without_data
+from textclust.readers.log import Account, ImportLog
+from textclust.readers.numbers import is_number
+from textclust.readers.sheet import Sheet
+from textclust.wording import quoted
+
+
+@dataclass
+class TableReader:
+    """Reads all the input of one run, and keeps its import log."""
+
+    sheet: str | None = None
+    dates: str | None = None
+    decimal: str | None = None
+    log: ImportLog = field(default_factory=ImportLog)
+
+    def files(
+        self, sources: Sources | None, endings: Collection[str], option: str | None = None
+    ) -> list[Path]:
+        """The files that the paths stand for, each once, in an order of their own."""
+        paths = [source for source in each(sources) if isinstance(source, Path)]
+        found = {file.resolve(): file for path in paths for file in files_at(path, endings, option)}
+        files = sorted(found.values(), key=lambda file: (file.name, file))
+        for path in files:
+            if str(path) not in self.log.hashes:
+                self.log.hashes[str(path)] = digest(path)
+        return files
+
+    def grids(
+        self, sources: Sources | None, option: str | None = None, rows: int | None = None
+    ) -> list[Grid]:
+        """The raw cells of every sheet, for layouts that are not a table with one header."""
+        return [grid for book in self._books(sources, option, rows) for grid in book]
+
+    def sheets(
+        self,
+        sources: Sources | None,
+        option: str | None = None,
+        expect: Iterable[str] = (),
+        rows: int | None = None,
+    ) -> list[Sheet]:
+        """The data sheets: in each file the likeliest, and those with much the same columns.
+
+        `expect` has header words that mark the right sheet and row; `rows` reads only the head.
+        """
+        words = {folded(word) for word in expect}
+        found = []
+        for book in self._books(sources, option, rows):
+            with _faults_of(option):
+                tables = [self._table(grid, option, words) for grid in book]
+                found += self._likeliest([t for t in tables if t], words, book[0].file)
+        self.log.accounts += [sheet.account for sheet in found]
+        return found
+
+    def sheet_of(
+        self, grid: Grid, option: str | None = None, expect: Iterable[str] = ()
+    ) -> Sheet | None:
+        """The table in one grid, if it has one."""
+        with _faults_of(option):
+            sheet = self._table(grid, option, {folded(word) for word in expect})
+        if sheet:
+            self.log.accounts.append(sheet.account)
+        return sheet
+
+    def _books(
+        self, sources: Sources | None, option: str | None, rows: int | None
+    ) -> Iterator[list[Grid]]:
+        files = self.files(sources, formats.ENDINGS, option)
+        first_with: dict[str, Path] = {}
+        for path in files:
+            announce(f"Reading {path.name}")
+            with _faults_of(option):
+                if (twin := first_with.setdefault(self.log.hashes[str(path)], path)) != path:
+                    raise InputError(
+                        f"{twin.name} and {path.name} are copies of one file, so their rows would"
+                        " count twice. Leave one out."
+                    )
+                grids = self._chosen(formats.read_grids(path, rows), path, option)
+            yield grids
+        frames = [source for source in each(sources) if not isinstance(source, Path)]
+        for number, frame in enumerate(frames, 1):
+            name = f"{option or 'input'} DataFrame" + (f" {number}" if len(frames) > 1 else "")
+            grid = from_frame(frame, name)
+            content = pd.util.hash_pandas_object(grid.cells).to_numpy().tobytes()
+            self.log.hashes[name] = hashlib.sha256(content).hexdigest()
+            yield [grid]
+
+    def _chosen(self, grids: list[Grid], path: Path, option: str | None) -> list[Grid]:
+        """One workbook may hold all the input: a sheet named like an option is that option's."""
+        if not grids:
+            raise InputError(f"{path.name} is empty.")
+        by_name = {folded(grid.name): [grid] for grid in grids if grid.name}
+        if option and folded(option) in by_name and option != "files":
+            return by_name[folded(option)]
+        if self.sheet is None or not by_name:
+            return grids
+        if folded(self.sheet) in by_name:
+            return by_name[folded(self.sheet)]
+        if option not in (None, "files"):
+            return grids
+        names = quoted(grid.name for grid in grids)
+        raise InputError(f"{path.name} has no sheet '{self.sheet}', only {names}.", option="sheet")
+
+    def _likeliest(self, sheets: list[Sheet], expect: set[str], file: str) -> list[Sheet]:
+        if not sheets:
+            raise InputError(f"{file} has no rows of data below a header.")
+        names = [{folded(column) for column in sheet.cells} for sheet in sheets]
+        best = max(range(len(sheets)), key=lambda i: (len(names[i] & expect), sheets[i].cells.size))
+        marks, kept = names[best] & expect, []
+        for sheet, its in zip(sheets, names, strict=True):
+            alike = len(its & names[best]) > 0.6 * len(its | names[best])
+            # A questionnaire may change from year to year while the leading columns stay.
+            marked = marks and its & expect == marks and 2 * len(its) > len(names[best])
+            if alike or marked:
+                kept.append(sheet)
+            else:
+                self.log.note(sheet.title, "Not read: its columns are not those of the data.")
+        return kept
+
+    def _table(self, grid: Grid, option: str | None, expect: set[str]) -> Sheet | None:
+        row = header_row(grid, expect)
+        if row is None:
+            return None
+        used = grid.cells.loc[row:]
+        used = used.loc[:, (used != "").any()]
+        if len(used) < 2:
+            return None
+        top = used.head(3).to_numpy().tolist()
+        export = exports.export_of(top[0])
+        names, wording, depth = exports.header_of(export, top) if export else (top[0], top[0], 1)
+        body = used.iloc[depth:]
+        _check_header(grid, row, names, body)
+        columns = _unique(names, body.columns)
+        sheet = Sheet(
+            grid,
+            body.set_axis(columns, axis=1),
+            dict(zip(columns, body.columns, strict=True)),
+            row + depth - 1,
+            Account(grid.title, option, len(body), columns=columns),
+            self.log,
+            wording={
+                **grid.wording,
+                **{c: w for c, w, n in zip(columns, wording, top[0], strict=True) if w != n},
+            },
+            date_order=self.dates,
+            decimal=self.decimal,
+        )
+        reasons = rows_without_data(body, top[0])
+        for reason, mask in reasons.items():
+            sheet.leave_out(pd.Series(mask, body.index), reason)
+        if sheet.cells.empty:
+            return None
+        _apply(export, sheet)
+        for column, cells in sheet.cells.head(50).items():
+            if column not in sheet.metadata:
+                sheet.account.examples[column] = [cell for cell in cells.unique() if cell][:4]
+        return sheet
+
+
+@contextmanager
+def _faults_of(option: str | None) -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        raise InputError(*(Fault(f.message, f.option or option) for f in error.faults)) from error
+
+
+def _check_header(grid: Grid, row: int, names: list[str], body: pd.DataFrame) -> None:
+    if grid.dialect and row <= len(grid.dialect.fields):
+        beyond = (body.loc[:, grid.dialect.fields[row - 1] :] != "").any(axis=1)
+        if beyond.any():
+            raise too_many_fields(grid.file, beyond.idxmax(), grid.dialect)
+    years = all(re.fullmatch(r"(19|20)\d\d", name) for name in names)
+    if not grid.headed and len(names) > 1 and all(map(is_number, names)) and not years:
+        raise InputError(
+            f"{grid.title} has no header: row {row} holds numbers. Add a row of column names."
+        )
+
+
+def _unique(names: list[str], positions: Iterable[int]) -> list[str]:
+    columns: dict[str, None] = {}
+    for name, position in zip(names, positions, strict=True):
+        name = " ".join(name.split()) or f"Column {letters(position)}"
+        columns[f"{name} (column {letters(position)})" if name in columns else name] = None
+    return list(columns)
+
+
+def _apply(export: exports.Export | None, sheet: Sheet) -> None:
+    """Set aside what a survey tool adds to the answers."""
+
+    def named(pattern: str) -> list[str]:
+        return [c for c in sheet.cells if folded(c) and re.fullmatch(pattern, folded(c))]
+
+    if export is None:
+        sheet.metadata = frozenset(named(exports.CONTACT))
+        return
+    sheet.export = export.name
+    sheet.account.layouts.append(f"{export.name} export")
+    sheet.cells = sheet.cells.drop(columns=named(f"{exports.CONTACT}|{export.personal}"))
+    sheet.metadata = frozenset(named(export.metadata))
+    if export.not_responses:
+        header, values, reason = export.not_responses
+        for column in named(header):
+            marks = [
+                t for t in sheet.cells[column].cat.categories if re.fullmatch(values, folded(t))
+            ]
+            sheet.leave_out(sheet.cells[column].isin(marks), reason)
+    for column in sheet.columns if export.blanks else ():
+        cells = sheet.cells[column]
+        sheet.cells[column] = cells.mask(cells.isin(export.blanks), "")
