@@ -2,12 +2,12 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Literal
 
 import numpy as np
 import pandas as pd
 
-Metric = Literal["euclidean", "manhattan", "cosine"]
+from textclust.algorithms.distances import Metric
+
 UNASSIGNED = -1
 
 
@@ -42,6 +42,8 @@ class Grouping:
     """True for members whose label guided the grouping. They are not scored."""
     member_noun: str = "members"
     group_noun: str = "groups"
+    resamples: int = 20
+    """How often `refit` is called to measure stability."""
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,151 @@
+"""From a grouping to the result that every analysis starts its report with."""
+
+from collections.abc import Mapping
+
+import numpy as np
+import pandas as pd
+
+from textclust.errors import InputError
+from textclust.options import Options
+from textclust.progress import announce
+from textclust.result import Named, Result, Score
+from textclust.scoring import stability
+from textclust.scoring.grouping import UNASSIGNED, Grouping, Known
+from textclust.scoring.known import truth, with_labels, with_profiles
+from textclust.scoring.pairs import PAIR_ROWS, PairScores, margins, pair_scores
+from textclust.scoring.sections import appended
+from textclust.scoring.structure import STRUCTURE_ROWS, structure
+from textclust.scoring.verdict import separation_scores, stability_score, structure_score, verdict
+from textclust.wording import counted
+
+
+def assess(grouping: Grouping, options: Options, known: Known) -> Result:
+    """Members, groups, the verdict and every shared score."""
+    names = renamed(list(grouping.names), options.names)
+    stabilities = _stabilities(grouping, options)
+    result = Result(
+        options.analysis,
+        options.title,
+        _members(grouping, names),
+        _groups(grouping, names, stabilities),
+        scores=Named(
+            [
+                Score(
+                    "k",
+                    len(names),
+                    f"The number of {grouping.group_noun}.",
+                    grouping.group_noun.capitalize(),
+                )
+            ]
+        ),
+        member_noun=grouping.member_noun,
+        group_noun=grouping.group_noun,
+    )
+    announce(f"Scoring the {grouping.group_noun}")
+    result = _with_verdict(result, grouping, stabilities, options)
+    result = _with_separation(result, grouping, options.seed)
+    labelled = truth(grouping, known.labels)
+    result = with_labels(result, grouping, labelled)
+    if known.profiles is not None:
+        result = with_profiles(result, grouping, known.profiles, options.seed)
+    if options.compare:
+        from textclust.scoring.comparison import with_comparison
+
+        result = with_comparison(result, grouping, labelled, options.seed)
+    return result
+
+
+def renamed(names: list[str], chosen: Mapping[str, str]) -> list[str]:
+    """The names with the user's own, which are given by a group's number or its present name."""
+    positions = {name: at for at, name in enumerate(names)}
+    positions |= {str(at + 1): at for at in range(len(names))}
+    names = names.copy()
+    for key, name in chosen.items():
+        if key.strip() not in positions:
+            raise InputError(
+                f"--names renames group '{key}', but the analysis found "
+                f"{counted(len(names), 'group')}, numbered from 1.",
+                option="names",
+            )
+        names[positions[key.strip()]] = name.strip() or names[positions[key.strip()]]
+    return names
+
+
+def _stabilities(grouping: Grouping, options: Options) -> np.ndarray | None:
+    if not options.stability or grouping.refit is None or len(grouping.names) < 2:
+        return None
+    return stability.stabilities(grouping.labels, grouping.refit, grouping.resamples, options.seed)
+
+
+def _members(grouping: Grouping, names: list[str]) -> pd.DataFrame:
+    labels, confidence = grouping.labels, grouping.confidence
+    if confidence is None and grouping.features is not None and len(names) > 1:
+        confidence = margins(grouping.features, labels, grouping.metric)
+    members = pd.DataFrame(
+        {
+            "id": pd.array(list(grouping.ids), dtype="str"),
+            "group": pd.Series(labels + 1, dtype="Int64").mask(labels == UNASSIGNED),
+            "name": pd.array(np.array([*names, None], dtype=object)[labels], dtype="str"),
+            "confidence": np.nan if confidence is None else np.asarray(confidence, dtype=float),
+            "reason": pd.array(
+                [None] * len(labels) if grouping.reasons is None else list(grouping.reasons), "str"
+            ),
+        }
+    )
+    if grouping.details is None:
+        return members
+    return members.join(grouping.details.reset_index(drop=True), rsuffix=" (data)")
+
+
+def _groups(grouping: Grouping, names: list[str], stabilities: np.ndarray | None) -> pd.DataFrame:
+    sizes = np.bincount(grouping.labels[grouping.labels != UNASSIGNED], minlength=len(names))
+    return pd.DataFrame(
+        {
+            "group": np.arange(1, len(names) + 1),
+            "name": pd.array(names, dtype="str"),
+            "size": sizes,
+            "share": 100 * sizes / max(len(grouping.labels), 1),
+            "profile": pd.array(list(grouping.profiles) or [None] * len(names), dtype="str"),
+            "stability": np.nan if stabilities is None else stabilities,
+        }
+    )
+
+
+def _with_verdict(
+    result: Result, grouping: Grouping, stabilities: np.ndarray | None, options: Options
+) -> Result:
+    rows = grouping.features if grouping.structure_features is None else grouping.structure_features
+    found, methods, members = None, [], grouping.member_noun
+    if rows is not None and len(grouping.names):
+        found = structure(rows, grouping.labels, grouping.metric, options.seed)
+    score = structure_score(found, grouping)
+    if found and score.value and len(grouping.names) > 1:
+        sampled = f", in a seeded sample of {STRUCTURE_ROWS:,}" if found.sampled else ""
+        methods.append(
+            f"Neighbouring {grouping.group_noun} counted as distinct where held-out {members}, "
+            f"projected on the line between the two centres, thinned out between them{sampled}."
+        )
+    if stabilities is not None:
+        methods.append(
+            f"Stability is the mean best Jaccard overlap in {grouping.resamples} refits on random "
+            f"subsets of {stability.resample_size(len(grouping.ids)):,} {members} (Hennig, 2007)."
+        )
+    return appended(
+        result,
+        summary=[verdict(score, stabilities)],
+        scores=[score, stability_score(stabilities, grouping, options.stability)],
+        methods=methods,
+        references=[] if stabilities is None else [stability.REFERENCE],
+    )
+
+
+def _with_separation(result: Result, grouping: Grouping, seed: int) -> Result:
+    found = PairScores(np.nan, np.nan)
+    if grouping.features is not None:
+        found = pair_scores(grouping.features, grouping.labels, grouping.metric, seed)
+    note = (
+        "Silhouette and proximity-incidence come from a seeded sample of "
+        f"{PAIR_ROWS:,} {grouping.member_noun}."
+    )
+    scores = separation_scores(found, grouping)
+    return appended(result, scores=scores, notes=[note] if found.sampled else [])

@@ -1,0 +1,174 @@
+"""Seven algorithms on the same members, scored alike."""
+
+import warnings
+from collections.abc import Callable
+
+import numpy as np
+import pandas as pd
+from sklearn.cluster import DBSCAN, AgglomerativeClustering, KMeans, SpectralClustering
+from sklearn.decomposition import PCA
+from sklearn.exceptions import ConvergenceWarning
+from sklearn.mixture import GaussianMixture
+from sklearn.neighbors import NearestNeighbors
+
+from textclust.algorithms.distances import distinct_rows, filled, sample, unit_rows
+from textclust.algorithms.pam import k_medoids
+from textclust.progress import track
+from textclust.result import Chart, Result, Table
+from textclust.scoring.agreement import adjusted_rand
+from textclust.scoring.grouping import Grouping
+from textclust.scoring.known import Truth
+from textclust.scoring.labels import label_scores
+from textclust.scoring.pairs import pair_scores
+from textclust.scoring.sections import appended
+
+COMPARED_ROWS = 2500
+NEIGHBOURS = 10
+CORE = 5
+MIXTURE_DIMENSIONS = 10
+OURS = "This report"
+MEASURES = {"accuracy": "Accuracy", "recall": "Recall", "f1": "F1"}
+
+
+def with_comparison(result: Result, grouping: Grouping, known: Truth, seed: int) -> Result:
+    k, features = len(grouping.names), grouping.features
+    if features is None or k < 2:
+        need = "measurements" if features is None else f"at least two {grouping.group_noun}"
+        return appended(result, notes=[f"Algorithms were not compared: that needs {need}."])
+    usable = np.flatnonzero(np.isfinite(features).any(axis=1))
+    drawn = usable[sample(len(usable), COMPARED_ROWS, seed)]
+    rows = filled(unit_rows(features[drawn]) if grouping.metric == "cosine" else features[drawn])
+    if len(distinct_rows(rows)[0]) <= max(k, CORE):
+        note = f"Algorithms were not compared: too few of the {grouping.member_noun} differ."
+        return appended(result, notes=[note])
+    partitions = {OURS: grouping.labels[drawn]} | _partitions(rows, k, seed)
+    scored, labelled = np.isin(drawn, known.positions), np.isin(known.positions, drawn)
+    overall, by_label = [], []
+    for name, labels in partitions.items():
+        row = {
+            "algorithm": name,
+            "groups": len(set(labels) - {-1}),
+            "unassigned": int((labels < 0).sum()),
+        }
+        if scored.any():
+            found = label_scores(labels[scored], known.labels[labelled], labels.max() + 1)
+            row |= {measure: found.overall[measure] for measure in (*MEASURES, "ari")}
+            by_label.append(
+                found.by_label.assign(algorithm=name)[["algorithm", "label", *MEASURES]]
+            )
+        internal = pair_scores(features[drawn], labels, grouping.metric, seed)
+        row |= {
+            "silhouette": internal.silhouette,
+            "proximity_incidence": internal.proximity_incidence,
+        }
+        overall.append(row | {"likeness": adjusted_rand(labels, partitions[OURS])})
+    sampled = f", on a seeded sample of {len(drawn):,}" if len(drawn) < len(usable) else ""
+    result = _with_overall(result, pd.DataFrame(overall), k, sampled)
+    return _with_labels(result, pd.concat(by_label, ignore_index=True)) if by_label else result
+
+
+def _partitions(rows: np.ndarray, k: int, seed: int) -> dict[str, np.ndarray]:
+    from textclust.algorithms.dbkmeans import DBKMeans
+
+    spectral = SpectralClustering(
+        k,
+        affinity="nearest_neighbors",
+        n_neighbors=min(NEIGHBOURS, len(rows) // 2),
+        random_state=seed,
+    )
+    algorithms: dict[str, Callable[[np.ndarray], np.ndarray]] = {
+        "DB-Kmeans": DBKMeans(random_state=seed).fit_predict,
+        "k-means": KMeans(k, n_init=10, random_state=seed).fit_predict,
+        "DBSCAN": _dbscan,
+        "Ward": AgglomerativeClustering(k).fit_predict,
+        "Gaussian mixture": lambda rows: _mixture(rows, k, seed),
+        "Spectral": spectral.fit_predict,
+        "PAM": lambda rows: k_medoids(rows, k, seed).labels,
+    }
+    with warnings.catch_warnings():
+        # Groups that lie far apart leave the graph in pieces; a poor fit shows in its scores.
+        warnings.filterwarnings("ignore", "Graph is not fully connected")
+        warnings.simplefilter("ignore", ConvergenceWarning)
+        return {name: algorithms[name](rows) for name in track(algorithms, "Comparing algorithms")}
+
+
+def _dbscan(rows: np.ndarray) -> np.ndarray:
+    """With the radius at the knee of the sorted distances to the nearest neighbours."""
+    reach = np.sort(NearestNeighbors(n_neighbors=CORE).fit(rows).kneighbors(rows)[0][:, -1])
+    knee = (np.linspace(reach[0], reach[-1], len(reach)) - reach).argmax()
+    return DBSCAN(max(reach[knee], 1e-9), min_samples=CORE).fit_predict(rows)
+
+
+def _mixture(rows: np.ndarray, k: int, seed: int) -> np.ndarray:
+    """On the leading components, since wide rows have too many covariances to estimate."""
+    if rows.shape[1] > MIXTURE_DIMENSIONS:
+        rows = PCA(min(MIXTURE_DIMENSIONS, len(rows)), random_state=seed).fit_transform(rows)
+    return GaussianMixture(k, n_init=3, random_state=seed).fit_predict(
+        rows / rows.std(axis=0).max()
+    )
+
+
+def _with_overall(result: Result, frame: pd.DataFrame, k: int, sampled: str) -> Result:
+    measure, words = ("f1", "F1") if "f1" in frame else ("silhouette", "silhouette")
+    scores = frame.set_index("algorithm")[measure]
+    others = scores.drop(OURS).fillna(-1)
+    setting = f"DB-Kmeans and DBSCAN found their own number of groups; the others were given {k}"
+    table = Table(
+        "comparison",
+        "Algorithms compared",
+        frame,
+        note=f"{setting}{sampled}. Higher is better, except for proximity-incidence. That and "
+        "the silhouette leave out the unassigned, which flatters DBSCAN.",
+        labels={
+            "f1": "F1",
+            "ari": "Adjusted Rand index",
+            "proximity_incidence": "Proximity-incidence",
+            "likeness": "Likeness to this report (ARI)",
+        },
+    )
+    shown = frame.rename(columns=MEASURES | {"algorithm": "Algorithm", "silhouette": "Silhouette"})
+    bars = tuple(MEASURES.values()) if "f1" in frame else ("Silhouette",)
+    ours = f"; this report's is {scores[OURS]:.2f}" if np.isfinite(scores[OURS]) else ""
+    return appended(
+        result,
+        summary=[
+            f"Of seven algorithms compared, {others.idxmax()} has the best {words} "
+            f"({others.max():.2f}){ours}."
+        ],
+        tables=[table],
+        charts=[
+            Chart("bar", "Algorithms compared", shown[["Algorithm", *bars]], "Algorithm", bars)
+        ],
+        methods=[
+            "The grouping was compared with DB-Kmeans, k-means, DBSCAN, Ward's method, a Gaussian "
+            f"mixture, spectral clustering and PAM{sampled}. {setting}."
+        ],
+    )
+
+
+def _with_labels(result: Result, frame: pd.DataFrame) -> Result:
+    algorithms = tuple(frame["algorithm"].unique())
+    charts = [
+        Chart(
+            "line",
+            f"{title} by label and algorithm",
+            frame.pivot(index="label", columns="algorithm", values=measure)[list(algorithms)]
+            .rename_axis(columns=None)
+            .reset_index(),
+            x="label",
+            y=algorithms,
+            x_title="Label",
+            y_title=title,
+            limits=(0, 1),
+        )
+        for measure, title in MEASURES.items()
+    ]
+    table = Table(
+        "comparison_by_label",
+        "Algorithms compared, by label",
+        frame,
+        note="Accuracy sets one label against all the rest.",
+        labels={"f1": "F1"},
+        shaded=dict.fromkeys(MEASURES, (0.0, 1.0)),
+    )
+    return appended(result, tables=[table], charts=charts)

@@ -1,0 +1,148 @@
+"""What the user's labels and profiles add to a report."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from textclust.codes import matching
+from textclust.errors import InputError
+from textclust.result import Result, Score, Table
+from textclust.scoring import variables
+from textclust.scoring.grouping import Grouping
+from textclust.scoring.labels import LabelScores, label_scores
+from textclust.scoring.naming import told_apart
+from textclust.scoring.sections import appended
+from textclust.wording import counted, quoted
+
+MOST_LABELS = 500
+READINGS = {
+    "accuracy": ("Accuracy", "The share that is in the group matched to its label, from 0 to 1."),
+    "recall": ("Recall", "The share of a label that its group holds, averaged over labels."),
+    "f1": ("F1", "Balances how complete and how pure each label's group is; 1 is perfect."),
+    "ari": ("Adjusted Rand index", "Agreement with the labels: 1 is perfect, 0 is chance."),
+    "nmi": ("Normalised mutual information", "How much groups tell of labels, from 0 to 1."),
+}
+
+
+@dataclass(frozen=True)
+class Truth:
+    """The members to score, by position, and their labels."""
+
+    positions: np.ndarray
+    labels: np.ndarray
+    notes: tuple[str, ...] = ()
+    absence: str = ""
+    """Why there are none."""
+
+
+def truth(grouping: Grouping, labels: pd.Series | None) -> Truth:
+    if labels is None:
+        return Truth(np.empty(0, int), np.empty(0), absence="no labels were given")
+    labels = labels.dropna()
+    rows, notes = _joined(grouping, labels.index, "labels")
+    scored, absence = rows >= 0, f"the labels match none of the {grouping.member_noun}"
+    if grouping.guided is not None and (guided := int((scored & grouping.guided).sum())):
+        scored, absence = scored & ~grouping.guided, "every label guided the grouping"
+        notes += (f"{counted(guided, 'label')} guided the grouping, and so did not score it.",)
+    found = labels.astype(str).to_numpy()[rows[scored]]
+    if len(set(found)) > MOST_LABELS:
+        raise InputError(
+            f"The labels have {len(set(found)):,} different values, and at most {MOST_LABELS} can "
+            "be scored. The column after the id should hold each one's known group.",
+            option="labels",
+        )
+    return Truth(np.flatnonzero(scored), found, notes, absence)
+
+
+def with_labels(result: Result, grouping: Grouping, known: Truth) -> Result:
+    """Adds the scores against labels, or why there are none."""
+    if not len(known.positions):
+        reading = f"Not applicable: {known.absence}."
+        scores = [Score(name, None, reading, label) for name, (label, _) in READINGS.items()]
+        return appended(result, scores=scores, notes=known.notes)
+    names = list(result.groups["name"])
+    found = label_scores(grouping.labels[known.positions], known.labels, len(names))
+    count, total = len(known.positions), len(grouping.ids)
+    whom = f"{count:,} of {total:,}" if count < total else f"all {total:,}"
+    return appended(
+        result,
+        summary=[
+            f"Against the known labels of {whom} {grouping.member_noun}, accuracy is "
+            f"{found.overall['accuracy']:.2f} and F1 {found.overall['f1']:.2f}, where 1 is perfect."
+        ],
+        scores=[
+            Score(name, found.overall[name], reading, label)
+            for name, (label, reading) in READINGS.items()
+        ],
+        tables=_label_tables(found, names),
+        notes=known.notes,
+        methods=[
+            f"Groups were matched one to one to the known labels of {whom} {grouping.member_noun} "
+            "by the Hungarian method, counting the unassigned as wrong; recall and F1 are means "
+            "over labels."
+        ],
+    )
+
+
+def with_profiles(result: Result, grouping: Grouping, profiles: pd.DataFrame, seed: int) -> Result:
+    """Adds the comparison of the groups on other variables."""
+    rows, notes = _joined(grouping, profiles.index, "profiles")
+    groups = pd.Categorical.from_codes(
+        grouping.labels[rows >= 0], told_apart(list(result.groups["name"]))
+    )
+    found = variables.against_variables(
+        pd.Series(groups), profiles.iloc[rows[rows >= 0]], seed, grouping.group_noun
+    )
+    return appended(
+        result,
+        summary=[found.summary],
+        tables=[found.tests, found.details],
+        notes=notes,
+        methods=[variables.METHOD],
+        references=[variables.REFERENCE],
+    )
+
+
+def _joined(grouping: Grouping, ids: pd.Index, what: str) -> tuple[np.ndarray, tuple[str, ...]]:
+    """Each member's row among `ids`, or -1, and a note on the ids that match no member."""
+    keys = list(grouping.ids if grouping.keys is None else grouping.keys)
+    given = ids.tolist()
+    found = matching(given, keys)
+    row_of = {found[code]: row for row, code in enumerate(given) if code in found}
+    rows = np.array([row_of.get(key, -1) for key in keys], dtype=int)
+    strays = sorted(code for code in given if code not in found)
+    if not strays:
+        return rows, ()
+    # Where members stand under codes, the ids in the user's file are what the codes hide.
+    examples = f": {quoted(strays)}" if grouping.keys is None else ""
+    count = counted(len(strays), "id")
+    note = f"Among the {what}, {count} matched none of the {grouping.member_noun}{examples}."
+    return rows, (note,)
+
+
+def _label_tables(found: LabelScores, names: list[str]) -> list[Table]:
+    headers = {f"group_{at}": f"{at}. {name}" for at, name in enumerate(names, 1)}
+    confusion = pd.DataFrame(found.confusion, columns=[*headers, "unassigned"])
+    confusion = confusion if confusion["unassigned"].any() else confusion[list(headers)]
+    shaded = dict.fromkeys(confusion, (0.0, float(found.confusion.max())))
+    confusion.insert(0, "label", found.by_label["label"])
+    return [
+        Table(
+            "label_scores",
+            "Scores by label",
+            found.by_label,
+            note="Precision is the share of the matched group that has the label, recall the share "
+            "of the label that is in the group. Accuracy sets one label against all the rest.",
+            labels={"group": "Matched group", "f1": "F1"},
+            shaded=dict.fromkeys(["precision", "recall", "f1"], (0.0, 1.0)),
+        ),
+        Table(
+            "confusion",
+            "Labels against groups",
+            confusion,
+            note="How many with each known label fell in each group.",
+            labels=headers,
+            shaded=shaded,
+        ),
+    ]

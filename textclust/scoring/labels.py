@@ -1,0 +1,59 @@
+"""A grouping scored against known labels."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from textclust.scoring.agreement import (
+    adjusted_rand,
+    counts,
+    matched,
+    normalised_mutual_information,
+)
+
+
+@dataclass(frozen=True)
+class LabelScores:
+    overall: dict[str, float]
+    """`accuracy`, `recall`, `f1`, `ari` and `nmi`."""
+    by_label: pd.DataFrame
+    """`label`, its matched `group` (from 1), `members`, `precision`, `recall`, `f1`, `accuracy`."""
+    confusion: np.ndarray
+    """A row per label, a column per group and a last one for the unassigned."""
+
+
+def label_scores(groups: np.ndarray, labels: np.ndarray, k: int) -> LabelScores:
+    """Match the `k` groups to labels one to one. Unassigned members and spare groups are wrong."""
+    truth, names = pd.factorize(labels, sort=True)
+    confusion = counts(truth, np.where(groups < 0, k, groups), len(names), k + 1)
+    table, members, total = confusion[:, :k], confusion.sum(axis=1), len(labels)
+    # F1 settles ties between matchings, so that what the labels are called cannot.
+    f1 = 2 * table / (members[:, None] + table.sum(axis=0))
+    rows, columns = matched(table + f1 / (len(names) + 1))
+    rows, columns = rows[table[rows, columns] > 0], columns[table[rows, columns] > 0]
+    hits, claimed, group = np.zeros((3, len(names)))
+    hits[rows], claimed[rows], group[rows] = (
+        table[rows, columns],
+        table.sum(0)[columns],
+        columns + 1,
+    )
+    by_label = pd.DataFrame(
+        {
+            "label": names,
+            "group": pd.array(np.where(group > 0, group, np.nan), dtype="Int64"),
+            "members": members,
+            "precision": hits / np.maximum(claimed, 1),
+            "recall": hits / members,
+            "f1": 2 * hits / (members + claimed),
+            "accuracy": (total - members - claimed + 2 * hits) / total,
+        }
+    )
+    overall = {
+        "accuracy": float(hits.sum() / total),
+        "recall": float(by_label["recall"].mean()),
+        "f1": float(by_label["f1"].mean()),
+        "ari": adjusted_rand(truth, groups),
+        "nmi": normalised_mutual_information(truth, groups),
+    }
+    return LabelScores(overall, by_label, confusion)

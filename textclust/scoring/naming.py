@@ -1,0 +1,112 @@
+"""Names and descriptions of groups, from what sets each apart."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+from textclust.wording import listed
+
+NOTABLE = 0.3
+"""Standard deviations from the overall mean."""
+NOTABLE_SHARE = 0.1
+TRAITS_DESCRIBED = 4
+
+
+def describe(columns: pd.DataFrame, labels: np.ndarray) -> tuple[list[str], list[str]]:
+    """A distinct name and a sentence for each group, from numeric columns in their own units.
+
+    The columns' names are used as they stand, so pass them as a reader would say them.
+    """
+    assigned = columns[labels >= 0]
+    assigned = assigned.loc[:, assigned.nunique() > 1]
+    means, overall = assigned.groupby(labels[labels >= 0]).mean(), assigned.mean()
+    standing = ((means - overall) / assigned.std()).round(9)
+    candidates, profiles = [], []
+    for group, scores in standing.iterrows():
+        notable = scores[scores.abs() >= NOTABLE].sort_values(
+            key=abs, ascending=False, kind="stable"
+        )
+        candidates.append(_names(notable, len(scores)) if len(means) > 1 else ["All"])
+        traits = [
+            f"{column} {_figure(means.at[group, column])} (overall {_figure(overall[column])})"
+            for column in notable.index[:TRAITS_DESCRIBED]
+        ]
+        profiles.append(f"On average {listed(traits)}." if traits else "Near the overall average.")
+    return _distinct(candidates), profiles
+
+
+def describe_answers(answers: pd.DataFrame, labels: np.ndarray) -> tuple[list[str], list[str]]:
+    """Like `describe`, for columns of categories: by the answers that a group gives more often."""
+    assigned, groups = answers[labels >= 0], labels[labels >= 0]
+    tables = {name: pd.crosstab(values.to_numpy(), groups) for name, values in assigned.items()}
+    candidates, profiles = [], []
+    for group in np.unique(groups):
+        found = []
+        for name, table in tables.items():
+            if group in table:
+                own, overall = (
+                    table[group] / table[group].sum(),
+                    table.sum(axis=1) / table.sum().sum(),
+                )
+                answer = (own - overall).idxmax()
+                found.append(
+                    (
+                        own[answer] - overall[answer],
+                        f"{name}: {answer}",
+                        own[answer],
+                        overall[answer],
+                    )
+                )
+        notable = sorted((one for one in found if one[0] >= NOTABLE_SHARE), key=lambda one: -one[0])
+        words = [trait for _, trait, _, _ in notable]
+        candidates.append([", ".join(words[:count]) or "Typical answers" for count in (2, 3, 4)])
+        traits = [
+            f"{trait} ({own:.0%}, overall {overall:.0%})" for _, trait, own, overall in notable
+        ]
+        profiles.append(
+            f"More often {listed(traits[:TRAITS_DESCRIBED])}."
+            if traits
+            else "Answers like the whole."
+        )
+    return _distinct(candidates), profiles
+
+
+def _names(notable: pd.Series, columns: int) -> list[str]:
+    """Ever more specific names for one group."""
+    if notable.empty:
+        return ["Near the average"]
+    levels = ["high" if score > 0 else "low" for score in notable]
+    plain = [f"{level} {column}" for level, column in zip(levels, notable.index, strict=True)]
+    graded = [f"{_degree(score)}{words}" for score, words in zip(notable, plain, strict=True)]
+    names = [", ".join(words) for words in (plain[:2], graded[:2], plain[:3], graded[:3])]
+    if len(notable) == columns > 2 and len(set(levels)) == 1:
+        names[:2] = [f"{degree}{levels[0]} throughout" for degree in ("", _degree(notable.mean()))]
+    return [name[0].upper() + name[1:] for name in names]
+
+
+def _degree(score: float) -> str:
+    return "very " if abs(score) >= 1.3 else "" if abs(score) >= 0.7 else "fairly "
+
+
+def _distinct(candidates: Sequence[Sequence[str]]) -> list[str]:
+    """Each group's first name that no other shares; failing that, with its number."""
+    names = [own[0] for own in candidates]
+    for step in range(1, max(map(len, candidates), default=0)):
+        uses = Counter(names)
+        names = [
+            own[min(step, len(own) - 1)] if uses[name] > 1 else name
+            for name, own in zip(names, candidates, strict=True)
+        ]
+    return told_apart(names)
+
+
+def told_apart(names: Sequence[str]) -> list[str]:
+    """The names, with the group's number after those that occur twice."""
+    uses = Counter(names)
+    return [f"{name} ({at})" if uses[name] > 1 else name for at, name in enumerate(names, 1)]
+
+
+def _figure(value: float) -> str:
+    return f"{value:,.0f}" if abs(value) >= 100 else f"{value:.3g}"

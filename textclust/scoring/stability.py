@@ -1,0 +1,40 @@
+"""Whether each group comes back when the analysis is repeated on half the members."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from textclust.algorithms.distances import ratio, sample
+from textclust.progress import track
+from textclust.scoring.agreement import counts
+
+RESAMPLE_ROWS = 2000
+RELIABLE = 0.6
+"""Hennig's advice: a group under this is not to be relied on."""
+STABLE = 0.75
+REFERENCE = (
+    "Hennig, C. (2007). Cluster-wise assessment of cluster stability. "
+    "Computational Statistics & Data Analysis, 52(1), 258-271."
+)
+
+
+def resample_size(members: int) -> int:
+    return min((members + 1) // 2, RESAMPLE_ROWS)
+
+
+def stabilities(
+    labels: np.ndarray, refit: Callable[[np.ndarray, int], np.ndarray], resamples: int, seed: int
+) -> np.ndarray:
+    """Each group's mean best Jaccard overlap with a refitted group, in resamples that hold it."""
+    k = labels.max() + 1
+    totals, seen = np.zeros(k), np.zeros(k)
+    seeds = np.random.default_rng(seed).integers(2**31, size=resamples).tolist()
+    for own_seed in track(seeds, "Testing how stable the groups are"):
+        drawn = sample(len(labels), resample_size(len(labels)), own_seed)
+        # Shifted by one, so that unassigned members count in the groups' sizes.
+        before, after = labels[drawn] + 1, np.asarray(refit(drawn, own_seed)) + 1
+        shared = counts(before, after, k + 1, after.max() + 1)
+        either = shared.sum(axis=1, keepdims=True) + shared.sum(axis=0) - shared
+        totals += (shared / np.maximum(either, 1))[1:, 1:].max(axis=1, initial=0)
+        seen += shared[1:].any(axis=1)
+    return ratio(totals, seen)

@@ -1,0 +1,125 @@
+"""Whether groups are parted by gaps, or are bands of one continuum.
+
+Between two neighbouring groups, members are placed on the line from one centre to the other. A gap
+is a stretch of that line that is clearly emptier than a stretch on each side. Each member is placed
+by centres taken from the other half of the members, or the fit itself would open a gap.
+"""
+
+from dataclasses import dataclass
+from itertools import combinations
+
+import numpy as np
+
+from textclust.algorithms.distances import Metric, filled, sample, unit_rows
+from textclust.scoring.smoothing import smoothed
+
+STRUCTURE_ROWS = 3000
+FEWEST = 8
+"""Members that a group needs for a gap beside it to show."""
+SPLITS = 5
+EVIDENCE = 2.4
+"""Standard errors. An even spread, the hardest case, passes this about once in a hundred."""
+STEP = 0.05
+EDGES = np.arange(-0.6, 1.6 + STEP / 2, STEP)
+"""Bins along the line, on which the two centres stand at 0 and 1."""
+WIDTHS = (5, 8)
+
+
+@dataclass(frozen=True)
+class Structure:
+    islands: list[list[int]]
+    """The groups, gathered into those that run into one another."""
+    too_small: list[int]
+    """The groups that could not be tested."""
+    sampled: bool = False
+
+    @property
+    def distinct(self) -> bool:
+        """At least half of the borders between groups are gaps."""
+        borders = sum(map(len, self.islands)) - 1
+        return 2 * (len(self.islands) - 1) >= borders > 0
+
+
+def structure(
+    rows: np.ndarray, labels: np.ndarray, metric: Metric = "euclidean", seed: int = 0
+) -> Structure:
+    """Unassigned members count too: they may be what fills a gap."""
+    random, k = np.random.default_rng(seed), labels.max() + 1
+    usable = np.flatnonzero(np.isfinite(rows).any(axis=1))
+    drawn = usable[sample(len(usable), STRUCTURE_ROWS, seed)]
+    rows, labels = filled(rows[drawn]), labels[drawn]
+    large = np.bincount(labels[labels >= 0], minlength=k) >= FEWEST
+    tested = np.flatnonzero(large).tolist()
+    islands = [[group] for group in tested]
+    if len(tested) > 1:
+        rows = unit_rows(rows) if metric == "cosine" else smoothed(rows, random)
+        for pair, evidence in _evidence(rows, labels, tested, random).items():
+            if evidence < EVIDENCE:
+                touching = [island for island in islands if set(island) & set(pair)]
+                islands = [island for island in islands if island not in touching]
+                islands.append(sorted(group for island in touching for group in island))
+    return Structure(sorted(islands), np.flatnonzero(~large).tolist(), len(drawn) < len(usable))
+
+
+def _evidence(
+    rows: np.ndarray, labels: np.ndarray, groups: list[int], random: np.random.Generator
+) -> dict[tuple[int, int], float]:
+    """For each pair of neighbours, by how many standard errors their deepest gap is a gap."""
+    rows = rows - rows.mean(axis=0)
+    members = labels == np.array(groups)[:, None]
+    pairs = _neighbours(_centres(rows, members))
+    histograms = np.zeros((len(pairs), len(EDGES) - 1))
+    for _ in range(SPLITS):
+        half = np.zeros(len(rows), dtype=bool)
+        half[np.lexsort((random.random(len(rows)), labels))[::2]] = True
+        for fitted in (half, ~half):
+            centres = _centres(rows[fitted], members[:, fitted])
+            products, among = centres @ rows[~fitted].T, centres @ centres.T
+            for histogram, pair in zip(histograms, pairs, strict=True):
+                histogram += np.histogram(_positions(products, among, *pair), EDGES)[0]
+    return {
+        (groups[first], groups[second]): _deepest_gap(histogram / SPLITS)
+        for (first, second), histogram in zip(pairs, histograms, strict=True)
+    }
+
+
+def _centres(rows: np.ndarray, members: np.ndarray) -> np.ndarray:
+    return members @ rows / members.sum(axis=1, keepdims=True)
+
+
+def _neighbours(centres: np.ndarray) -> list[tuple[int, int]]:
+    """The pairs with no third centre between them (the Gabriel graph)."""
+    apart = ((centres[:, None] - centres) ** 2).sum(axis=2)
+    pairs = combinations(range(len(centres)), 2)
+    return [(a, b) for a, b in pairs if (apart[a] + apart[b]).min() >= apart[a, b]]
+
+
+def _positions(products: np.ndarray, among: np.ndarray, start: int, end: int) -> np.ndarray:
+    """Where rows stand between two centres, from their products with all centres and the centres'
+    products among themselves.
+
+    Rows that are sideways nearer to a third centre are left out. Going by plain distance instead
+    would narrow the strip in its middle, and so feign a gap.
+    """
+    from_start = products - products[start] - (among[start] - among[start, start])[:, None]
+    offsets = among - among[start] - among[start][:, None] + among[start, start]
+    length = offsets[end, end]
+    if length <= 0:
+        return np.empty(0)
+    along, centres_along = from_start[end] / length, offsets[end] / length
+    aside = np.diag(offsets) - centres_along**2 * length
+    towards = from_start - np.outer(centres_along * length, along)
+    rivals = aside > length / 4
+    return along[(2 * towards[rivals] < aside[rivals, None]).all(axis=0)]
+
+
+def _deepest_gap(histogram: np.ndarray) -> float:
+    deepest = 0.0
+    for width in WIDTHS:
+        # On this scale the difference of two counts has a standard error of 1 (Anscombe).
+        heights = np.sqrt(2 * (np.convolve(histogram, np.ones(width), "valid") + 3 / 8))
+        middles = EDGES[: len(heights)] + width * STEP / 2
+        for at in np.flatnonzero(abs(middles - 0.5) < 0.26):
+            sides = min(heights[: at - width + 1].max(), heights[at + width :].max())
+            deepest = max(deepest, sides - heights[at])
+    return deepest

@@ -1,0 +1,121 @@
+"""The scores in plain words, and the verdict that opens every report."""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from textclust.result import Score
+from textclust.scoring.grouping import Grouping
+from textclust.scoring.pairs import PairScores
+from textclust.scoring.stability import RELIABLE, STABLE
+from textclust.scoring.structure import FEWEST, Structure
+from textclust.wording import listed
+
+
+def structure_score(found: Structure | None, grouping: Grouping) -> Score:
+    """`distinct`, `continuum` or None, with a reading that can open the report."""
+    value, words = _judged(found, grouping)
+    return Score("structure", value, f"{words}.", "Structure")
+
+
+def stability_score(stabilities: np.ndarray | None, grouping: Grouping, wanted: bool) -> Score:
+    if stabilities is None or np.isnan(stabilities).all():
+        if len(grouping.names) < 2:
+            reason = f"it needs two {grouping.group_noun}"
+        else:
+            reason = "this grouping cannot be refitted here" if wanted else "it was switched off"
+        return Score("stability", None, f"Not applicable: {reason}.", "Stability")
+    reading = (
+        f"How well the {grouping.group_noun} come back when half the {grouping.member_noun} are "
+        f"grouped afresh, from 0 to 1. Above {STABLE} is stable; under {RELIABLE} is not to be "
+        "relied on."
+    )
+    return Score("stability", float(np.nanmean(stabilities)), reading, "Stability")
+
+
+def separation_scores(found: PairScores, grouping: Grouping) -> list[Score]:
+    members, groups = grouping.member_noun, grouping.group_noun
+    need = f"two {groups}, one with several {members}, and distances that differ"
+    need = f"measurements of the {members}" if grouping.features is None else need
+
+    def score(name: str, label: str, value: float, reading: str) -> Score:
+        if np.isnan(value):
+            return Score(name, None, f"Not applicable: it needs {need}.", label)
+        return Score(name, value, reading, label)
+
+    proximity, width = found.proximity_incidence, found.silhouette
+    nearer = _graded(-proximity, {0.5: "much ", 0.3: "", 0.1: "a little "}, "no ") + "nearer"
+    apart = _graded(width, {0.5: "stand well apart", 0.25: "lie close together"}, "overlap")
+    return [
+        score(
+            "proximity_incidence",
+            "Proximity-incidence correlation",
+            proximity,
+            f"The {members} in a group are {nearer} to each other than to the rest. "
+            "-1 is best; 0 is chance.",
+        ),
+        score(
+            "silhouette",
+            "Silhouette",
+            width,
+            f"The {groups} {apart}. 1 is best; 0 is no separation.",
+        ),
+    ]
+
+
+def verdict(structure: Score, stabilities: np.ndarray | None) -> str:
+    if stabilities is None or np.isnan(stabilities).all():
+        return structure.reading
+    weak = np.flatnonzero(~(stabilities >= RELIABLE))
+    if len(weak) == len(stabilities):
+        words = "none comes back reliably when the data is resampled"
+    elif len(weak):
+        words = f"{_numbers(weak.tolist())} should not be relied on, as resampling changes "
+        words += "it" if len(weak) == 1 else "them"
+    else:
+        degree = "stable" if stabilities.min() >= STABLE else "fairly stable"
+        words = f"the division is {degree} when the data is resampled"
+    return f"{structure.reading.removesuffix('.')}; {words}."
+
+
+def _judged(found: Structure | None, grouping: Grouping) -> tuple[str | None, str]:
+    groups, members, k = grouping.group_noun, grouping.member_noun, len(grouping.names)
+    unknown = f"Whether the {groups} are distinct cannot be judged"
+    if not k:
+        return None, f"No {groups} were found among the {members}"
+    if found is None:
+        return None, f"{unknown} without the measurements that they were formed from"
+    if len(grouping.ids) < 3 * FEWEST:
+        return None, f"{unknown} from so few {members}"
+    if k == 1:
+        return "continuum", f"No separate {groups} were found: the {members} form one continuum"
+    if len(found.too_small) > k / 2:
+        return None, f"{unknown}, as most have under {FEWEST} {members}"
+    untested = f" ({_numbers(found.too_small)}: too small to test)" if found.too_small else ""
+    joined = [island for island in found.islands if len(island) > 1]
+    if found.distinct and not joined:
+        return "distinct", f"The {k} {groups} are distinct, with real gaps between them{untested}"
+    if found.distinct:
+        merging = ", as do ".join(_numbers(island) for island in joined[1:])
+        words = f"{_numbers(joined[0])} run into one another" + (merging and f", as do {merging}")
+        return (
+            "distinct",
+            f"The {k} {groups} are partly distinct: there are real gaps, but {words}{untested}",
+        )
+    alone = [island[0] for island in found.islands if len(island) == 1 and joined]
+    if len(found.islands) > 1:
+        apart = f"only {_numbers(alone)} set apart by a gap" if alone else "few gaps between them"
+        return (
+            "continuum",
+            f"The {k} {groups} are mostly bands of a continuum, with {apart}{untested}",
+        )
+    words = f"The {k} {groups} are bands of a continuum, with no clear gaps between them"
+    return "continuum", words + untested
+
+
+def _graded(value: float, words: Mapping[float, str], otherwise: str) -> str:
+    return next((word for least, word in words.items() if value >= least), otherwise)
+
+
+def _numbers(groups: list[int]) -> str:
+    return ("number " if len(groups) == 1 else "numbers ") + listed(group + 1 for group in groups)
