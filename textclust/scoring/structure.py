@@ -17,7 +17,7 @@ STRUCTURE_ROWS = 3000
 FEWEST = 8
 """Members that a group needs for a gap beside it to show."""
 SPLITS = 5
-EVIDENCE = 2.4
+EVIDENCE = 2.8
 """Standard errors. An even spread, the hardest case, passes this about once in a hundred."""
 STEP = 0.05
 EDGES = np.arange(-0.6, 1.6 + STEP / 2, STEP)
