@@ -53,10 +53,10 @@ def _voters(levels: Mapping[int, Level], seed: int) -> list[tuple[str, Curve, Ru
         ("CH", of(indices.calinski_harabasz), _highest),
         ("Hartigan", of(indices.hartigan, 0, 1), _largest_step),
         ("CCC", of(indices.cubic_clustering), _highest),
-        ("Scott", of(indices.scott), _largest_step),
-        ("Marriot", of(indices.marriot), _elbow),
-        ("TrCovW", of(indices.trace_covariance), _largest_step),
-        ("TraceW", of(lambda at: at.trace), _elbow),
+        ("Scott", of(indices.scott), _knee),
+        ("Marriot", of(indices.marriot), _relative_elbow),
+        ("TrCovW", of(indices.trace_covariance), _relative_elbow),
+        ("TraceW", of(lambda at: at.trace), _relative_elbow),
         ("Friedman", of(indices.friedman), _largest_step),
         ("Rubin", of(indices.rubin), _knee),
         ("C-index", of(indices.c_index), _lowest),
@@ -70,7 +70,7 @@ def _voters(levels: Mapping[int, Level], seed: int) -> list[tuple[str, Curve, Ru
         ),
         ("Beale", of(indices.beale, 0, 1), _first(lambda k, _: beale_p(k) >= BEALE_LEVEL)),
         ("Ratkowsky", of(indices.ratkowsky), _highest),
-        ("Ball", of(lambda at: at.trace / at.k), _largest_step),
+        ("Ball", of(lambda at: at.trace / at.k), _relative_elbow),
         ("Point-biserial", of(indices.point_biserial), _highest),
         ("Gap", gap, _first(lambda k, value: value >= gap(k + 1) - gap_error(k + 1))),
         ("Frey", of(indices.frey, 0, 1), _last_above_one),
@@ -81,7 +81,7 @@ def _voters(levels: Mapping[int, Level], seed: int) -> list[tuple[str, Curve, Ru
         ("Dunn", of(lambda at: at.ranking[2]), _highest),
         ("Hubert", of(indices.hubert), _knee),
         ("SD", of(lambda at: indices.sd_index(at, last)), _lowest),
-        ("D-index", of(lambda at: np.linalg.norm(at.residuals, axis=1).mean()), _elbow),
+        ("D-index", of(lambda at: np.linalg.norm(at.residuals, axis=1).mean()), _relative_elbow),
         ("SDbw", of(indices.s_dbw), _lowest),
     ]
 
@@ -124,6 +124,11 @@ def _largest_step(curve: Curve, ks: range) -> int:
 
 def _elbow(curve: Curve, ks: range) -> int:
     return _highest(lambda k: curve(k - 1) - 2 * curve(k) + curve(k + 1), ks)
+
+
+def _relative_elbow(curve: Curve, ks: range) -> int:
+    """In absolute terms the first split nearly always gains most, whatever the data."""
+    return _elbow(lambda k: np.log(curve(k)), ks)
 
 
 def _knee(curve: Curve, ks: range) -> int:
