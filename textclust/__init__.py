@@ -1,0 +1,37 @@
+"""Find the groups in interviews, course evaluations, usage logs and classroom observations.
+
+Each analysis is a function that takes paths or DataFrames and returns a `Result`:
+
+    result = textclust.courses("evaluations.xlsx", exams="exams.xlsx")
+    textclust.save(result, "report")
+"""
+
+from textclust import analyses as _declared
+from textclust.errors import InputError
+from textclust.result import Result
+from textclust.study.running import as_function, load, run, save
+
+classrooms = as_function(_declared.ClassroomsOptions)
+cluster = as_function(_declared.ClusterOptions)
+competency = as_function(_declared.CompetencyOptions)
+courses = as_function(_declared.CoursesOptions)
+interviews = as_function(_declared.InterviewsOptions)
+keywords = as_function(_declared.KeywordsOptions)
+score = as_function(_declared.ScoreOptions)
+usage = as_function(_declared.UsageOptions)
+
+__all__ = [
+    "InputError",
+    "Result",
+    "classrooms",
+    "cluster",
+    "competency",
+    "courses",
+    "interviews",
+    "keywords",
+    "load",
+    "run",
+    "save",
+    "score",
+    "usage",
+]

@@ -92,6 +92,8 @@ class Options(BaseModel):
     """What the analysis answers, in a user's words."""
     everyday: ClassVar[tuple[str, ...]] = ()
     """The options that most users need. The others are folded away."""
+    general: ClassVar[bool] = False
+    """Takes any table, so `textclust check` falls back on it."""
 
     out: Annotated[str | Path | None, Mark.LOCAL] = Field(
         default=None, description="Folder for the report."

@@ -1,0 +1,96 @@
+"""Reads the labels and the other variables that any analysis can be given."""
+
+import pandas as pd
+
+from textclust.options import Options, Source
+from textclust.readers.numbers import MISSING, is_number
+from textclust.readers.sheet import Sheet
+from textclust.readers.tables import TableReader
+from textclust.scoring.grouping import Known
+
+IDS = ("id", "member", "keyword", "word")
+LABELS = ("label", "category", "class", "group", "theme", "level")
+
+
+def read_known(options: Options, reader: TableReader) -> Known:
+    # The files that go with a table often call their id column what the table calls it.
+    named = (
+        reader.log.settings.get(name) or getattr(options, name, None) for name in ("id", "user")
+    )
+    ids = (*(name for name in named if name), *IDS)
+    return Known(
+        None if options.labels is None else _labels(options.labels, ids, reader),
+        None if options.profiles is None else _profiles(options.profiles, ids, reader),
+    )
+
+
+def _labels(source: Source, ids: tuple[str, ...], reader: TableReader) -> pd.Series:
+    parts = []
+    for sheet in reader.sheets(source, "labels", expect=(*ids, *LABELS)):
+        key = _id_column(sheet, ids)
+        others = [column for column in sheet.columns if column != key]
+        label = sheet.match(name for name in LABELS if sheet.match([name]) != key)
+        label = label or (others[0] if len(others) == 1 else None)
+        if label is None:
+            advice = "Give it a column called 'id' and one called 'label'."
+            reader.log.fault(
+                f"{sheet.title} does not show which column is the label. {advice}", "labels"
+            )
+        elif label in sheet.distinct(label) and not sheet.match(LABELS):
+            reader.log.fault(f"{sheet.title} has no header. Add a first row: id, label.", "labels")
+        else:
+            sheet.use(label, "label")
+            sheet.leave_out(sheet.text(label).isin(["", "NA"]), "no label")
+            parts.append(_by_id(sheet, key, sheet.text(label).to_frame("label"))["label"])
+    reader.log.raise_faults()
+    labels = pd.concat(parts)
+    return _in_one_case(labels[~labels.index.duplicated()])
+
+
+def _profiles(source: Source, ids: tuple[str, ...], reader: TableReader) -> pd.DataFrame:
+    parts = []
+    for sheet in reader.sheets(source, "profiles", expect=ids):
+        key = _id_column(sheet, ids)
+        variables = {name: _variable(sheet, name) for name in sheet.columns if name != key}
+        if not variables:
+            reader.log.fault(f"{sheet.title} has ids but no other column.", "profiles")
+        parts.append(_by_id(sheet, key, pd.DataFrame(variables, sheet.cells.index)))
+    reader.log.raise_faults()
+    return pd.concat(parts).groupby(level=0).first()
+
+
+def _variable(sheet: Sheet, column: str) -> pd.Series:
+    sheet.use(column, "variable")
+    words = [v for v in sheet.distinct(column) if v.lower() not in MISSING and not is_number(v)]
+    texts = sheet.text(column)
+    # A rare word among numbers is a slip to name. A common one, like "55+", makes categories.
+    if sheet.is_numeric(column) and texts.isin(words).mean() < 0.05:
+        return sheet.numbers(column)
+    return _in_one_case(texts.mask(texts.str.lower().isin(MISSING)))
+
+
+def _in_one_case(texts: pd.Series) -> pd.Series:
+    """`Yes` and `yes` are one category, under its commoner spelling."""
+    spellings = texts.value_counts().sort_index().sort_values(kind="stable").index
+    usual = {spelling.casefold(): spelling for spelling in spellings}
+    return texts.map({spelling: usual[spelling.casefold()] for spelling in spellings}).astype("str")
+
+
+def _id_column(sheet: Sheet, ids: tuple[str, ...]) -> str:
+    column = sheet.match(ids) or sheet.cells.columns[0]
+    sheet.use(column, "id")
+    sheet.leave_out(sheet.text(column) == "", "no id")
+    return column
+
+
+def _by_id(sheet: Sheet, key: str, values: pd.DataFrame) -> pd.DataFrame:
+    ids = sheet.text(key)
+    repeats = pd.concat([ids, values], axis=1).duplicated()
+    for row in ids.index[ids.duplicated() & ~repeats][:3]:
+        sheet.log.fault(
+            f"{sheet.place(row, key)}: the id '{ids[row]}' is already in an earlier row, with other"
+            " values. Each id needs one row, and the id column must come first or be called 'id'.",
+            sheet.account.option,
+        )
+    sheet.leave_out(repeats, "repeats an earlier row")
+    return values[~repeats].set_axis(pd.Index(ids[~repeats], name="id"))

@@ -1,0 +1,53 @@
+"""The `textclust` command."""
+
+import io
+import sys
+from collections.abc import Sequence
+
+from cyclopts import App, CycloptsError, Group, Parameter
+
+from textclust.analyses import ANALYSES
+from textclust.cli import commands
+from textclust.cli.analyses import command_for
+from textclust.errors import InputError
+
+INPUT_FAULT = 2
+INTERRUPTED = 130
+
+
+def application() -> App:
+    app = App(
+        name="textclust",
+        help="Find the groups in education data, and see how far they can be trusted.",
+        help_format="plaintext",
+        default_parameter=Parameter(negative_iterable=(), negative_none=()),
+        result_action="return_value",
+        suppress_keyboard_interrupt=False,
+    )
+    analyses, others = Group("Analyses", sort_key=0), Group("Other commands", sort_key=1)
+    for place, (name, analysis) in enumerate(ANALYSES.items()):
+        app.command(command_for(analysis), name=name, group=analyses, sort_key=place)
+    for command in (commands.demo, commands.serve, commands.check, commands.template, commands.run):
+        app.command(command, group=others)
+    app["--help"].group = app["--version"].group = others
+    return app
+
+
+def main(arguments: Sequence[str] | None = None) -> None:
+    for stream in (sys.stdout, sys.stderr):
+        # A Windows pipe may not hold Chinese, which is no reason to lose a finished run's message.
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    try:
+        application()(arguments, print_error=False, exit_on_error=False)
+    except (InputError, CycloptsError) as error:
+        _stop(str(error), INPUT_FAULT)
+    except OSError as error:
+        _stop(f"{error.filename or 'A file'}: {error.strerror or error}.", INPUT_FAULT)
+    except KeyboardInterrupt:
+        _stop("Stopped. Any earlier report is as it was.", INTERRUPTED)
+
+
+def _stop(message: str, status: int) -> None:
+    print(f"textclust: {message}", file=sys.stderr)
+    sys.exit(status)

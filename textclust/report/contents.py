@@ -1,0 +1,120 @@
+"""What a report shows, in which order and under which headers, whatever its format."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
+
+import pandas as pd
+
+from textclust.result import Format, Result, Table
+
+GROUPS_IN_FRONT = 12
+_SPELLED = {"f1": "F1", "id": "ID", "p": "p", "ari": "ARI", "nmi": "NMI", "bic": "BIC", "k": "k"}
+
+
+def heading(name: str) -> str:
+    """`avg_grade` as `Avg grade`. Names that are not of that form are users' own, and stay."""
+    if not re.fullmatch(r"[a-z][a-z0-9_]*", name):
+        return name
+    return _SPELLED.get(name) or name.replace("_", " ").capitalize()
+
+
+def header_of(table: Table, column: str) -> str:
+    return table.labels.get(column) or heading(str(column))
+
+
+def format_of(table: Table, column: str) -> Format:
+    values = table.value[column]
+    if column in table.formats:
+        return table.formats[column]
+    if pd.api.types.is_integer_dtype(values):
+        return "plain" if column == "year" else "integer"
+    return "number" if pd.api.types.is_float_dtype(values) else "text"
+
+
+def shown(value: Any, form: Format) -> str:
+    """A cell as text."""
+    if value is None or isinstance(value, str):
+        return value or ""
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if not pd.api.types.is_number(value):
+        return str(value)
+    if form == "p":
+        return f"{value:.3f}" if value >= 0.001 else f"{value:.1e}"
+    patterns = {"integer": "{:,.0f}", "plain": "{:.0f}", "percent": "{:.1f}%", "number": "{:,.2f}"}
+    return patterns.get(form, "{:,.0f}" if value == int(value) else "{:,.3f}").format(value)
+
+
+def front_tables(result: Result) -> list[Table]:
+    """The analysis's own choice for the first page, or else its largest groups."""
+    chosen = [table for table in result.tables.entries.values() if table.front]
+    if chosen or result.groups.empty:
+        return chosen
+    groups = groups_table(result)
+    columns = [c for c in ("name", "size", "share", "stability", "profile") if c in groups.value]
+    more = len(groups.value) > GROUPS_IN_FRONT
+    note = f"The {GROUPS_IN_FRONT} largest of {len(groups.value)}. " if more else ""
+    value = groups.value[columns].head(GROUPS_IN_FRONT)
+    return [replace(groups, value=value, note=note + groups.note, front=True)]
+
+
+def groups_table(result: Result) -> Table:
+    groups = result.groups.dropna(axis=1, how="all")
+    note = "Stability runs from 0 to 1; under 0.6, do not rely on that group."
+    return Table(
+        "groups",
+        result.group_noun.capitalize(),
+        groups,
+        note if "stability" in groups else "",
+        labels={"profile": "What sets it apart"},
+        formats={"share": "percent"},
+    )
+
+
+def other_tables(result: Result) -> Iterator[Table]:
+    """All that is not on the first page, most useful first."""
+    if not result.groups.empty:
+        yield groups_table(result)
+    own = [table for table in result.tables.entries.values() if not table.front]
+    yield from (table for table in own if table.name != "import_log")
+    if not result.members.empty:
+        yield Table(
+            "members",
+            result.member_noun.capitalize(),
+            result.members.dropna(axis=1, how="all"),
+            "Confidence runs from 0, between two groups, to 1.",
+            labels={"name": "Group name", "reason": "Why in no group"},
+        )
+    if result.scores:
+        scores = result.scores.entries.values()
+        rows = [
+            (
+                s.label or heading(s.name),
+                "not applicable" if s.value is None else s.value,
+                s.reading,
+            )
+            for s in scores
+        ]
+        frame = pd.DataFrame(rows, columns=["score", "value", "reading"], dtype=object)
+        yield Table("scores", "Scores", frame, labels={"reading": "What it means"})
+    yield from (table for table in own if table.name == "import_log")
+
+
+def about(result: Result) -> dict[str, list[str]]:
+    """The closing sections, as paragraphs by heading."""
+    options = result.provenance.get("options", {})
+    sections = {
+        "Notes": list(result.notes),
+        "Methods": [" ".join(result.methods)] if result.methods else [],
+        "References": list(result.references),
+        "Settings": [f"{name}: {_setting(value)}" for name, value in options.items()],
+    }
+    return {title: paragraphs for title, paragraphs in sections.items() if paragraphs}
+
+
+def _setting(value: Any) -> str:
+    if isinstance(value, dict):
+        return "; ".join(f"{key} = {_setting(item)}" for key, item in value.items())
+    return ", ".join(map(_setting, value)) if isinstance(value, list) else str(value)

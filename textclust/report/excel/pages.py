@@ -1,0 +1,150 @@
+"""The sheets that are read like a page: the summary, the charts and the notes."""
+
+import io
+import math
+from collections.abc import Sequence
+
+import numpy as np
+from openpyxl import Workbook
+from openpyxl.drawing.image import Image
+from openpyxl.drawing.spreadsheet_drawing import AnchorMarker, TwoCellAnchor
+from openpyxl.utils import get_column_letter
+from openpyxl.worksheet.pagebreak import Break
+
+from textclust.report import contents, figures, style
+from textclust.report.excel.cells import Page
+from textclust.report.excel.charts import ChartData, native_chart
+from textclust.report.excel.tables import header_look, look_of, shade, wanted_width
+from textclust.report.json import values_of
+from textclust.result import Chart, Result, Table
+
+# Tables of different shapes share a page by merging cells of one fine grid.
+COLUMNS = 40
+COLUMN_WIDTH = 3.0
+PAGE_PIXELS = COLUMNS * COLUMN_WIDTH * 7
+PAGE_POINTS = 900
+CHART_ROW_POINTS = 20
+
+
+def add_summary(book: Workbook, result: Result, data: ChartData) -> None:
+    page = Page(book, "Summary", [COLUMN_WIDTH] * COLUMNS)
+    page.sheet.page_setup.fitToHeight = 1
+    page.paragraph(result.title, "title")
+    for position, sentence in enumerate(result.summary):
+        page.paragraph(sentence, "sentence" if position else "verdict")
+        if not position:
+            page.add(points=6)
+    for table in contents.front_tables(result):
+        _add_heading(page, table.title, table.note or ("None." if table.value.empty else ""))
+        if not table.value.empty:
+            _add_small_table(page, table)
+    for chart in result.charts:
+        if chart.front and not chart.data.empty:
+            _add_chart(page, chart, data)
+    _end(page)
+
+
+def add_charts(book: Workbook, charts: Sequence[Chart], data: ChartData) -> None:
+    page = Page(book, "Charts", [COLUMN_WIDTH] * COLUMNS)
+    for chart in charts:
+        if page.points and page.points + _points(chart) + 60 > PAGE_POINTS:
+            page.sheet.row_breaks.append(Break(page.rows))
+            page.points = 0
+        _add_chart(page, chart, data)
+    _end(page)
+
+
+def add_about(book: Workbook, sections: dict[str, list[str]]) -> None:
+    page = Page(book, "Notes and methods", [COLUMN_WIDTH * COLUMNS])
+    for title, paragraphs in sections.items():
+        page.paragraph(title, "heading")
+        for paragraph in paragraphs:
+            page.paragraph(paragraph, "sentence")
+
+
+def _end(page: Page) -> None:
+    page.sheet.print_area = f"A1:{get_column_letter(COLUMNS)}{page.rows}"
+
+
+def _add_heading(page: Page, title: str, note: str) -> None:
+    page.paragraph(title, "heading")
+    if note:
+        page.paragraph(note, "remark")
+
+
+def _add_small_table(page: Page, table: Table) -> None:
+    columns = list(table.value)
+    spans = _spans([wanted_width(table, column, filters=False) for column in columns])
+    placed = list(zip(columns, spans, strict=True))
+    page.spread([(contents.header_of(table, c), header_look(table, c), n) for c, n in placed])
+    first = page.rows + 1
+    for row in zip(*(values_of(values) for _, values in table.value.items()), strict=True):
+        page.spread([(v, look_of(table, c, v), n) for v, (c, n) in zip(row, placed, strict=True)])
+    for column, start in zip(columns, np.cumsum([1, *spans]).tolist(), strict=False):
+        if column in table.shaded:
+            letter = get_column_letter(start)
+            shade(page, f"{letter}{first}:{letter}{page.rows}", *table.shaded[column])
+
+
+def _spans(widths: list[float]) -> list[int]:
+    """Grid columns for each table column. Only the widest, which wrap, give way or grow."""
+    wanted = [math.ceil(width / COLUMN_WIDTH / 1.08) for width in widths]
+    spans = wanted.copy()
+    while sum(spans) > COLUMNS and max(spans) > 1:
+        # The longest texts keep the most room, and no number loses any while a text can.
+        share = [
+            (span > 5) * 100 + span / want**0.7 * (span > 1)
+            for span, want in zip(spans, wanted, strict=True)
+        ]
+        spans[share.index(max(share))] -= 1
+    spans[wanted.index(max(wanted))] += max(COLUMNS - sum(spans), 0)
+    return spans
+
+
+def _points(chart: Chart) -> float:
+    if chart.kind == "heatmap":
+        return 17 * len(chart.data) + 45
+    if chart.kind == "bar" and chart.horizontal:
+        stacked = chart.stacked or chart.negative is not None
+        return 80 + 18 * len(chart.data) * (1 if stacked else max(1, len(chart.y) / 2))
+    return {"scatter": 380, "graph": 380}.get(chart.kind, 230)
+
+
+def _add_chart(page: Page, chart: Chart, data: ChartData) -> None:
+    _add_heading(page, chart.title, chart.note)
+    if chart.kind == "heatmap":
+        _add_heatmap(page, chart)
+        return
+    rows = math.ceil(_points(chart) / CHART_ROW_POINTS)
+    if chart.kind == "graph":  # Excel has no such chart.
+        image = Image(io.BytesIO(figures.picture_of(chart, "png", titled=False)))
+        scale = min(PAGE_PIXELS / image.width, 0.5)
+        image.width, image.height = scale * image.width, scale * image.height
+        rows = math.ceil(0.75 * image.height / CHART_ROW_POINTS)
+        page.sheet.add_image(image, f"A{page.rows + 1}")
+    else:
+        drawn = native_chart(chart, data)
+        corners = AnchorMarker(0, 0, page.rows), AnchorMarker(COLUMNS, 0, page.rows + rows)
+        drawn.anchor = TwoCellAnchor("twoCell", *corners)
+        page.sheet.add_chart(drawn)
+    for _ in range(rows):
+        page.add(points=CHART_ROW_POINTS)
+
+
+def _add_heatmap(page: Page, chart: Chart) -> None:
+    """As coloured cells, in several blocks if it is wider than the page."""
+    low, high = style.value_limits(chart)
+    whole = high - low > 10 or not (chart.data[list(chart.y)].astype(float) % 1).any(axis=None)
+    per_block = math.ceil(len(chart.y) / math.ceil(len(chart.y) / 10))
+    for start in range(0, len(chart.y), per_block):
+        names = chart.y[start : start + per_block]
+        span = min(5, (COLUMNS - 10) // per_block)
+        side = min(16, COLUMNS - span * per_block)
+        headers = [(contents.heading(name), "number header", span) for name in names]
+        page.spread([(contents.heading(chart.x), "header", side), *headers])
+        first, look = page.rows + 1, "cell integer" if whole else "cell number"
+        columns = (values_of(chart.data[name]) for name in (chart.x, *names))
+        for label, *values in zip(*columns, strict=True):
+            page.spread([(label, "cell text", side), *((value, look, span) for value in values)])
+        left, right = get_column_letter(side + 1), get_column_letter(COLUMNS)
+        shade(page, f"{left}{first}:{right}{page.rows}", low, high)

@@ -1,0 +1,118 @@
+"""`result.json`: strict JSON, numbers unrounded. `layout` holds what only a report needs."""
+
+import json
+from dataclasses import fields
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from textclust.errors import InputError
+from textclust.result import Chart, Named, Result, Score, Table
+
+FORMAT = 1
+_TEXTS = ("summary", "notes", "methods", "references")
+
+
+def text_of(result: Result) -> str:
+    scores, tables = result.scores.entries.values(), result.tables.entries.values()
+    content = {
+        "format": FORMAT,
+        "analysis": result.analysis,
+        "title": result.title,
+        **{name: getattr(result, name) for name in _TEXTS},
+        "scores": {score.name: None if pd.isna(score.value) else score.value for score in scores},
+        "groups": _rows(result.groups),
+        "members": _rows(result.members),
+        "tables": {table.name: _rows(table.value) for table in tables},
+        "provenance": result.provenance,
+        "layout": {
+            "member_noun": result.member_noun,
+            "group_noun": result.group_noun,
+            "members": _types(result.members),
+            "groups": _types(result.groups),
+            "scores": [_without(score, "value") for score in scores],
+            "tables": [_without(t, "value") | {"types": _types(t.value)} for t in tables],
+            "charts": [
+                _without(chart, "data") | {"types": _types(chart.data), "rows": _rows(chart.data)}
+                for chart in result.charts
+            ],
+        },
+    }
+    return json.dumps(content, ensure_ascii=False, allow_nan=False, default=_plain) + "\n"
+
+
+def _without(item: Any, name: str) -> dict[str, Any]:
+    return {field.name: getattr(item, field.name) for field in fields(item) if field.name != name}
+
+
+def _types(frame: pd.DataFrame) -> dict[str, str]:
+    return {str(column): str(dtype) for column, dtype in frame.dtypes.items()}
+
+
+def _rows(frame: pd.DataFrame) -> list[dict[str, Any]]:
+    columns = [values_of(column) for _, column in frame.items()]
+    return [
+        dict(zip(frame.columns.tolist(), row, strict=True)) for row in zip(*columns, strict=True)
+    ]
+
+
+def values_of(column: pd.Series) -> list[Any]:
+    """Python's own values, with None for all that is missing or infinite."""
+    absent = column.isna()
+    if pd.api.types.is_float_dtype(column) or column.dtype == object:
+        absent |= column.isin([np.inf, -np.inf])
+    values: list[Any] = column.astype(object).where(~absent, None).tolist()
+    return values
+
+
+def _plain(value: Any) -> Any:
+    return value.tolist() if isinstance(value, np.generic | np.ndarray) else str(value)
+
+
+def read_result(path: Path) -> Result:
+    try:
+        content = json.loads(path.read_bytes())
+        if content["format"] > FORMAT:
+            raise InputError(f"{path.name} is in a newer format. Upgrade textclust to read it.")
+        return _result(content, content["layout"])
+    except InputError:
+        raise
+    except (OSError, ValueError, KeyError, TypeError) as error:
+        raise InputError(f"{path} is not a result that textclust saved ({error}).") from error
+
+
+def _result(content: dict[str, Any], layout: dict[str, Any]) -> Result:
+    scores = [Score(value=content["scores"][about["name"]], **about) for about in layout["scores"]]
+    tables = [
+        Table(value=_frame(content["tables"][about["name"]], about.pop("types")), **_frozen(about))
+        for about in layout["tables"]
+    ]
+    charts = [
+        Chart(data=_frame(about.pop("rows"), about.pop("types")), **_frozen(about))
+        for about in layout["charts"]
+    ]
+    return Result(
+        content["analysis"],
+        content["title"],
+        _frame(content["members"], layout["members"]),
+        _frame(content["groups"], layout["groups"]),
+        scores=Named(scores),
+        tables=Named(tables),
+        charts=tuple(charts),
+        provenance=content["provenance"],
+        member_noun=layout["member_noun"],
+        group_noun=layout["group_noun"],
+        **{name: _frozen(content[name]) for name in _TEXTS},
+    )
+
+
+def _frame(rows: list[dict[str, Any]], types: dict[str, str]) -> pd.DataFrame:
+    return pd.DataFrame(rows, columns=list(types), dtype=object).astype(types)
+
+
+def _frozen(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _frozen(item) for key, item in value.items()}
+    return tuple(map(_frozen, value)) if isinstance(value, list) else value

@@ -1,0 +1,45 @@
+"""All the files of a report."""
+
+import re
+from collections.abc import Container
+
+from textclust.progress import announce, track
+from textclust.report import figures, html, json
+from textclust.report.excel import workbook_of
+from textclust.result import Result
+
+ALWAYS = ("report.xlsx", "report.html", "result.json")
+_RESERVED = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?", re.IGNORECASE)
+
+
+def files_of(result: Result, figure_format: str | None = None) -> dict[str, bytes]:
+    """The content of each file, by its path in the report's folder."""
+    announce("Writing the report")
+    contents = workbook_of(result), html.page_of(result).encode(), json.text_of(result).encode()
+    files = dict(zip(ALWAYS, contents, strict=True))
+
+    def add(path: str, ending: str, content: bytes) -> None:
+        files[_free_name(path, ending, {name.casefold() for name in files})] = content
+
+    for path, part in track(result.parts.items(), "Writing further workbooks"):
+        add(path, "xlsx", workbook_of(part))
+    for name, content in result.attachments.items():
+        stem, _, ending = name.rpartition(".")
+        add(stem, ending, content)
+    if figure_format:
+        for number, chart in enumerate(result.charts, 1):
+            content = figures.picture_of(chart, figure_format)
+            add(f"figures/{number:02} {chart.title}", figure_format, content)
+    return files
+
+
+def _free_name(path: str, ending: str, taken: Container[str]) -> str:
+    """A path that Windows allows too. Only its first slash is a folder: the rest is users' text."""
+    *folder, name = path.split("/", 1)
+    name = re.sub(r'[<>:"/\\|?*\x00-\x1f]', "-", name)[:70].strip(" .") or "unnamed"
+    stem = "/".join([*folder, f"_{name}" if _RESERVED.fullmatch(name) else name])
+    free, copy = f"{stem}.{ending}", 1
+    while free.casefold() in taken:
+        copy += 1
+        free = f"{stem} ({copy}).{ending}"
+    return free

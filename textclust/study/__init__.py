@@ -1,0 +1,1 @@
+"""From options or a `study.toml` to an analysis and its saved report."""

@@ -1,0 +1,84 @@
+"""`study.toml`: an analysis and its options, with paths that count from the file's own folder."""
+
+import os
+import tomllib
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import tomli_w
+
+from textclust.analyses import ANALYSES
+from textclust.errors import InputError
+from textclust.options import Options
+from textclust.study.settings import options_from, settings_of
+from textclust.wording import listed
+
+NAME = "study.toml"
+FORMAT = 1
+
+
+def read_study(path: Path) -> Options:
+    values = {key.lower().replace("-", "_"): value for key, value in _parsed(path).items()}
+    if values.pop("format", FORMAT) != FORMAT:
+        raise InputError(f"{path.name} is in a newer format. Upgrade textclust to read it.")
+    analysis = ANALYSES.get(str(values.pop("analysis", "")).lower())
+    if analysis is None:
+        known = listed(ANALYSES, last="or")
+        raise InputError(f'{path.name} needs a line analysis = "NAME", with NAME {known}.')
+    if unsaved := values.pop("given_in_python", None):
+        raise InputError(
+            f"{path.name} comes from a run that was given {listed(unsaved)} as Python objects."
+            " Put files in their place, and delete the line given_in_python."
+        )
+    values.setdefault("out", "report")
+    for name in ["out", *(setting.name for setting in settings_of(analysis) if setting.is_file)]:
+        if name in values:
+            values[name] = _beside(path, values[name])
+    return options_from(analysis, values)
+
+
+def _parsed(path: Path) -> dict[str, Any]:
+    from textclust.readers.files import files_at, read_text
+
+    try:
+        return tomllib.loads(read_text(files_at(path, [".toml"])[0]))
+    except tomllib.TOMLDecodeError as error:
+        raise InputError(
+            f"{path.name} is not valid TOML: {error}. Text needs quotes, and a Windows path needs"
+            " single ones or forward slashes."
+        ) from error
+
+
+def _beside(study: Path, value: Any) -> Any:
+    if isinstance(value, list):
+        return [_beside(study, item) for item in value]
+    return study.parent / Path(value).expanduser() if isinstance(value, str) else value
+
+
+def study_text(analysis: str, values: Mapping[str, Any], folder: Path) -> str:
+    """The text of a study file that is to be saved in `folder`."""
+    study: dict[str, Any] = {"format": FORMAT, "analysis": analysis}
+    for name, value in values.items():
+        try:
+            if value is not None:
+                study[name] = _plain(value, folder)
+        except TypeError:
+            study.setdefault("given_in_python", []).append(name)
+    return f"# Repeat this analysis with: textclust run {NAME}\n{tomli_w.dumps(study)}"
+
+
+def _plain(value: Any, folder: Path) -> Any:
+    match value:
+        case Path():
+            path, folder = value.resolve(), folder.resolve()
+            # On Windows no relative path leads to another drive.
+            shown = os.path.relpath(path, folder) if path.drive == folder.drive else path
+            return Path(shown).as_posix()
+        case list() | tuple():
+            return [_plain(item, folder) for item in value]
+        case dict():
+            return {key: _plain(item, folder) for key, item in value.items() if item is not None}
+        case str() | int() | float():
+            return value
+    raise TypeError(type(value))

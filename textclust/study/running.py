@@ -1,0 +1,98 @@
+"""Runs an analysis and saves its report."""
+
+import inspect
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Any, ParamSpec, cast
+
+from textclust.options import Options
+from textclust.result import Result
+from textclust.study import file as study_file
+from textclust.study.settings import INPUT, options_from, settings_of
+
+Declared = ParamSpec("Declared")
+
+
+def carry_out(options: Options, study: Path | None = None) -> Result:
+    """Analyse, and save the report if the options say where. `study` is where they came from."""
+    from textclust.analyses.pipeline import analyse
+    from textclust.report import folder, saving
+
+    if options.out is None:
+        return analyse(options)
+    out = Path(options.out).expanduser()
+    # A study file that sits in the report's folder already repeats the run, and is the user's.
+    in_place = study is not None and study.resolve() == (out / study_file.NAME).resolve()
+    names = [*saving.ALWAYS, *([] if in_place else [study_file.NAME])]
+    folder.check(out, names, set(_paths(list(dict(options).values()))))
+    result = analyse(options)
+    _save(result, out, with_study=not in_place)
+    return result
+
+
+def run(study: str | Path, out: str | Path | None = None) -> Result:
+    """Run a `study.toml` and save its report in `out`, or else where the file says."""
+    options = study_file.read_study(Path(study))
+    return carry_out(options.model_copy(update={"out": out}) if out else options, Path(study))
+
+
+def save(result: Result, out: str | Path) -> None:
+    """Write a result's workbook, page, JSON and study file into the folder `out`."""
+    _save(result, Path(out).expanduser(), with_study=True)
+
+
+def load(path: str | Path) -> Result:
+    """Open a saved `result.json`, or the one in a report's folder."""
+    from textclust.report.json import read_result
+
+    path = Path(path).expanduser()
+    return read_result(path / "result.json" if path.is_dir() else path)
+
+
+def _save(result: Result, out: Path, with_study: bool) -> None:
+    from textclust.report import folder, saving
+
+    files = saving.files_of(result, result.study.get("figures"))
+    inputs = set(_paths(list(result.study.values())))
+    if not with_study:
+        inputs.add((out / study_file.NAME).resolve())
+    elif result.study:
+        text = study_file.study_text(result.analysis, {**result.study, "out": "."}, out)
+        files[study_file.NAME] = text.encode()
+    folder.replace_report(out, files, inputs)
+
+
+def _paths(value: Any) -> Iterator[Path]:
+    if isinstance(value, Path):
+        yield value.resolve()
+    elif isinstance(value, list | tuple):
+        for item in value:
+            yield from _paths(item)
+
+
+def as_function(declaration: Callable[Declared, Options]) -> Callable[Declared, Result]:
+    """An analysis as a Python function, with its options' signature and help."""
+    analysis = cast(type[Options], declaration)
+    settings = settings_of(analysis)
+
+    def function(*files: Any, **options: Any) -> Result:
+        if files:
+            options[INPUT] = files[0] if len(files) == 1 else files
+        return carry_out(options_from(analysis, options))
+
+    parameters = [
+        inspect.Parameter(
+            s.name,
+            inspect.Parameter.POSITIONAL_OR_KEYWORD
+            if s.name == INPUT
+            else inspect.Parameter.KEYWORD_ONLY,
+            default=inspect.Parameter.empty if s.required else s.default,
+        )
+        for s in settings
+    ]
+    described = "\n".join(f"    {setting.name}: {setting.help}" for setting in settings)
+    function.__doc__ = f"{inspect.getdoc(analysis)}\n\nArgs:\n{described}"
+    function.__name__ = function.__qualname__ = analysis.analysis
+    function.__module__ = "textclust"
+    vars(function)["__signature__"] = inspect.Signature(parameters, return_annotation=Result)
+    return function
