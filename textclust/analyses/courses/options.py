@@ -4,7 +4,7 @@ from typing import Annotated, Literal, TypeAlias
 
 from pydantic import Field
 
-from textclust.options import Column, ColumnOf, Columns, File, Files, Options, Texts
+from textclust.options import Column, ColumnOf, Columns, File, Files, Mark, Options, Texts
 
 ExamColumn: TypeAlias = Annotated[str | None, ColumnOf("exams")]
 
@@ -111,8 +111,15 @@ class CoursesOptions(Options):
     false_flags: float = Field(
         default=0.05, gt=0, lt=1, description="The share of flags that may be due to chance."
     )
+    all_years: bool = Field(
+        default=False, description="List every year's questions and comments, however many."
+    )
     themes: bool = Field(
         default=True, description="Find themes in the comments, instead of only listing them."
+    )
+    model: Annotated[str | None, Mark.LOCAL] = Field(
+        default=None,
+        description="Word vectors for the themes: a model's name, a folder, or none.",
     )
     k: int | None = Field(
         default=None, ge=1, description="The number of groups. By default it is found."

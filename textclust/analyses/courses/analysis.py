@@ -1,0 +1,182 @@
+"""Course evaluations and exams, after Campagni, Merlini and Verri (2014)."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import pandas as pd
+
+from textclust.analyses.courses import answers, charts, front, relations, tables
+from textclust.analyses.courses.clusters import group_course_years, member_ids
+from textclust.analyses.courses.comments import Comments, comment_sections, comments_of
+from textclust.analyses.courses.figures import Figures, figures_of
+from textclust.analyses.courses.flags import flags_of
+from textclust.analyses.courses.inputs import Inputs, read
+from textclust.analyses.courses.layout import table
+from textclust.analyses.courses.options import CoursesOptions
+from textclust.analyses.courses.trajectories import Trajectories, trajectories_of
+from textclust.progress import announce, track
+from textclust.result import Chart, Result, Table
+from textclust.scoring.grouping import Known
+from textclust.scoring.sections import appended
+
+__all__ = ["analyse", "read"]
+
+FRONT_LINES = 5
+REFERENCES = (
+    "Benjamini, Y., & Bogomolov, M. (2014). Selective inference on multiple"
+    " families of hypotheses. "
+    "Journal of the Royal Statistical Society, Series B, 76(1), 297-318.",
+    "Benjamini, Y., & Hochberg, Y. (1995). Controlling the false discovery rate. Journal of the "
+    "Royal Statistical Society, Series B, 57(1), 289-300.",
+    "Wilson, E. B. (1927). Probable inference, the law of succession, and statistical inference. "
+    "Journal of the American Statistical Association, 22(158), 209-212.",
+)
+
+
+@dataclass(frozen=True)
+class Findings:
+    """Worked out once over all courses. Each workbook shows its own courses' part."""
+
+    figures: Figures
+    flags: pd.DataFrame
+    trajectories: Sequence[Trajectories]
+    relations: pd.DataFrame
+    reliability: Table | None
+    comments: Comments
+
+
+def analyse(inputs: Inputs, options: CoursesOptions, known: Known) -> Result:
+    announce("Working out the figures")
+    figures = figures_of(inputs, options.min_people)
+    grouped = group_course_years(figures, options, known)
+    findings = Findings(
+        figures,
+        flags_of(figures, options),
+        trajectories_of(figures, options),
+        relations.relations_of(figures),
+        answers.reliability(inputs.evaluations, figures, options.min_people),
+        comments_of(inputs, figures, options),
+    )
+    offered = figures.courses["programmes"].explode().dropna()
+    programmes = {
+        name: _programme(name, own.index, figures) for name, own in offered.groupby(offered)
+    }
+    parts = {
+        f"programmes/{name}": _report(
+            _part(name, grouped, own), own, {name: own}, findings, options
+        )
+        for name, own in track(programmes.items(), "Preparing the programmes' reports")
+    }
+    office = _report(grouped, figures, programmes, findings, options)
+    if len(inputs.unmatched):
+        note = "Courses that are in one file but not in another. Look for codes that differ."
+        office = appended(
+            office, tables=[table("unmatched", "Courses in one file only", inputs.unmatched, note)]
+        )
+    return replace(office, parts=parts)
+
+
+def _programme(name: str, courses: pd.Index, figures: Figures) -> Figures:
+    """A course that several programmes share appears in each as that programme's own."""
+    own = figures.of(courses)
+    return replace(own, courses=own.courses.assign(programmes=[(name,)] * len(own.courses)))
+
+
+def _part(name: str, grouped: Result, own: Figures) -> Result:
+    """A programme's course-years in the institution's groups, without the office's diagnostics."""
+    members = grouped.members[grouped.members["id"].isin(member_ids(own.offerings.index))]
+    sizes = grouped.groups["group"].map(members["group"].value_counts()).fillna(0).astype(int)
+    groups = grouped.groups.assign(size=sizes, share=100 * sizes / len(members))
+    return Result(
+        grouped.analysis,
+        f"{grouped.title}: {name}",
+        members.reset_index(drop=True),
+        groups,
+        notes=(f"The groups were formed from all programmes' course-years. {grouped.summary[0]}",),
+        member_noun=grouped.member_noun,
+    )
+
+
+def _report(
+    result: Result,
+    own: Figures,
+    programmes: dict[str, Figures],
+    findings: Findings,
+    options: CoursesOptions,
+) -> Result:
+    everyone = findings.figures
+    flags = findings.flags[findings.flags["course"].isin(own.courses.index)]
+    spread = answers.spread_of(own)
+    comment_tables, comment_charts = comment_sections(findings.comments, own)
+    sheets = [*front.front_tables(flags, own), tables.flag_table(flags, own, options)]
+    if len(everyone.years) > 1:
+        sheets.append(tables.overview(own, everyone, flags, options))
+    sheets.append(tables.course_years(own, options))
+    if len(own.paragraphs):
+        sheets += [*tables.details(own, everyone, options), tables.benchmarks(programmes, everyone)]
+    sheets += [answers.answer_table(spread)] if len(spread) else []
+    sheets += [*comment_tables, tables.trajectory_table(findings.trajectories, own)]
+    if any(one.names for one in findings.trajectories):
+        sheets.append(tables.trajectory_groups(findings.trajectories, own))
+    sheets += [tables.exam_table(own, options)] if own.exams.notna().any(axis=None) else []
+    sheets += [relations.relation_table(findings.relations)] if len(findings.relations) else []
+    sheets += [findings.reliability] if findings.reliability else []
+    uniform = front.uniform_share(own)
+    return result.extended(
+        summary=[
+            *front.summary_of(flags, own, everyone, options),
+            *relations.relation_sentences(findings.relations),
+        ],
+        tables=sheets,
+        charts=[
+            *_overall_charts(own, flags, spread),
+            *charts.trajectory_charts(findings.trajectories, own, options.seed),
+            *charts.outcome_charts(findings.relations, own, result.members["name"], options.seed),
+            *comment_charts,
+        ],
+        notes=[f"{uniform:.1%} of respondents tick one answer throughout."] if uniform >= 0 else [],
+        methods=_methods(findings, options),
+        references=REFERENCES,
+    )
+
+
+def _overall_charts(own: Figures, flags: pd.DataFrame, spread: pd.DataFrame) -> list[Chart]:
+    """The first two go on the first page, if they are compact."""
+    concerns, compact, others = front.shortlists(flags)[0], [], []
+    if len(concerns):
+        compact.append(charts.flagged_lines(concerns[:FRONT_LINES], own))
+    if len(spread):
+        if len(own.paragraph_names) <= charts.MOST_LINES:
+            compact.append(answers.paragraph_bars(spread, own))
+        bars = answers.question_bars(spread)
+        repeated = len(own.paragraph_of) == len(own.paragraph_names) <= charts.MOST_LINES
+        others += bars[1:] if repeated else bars
+    if own.paragraphs["year"].nunique() > 1:
+        compact.append(charts.paragraph_lines(own))
+    return [*(replace(chart, front=True) for chart in compact[:2]), *compact[2:], *others]
+
+
+def _methods(findings: Findings, options: CoursesOptions) -> list[str]:
+    figure = (
+        "Each question's means were pooled by their responses, and given the widest variance that"
+        " their scale allows"
+        if findings.figures.measure.is_mean
+        else "Percent positive is the share of a question's valid answers that are positive"
+    )
+    sentences = [
+        f"{figure}; a paragraph is the mean of its questions.",
+        f"Figures resting on under {options.min_people} people were left out of everything.",
+        "Intervals are Wilson's (1927), with the respondent as the unit.",
+    ]
+    if findings.trajectories:
+        sentences += [
+            "Each course's latest year was compared with the year and the three years before it by"
+            " a likelihood-ratio test with continuity correction, and its last three years with"
+            f" {options.low_below:g}% of the scale by a binomial test. Changes under"
+            f" {options.min_change:g} points were not flagged, and the false discovery rate over"
+            f" courses was held at {options.false_flags:g} for changes and for low courses"
+            " (Benjamini & Hochberg, 1995; Benjamini & Bogomolov, 2014).",
+            "Trajectories were grouped by k-medians, on the mean Manhattan distance over the years"
+            " shared with a centre.",
+        ]
+    return [*sentences, *filter(None, [findings.comments.method])]

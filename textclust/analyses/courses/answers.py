@@ -1,0 +1,172 @@
+"""How the answers are spread over their scale, and how well a paragraph's questions agree."""
+
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from textclust.analyses.courses import evidence
+from textclust.analyses.courses.figures import Figures
+from textclust.analyses.courses.layout import in_order, table
+from textclust.readers.evaluations.model import NO_POINTS, Evaluations
+from textclust.readers.offerings import KEY
+from textclust.readers.scales import Scale
+from textclust.readers.terms import year_label
+from textclust.result import Chart, Table
+
+SIDES = ["Very negative", "Negative", "Neutral", "Positive", "Very positive"]
+BARS_PER_CHART = 16
+FEWEST_FOR_RELIABILITY = 30
+
+
+def spread_of(figures: Figures) -> pd.DataFrame:
+    """The count of each answer to each question in the latest year, without the hidden ones."""
+    latest = figures.questions[figures.questions["year"] == figures.questions["year"].max()]
+    shown = {name: pd.MultiIndex.from_frame(own[KEY]) for name, own in latest.groupby("question")}
+    rows = [
+        (tally.question, *_placed(tally.scale, code), count)
+        for tally in figures.tallies
+        if tally.counts is not None and tally.scale and tally.question in shown
+        for code, count in tally.counts[tally.counts.index.isin(shown[tally.question])]
+        .sum()
+        .items()
+        if count
+    ]
+    keys = ["question", "step", "answer", "side", "best_in_middle"]
+    spread = pd.DataFrame(rows, columns=[*keys, "count"]).groupby(keys, as_index=False).sum()
+    spread["percent"] = 100 * spread["count"] / spread.groupby("question")["count"].transform("sum")
+    spread = spread.round(10).assign(year=latest["year"].max())
+    place = spread["question"].map({name: at for at, name in enumerate(figures.paragraph_of)})
+    return spread.loc[place.sort_values(kind="stable").index]
+
+
+def _placed(scale: Scale, code: int) -> tuple[int, str, str, bool]:
+    """An answer's step from the scale's centre, its label, its side, and the kind of scale."""
+    label, points = scale.answers[code]
+    step = next(at for at, labels in enumerate(scale.steps) if label in labels)
+    at_end = step in (0, len(scale.steps) - 1) and len(scale.steps) > 3
+    side = SIDES[2 + np.sign(points) * (1 + at_end)]
+    return 2 * step - len(scale.steps) + 1, label, side, max(scale.points[0], scale.points[-1]) < 0
+
+
+def _titled(title: str, spread: pd.DataFrame) -> str:
+    year = year_label(spread["year"].max())
+    return f"{title}, {year}" if year else title
+
+
+def answer_table(spread: pd.DataFrame) -> Table:
+    frame = spread[["question", "answer", "side", "count", "percent"]].round({"count": 0})
+    return table(
+        "answers",
+        "Answers",
+        frame.astype({"count": int}),
+        _titled("How often each answer was given", spread) + ". Hidden figures are left out.",
+        labels={"side": "Counts as"},
+        formats={"percent": "percent"},
+    )
+
+
+def _diverging(
+    title: str, percents: pd.DataFrame, left: int, neutral: str | None, note: str
+) -> Chart:
+    x = "Question or paragraph"
+    return Chart(
+        "bar",
+        title,
+        percents.rename_axis(index=x, columns=None).reset_index(),
+        x=x,
+        y=tuple(percents),
+        y_title="Percent of answers",
+        horizontal=True,
+        stacked=True,
+        negative=left,
+        neutral=neutral,
+        note=note,
+    )
+
+
+def _by_side(title: str, percents: pd.DataFrame) -> Chart:
+    sides = [side for side in SIDES if side in percents and percents[side].any()]
+    left = sum(side in SIDES[:3] for side in sides)
+    neutral = "Neutral" if "Neutral" in sides else None
+    return _diverging(
+        title, percents[sides], left, neutral, "Percent positive is the part right of zero."
+    )
+
+
+def _sides(spread: pd.DataFrame) -> pd.DataFrame:
+    percents = spread.groupby(["question", "side"])["percent"].sum().unstack(fill_value=0)
+    return percents.loc[spread["question"].unique()]
+
+
+def paragraph_bars(spread: pd.DataFrame, figures: Figures) -> Chart:
+    percents = _sides(spread).groupby(dict(figures.paragraph_of), sort=False).mean()
+    return replace(_by_side(_titled("Answers by paragraph", spread), percents), note="")
+
+
+def question_bars(spread: pd.DataFrame) -> list[Chart]:
+    percents, title = _sides(spread), _titled("Answers by question", spread)
+    pages = np.array_split(np.arange(len(percents)), -(-len(percents) // BARS_PER_CHART))
+    charts = [
+        _by_side(
+            title + (f" ({number} of {len(pages)})" if len(pages) > 1 else ""), percents.iloc[page]
+        )
+        for number, page in enumerate(pages, 1)
+    ]
+    middle = spread[spread["best_in_middle"].astype(bool)].sort_values("step", kind="stable")
+    if len(middle):
+        steps = middle.drop_duplicates("answer").set_index("answer")["step"]
+        percents = middle.groupby(["question", "answer"])["percent"].sum().unstack(fill_value=0)
+        best = next(iter(steps.index[steps == 0]), None)
+        title, note = (
+            _titled("Too little or too much", spread),
+            "The middle answer, in grey, is the best.",
+        )
+        charts.append(_diverging(title, percents[steps.index], int((steps < 0).sum()), best, note))
+    return charts
+
+
+def reliability(evaluations: Evaluations, figures: Figures, min_people: int) -> Table | None:
+    """Cronbach's alpha on the forms that answer all of a paragraph's questions, none hidden."""
+    rows, offering = [], evaluations.forms["offering"].to_numpy()
+    for name, own in figures.questions.groupby(
+        figures.questions["question"].map(figures.paragraph_of)
+    ):
+        questions = [
+            question for question in own["question"].unique() if question in evaluations.points
+        ]
+        if len(questions) < 2:
+            continue
+        whole = own[own["question"].isin(questions)].groupby(KEY).size() == len(questions)
+        shown = whole.reindex(figures.offerings.index, fill_value=False).to_numpy()
+        points = np.column_stack([evaluations.points[question] for question in questions])
+        points = points[shown[offering] & (points != NO_POINTS).all(axis=1)]
+        if len(points) >= max(FEWEST_FOR_RELIABILITY, min_people):
+            # A survey may use only some of a scale's steps, and those count as evenly spaced.
+            steps = np.flatnonzero(np.bincount(points.view(np.uint8).ravel())).astype(np.uint8)
+            alpha = evidence.cronbach_alpha(np.searchsorted(np.sort(steps.view(np.int8)), points))
+            rows.append((name, len(questions), len(points), round(alpha, 10), _reading(alpha)))
+    if not rows:
+        return None
+    frame = pd.DataFrame(rows, columns=["paragraph", "questions", "responses", "alpha", "reading"])
+    return table(
+        "reliability",
+        "Reliability",
+        in_order(frame, "paragraph", figures.paragraph_names),
+        "Whether a paragraph's questions measure one thing, over all courses. Students who tick one"
+        " answer throughout raise it.",
+        labels={"alpha": "Cronbach's alpha"},
+    )
+
+
+def _reading(alpha: float) -> str:
+    readings = {
+        0.95: "So alike that some questions may be redundant",
+        0.7: "The questions belong together",
+        0.6: "The questions agree only loosely",
+        0.0: "The questions measure different things: read them one by one",
+        -np.inf: "The questions contradict each other: is one of them reversed?",
+    }
+    return next(
+        (words for least, words in readings.items() if alpha >= least), "The answers never vary"
+    )

@@ -1,0 +1,102 @@
+"""The charts of figures over the years, and against the exam results."""
+
+from collections.abc import Sequence
+
+import pandas as pd
+
+from textclust.algorithms.distances import sample
+from textclust.analyses.courses.figures import Figures, benchmark
+from textclust.analyses.courses.relations import OUTCOMES, strongest
+from textclust.analyses.courses.trajectories import Trajectories
+from textclust.readers.terms import year_label
+from textclust.result import Chart
+from textclust.scoring.grouping import UNASSIGNED
+
+MOST_CHARTS = 6
+MOST_LINES = 8
+FAINT_LINES = 30
+MOST_POINTS = 600
+
+
+def _lines(
+    title: str, shares: pd.DataFrame, figures: Figures, faint: Sequence[str] = (), note: str = ""
+) -> Chart:
+    """`shares` has a row per year and a column per line."""
+    measure, x = figures.measure, "Academic year"
+    data = measure.value(shares).rename(index=year_label).rename_axis(index=x, columns=None)
+    return Chart(
+        "line",
+        title,
+        data.reset_index(),
+        x=x,
+        y=tuple(shares),
+        y_title=measure.name,
+        limits=measure.limits,
+        faint=tuple(faint),
+        note=note,
+    )
+
+
+def paragraph_lines(figures: Figures) -> Chart:
+    shares = benchmark(figures.paragraphs, ["year", "paragraph"])["share"].unstack()
+    shares = shares[[name for name in figures.paragraph_names if name in shares]]
+    if shares.shape[1] > MOST_LINES:
+        shares = shares.mean(axis=1).to_frame("Average of all paragraphs")
+    return _lines("Paragraphs over the years", shares, figures)
+
+
+def flagged_lines(flags: pd.DataFrame, figures: Figures) -> Chart:
+    """The line of each course in the paragraph that its reason is about."""
+    lines = {
+        f"{course} {paragraph}"[:40]: figures.by_paragraph.loc[course, paragraph]
+        for course, paragraph in flags[["course", "paragraph"]].to_numpy()
+    }
+    return _lines("Courses to look at, over the years", pd.DataFrame(lines).sort_index(), figures)
+
+
+def trajectory_charts(found: Sequence[Trajectories], figures: Figures, seed: int) -> list[Chart]:
+    charts = []
+    for one in [one for one in found if one.names][:MOST_CHARTS]:
+        own = one.lines.loc[figures.courses.index][one.labels[figures.courses.index] != UNASSIGNED]
+        drawn = own.iloc[sample(len(own), FAINT_LINES, seed)]
+        some = (
+            f"{len(drawn)} of the {len(own):,} courses" if len(drawn) < len(own) else "the courses"
+        )
+        note = f"Coloured lines are the groups' medians over all courses; grey lines are {some}."
+        shares = pd.concat([drawn, one.medians.set_axis(one.names)]).T
+        charts.append(
+            _lines(f"Trajectories: {one.paragraph}", shares, figures, list(drawn.index), note)
+        )
+    return charts
+
+
+def outcome_charts(
+    relations: pd.DataFrame, figures: Figures, groups: pd.Series, seed: int
+) -> list[Chart]:
+    """Each exam result against the paragraph that goes with it most closely."""
+    charts, measure = [], figures.measure
+    for paragraph, outcome in strongest(relations)[["paragraph", "outcome"]].to_numpy():
+        name = OUTCOMES[outcome].capitalize()
+        columns = {
+            measure.name: measure.value(figures.by_paragraph[paragraph]),
+            name: figures.exams[outcome],
+        }
+        points = pd.DataFrame(columns).assign(Group=groups.to_numpy()).dropna()
+        drawn = points.iloc[sample(len(points), MOST_POINTS, seed)].reset_index(drop=True)
+        some = f", {MOST_POINTS} drawn at random" if len(drawn) < len(points) else ""
+        if len(drawn):
+            charts.append(
+                Chart(
+                    "scatter",
+                    f"{name} against {paragraph}",
+                    drawn,
+                    x=measure.name,
+                    y=(name,),
+                    series="Group",
+                    x_title=f"{paragraph}: {measure.name.lower()}",
+                    y_title=name
+                    + {"pass_rate": " (%)", "avg_delay": " (semesters)"}.get(outcome, ""),
+                    note=f"A point for each course and year{some}. A link need not be a cause.",
+                )
+            )
+    return charts

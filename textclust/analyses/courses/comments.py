@@ -1,0 +1,121 @@
+"""Written comments: listed, and in themes when there are enough of them."""
+
+import re
+from dataclasses import dataclass
+
+import pandas as pd
+
+from textclust.analyses.courses.figures import Figures
+from textclust.analyses.courses.inputs import Inputs
+from textclust.analyses.courses.layout import latest_years, table, with_courses
+from textclust.analyses.courses.options import CoursesOptions
+from textclust.errors import Fault, InputError
+from textclust.readers.offerings import KEY
+from textclust.result import Chart, Table
+from textclust.text.masking import mask_contacts
+
+FEWEST_FOR_THEMES = 40
+SHORTEST_ID = 4
+"""A shorter student id cannot be told from the other numbers in a comment."""
+QUOTATIONS = 2
+_TOKEN = re.compile(r"[A-Za-z0-9]+(?:[-/_.][A-Za-z0-9]+)*")
+_LIKE_AN_ID = re.compile(r"[a-z]{1,2}\d{6,}")
+
+
+@dataclass(frozen=True)
+class Comments:
+    texts: pd.DataFrame
+    """`course`, `year`, `text`, and with themes `theme` and `rank` (0 is the best quotation)."""
+    keywords: dict[str, str]
+    method: str = ""
+    shortened: bool = False
+
+
+def comments_of(inputs: Inputs, figures: Figures, options: CoursesOptions) -> Comments:
+    """Sorted by their text, so that a comment's place does not lead back to a form."""
+    offerings = figures.offerings
+    large = offerings.index[offerings["shown"] & ~(offerings["responses"] < options.min_people)]
+    texts = inputs.evaluations.comments
+    texts = texts[pd.MultiIndex.from_frame(texts[KEY]).isin(large)]
+    kept = texts if options.all_years else latest_years(texts)
+    students = {student.casefold() for student in inputs.students if len(student) >= SHORTEST_ID}
+    kept = kept.assign(text=[mask_contacts(_without_ids(text, students)) for text in kept["text"]])
+    kept = kept.sort_values([*KEY, "text"], ignore_index=True)
+    shortened = len(kept) < len(texts)
+    if not options.themes or kept["text"].nunique() < FEWEST_FOR_THEMES:
+        return Comments(kept, {}, shortened=shortened)
+    from textclust.text.comments import comment_themes
+
+    try:
+        themes = comment_themes(kept["text"].tolist(), model=options.model, seed=options.seed)
+    except InputError as error:
+        advice = " Or list the comments without themes: --no-themes."
+        raise InputError(*(Fault(f.message + advice, f.option) for f in error.faults)) from error
+    rank = {position: rank for best in themes.quotations for rank, position in enumerate(best)}
+    kept["theme"] = pd.Series(themes.labels).map(dict(enumerate(themes.names)))
+    # After those chosen as quotations come the comments of about a sentence or two.
+    kept["rank"] = (
+        kept.index.to_series().map(rank).fillna(1000 + (kept["text"].str.len() - 120).abs())
+    )
+    keywords = {
+        name: ", ".join(words[:6])
+        for name, words in zip(themes.names, themes.keywords, strict=True)
+    }
+    return Comments(kept, keywords, themes.method, shortened)
+
+
+def _without_ids(text: str, students: set[str]) -> str:
+    def masked(token: re.Match[str]) -> str:
+        word = token[0].casefold()
+        parts = {word, *re.split(r"[-/_.]", word), *re.findall(r"\d+", word)}
+        return "[student]" if parts & students or _LIKE_AN_ID.fullmatch(word) else token[0]
+
+    return _TOKEN.sub(masked, text)
+
+
+def _counted(texts: pd.DataFrame, by: list[str], quotations: int) -> pd.DataFrame:
+    """The comments in each theme, the most frequent first, with quotations from those same rows."""
+    keys, ranked = [*by, "theme"], texts.sort_values(["rank", "text"])
+    frame = ranked.groupby(keys).size().rename("comments").reset_index()
+    total = frame.groupby(by)["comments"].transform("sum") if by else frame["comments"].sum()
+    frame["share"] = 100 * frame["comments"] / total
+    distinct = ranked.drop_duplicates([*keys, "text"]).groupby(keys)
+    for turn in range(quotations):
+        quoted = distinct.nth(turn).set_index(keys)["text"]
+        frame = frame.join(quoted.rename("another_quotation" if turn else "quotation"), on=keys)
+    return frame.sort_values(
+        [*by, "comments"], ascending=[*(True for _ in by), False], kind="stable"
+    )
+
+
+def comment_sections(comments: Comments, figures: Figures) -> tuple[list[Table], list[Chart]]:
+    texts = comments.texts[comments.texts["course"].isin(figures.courses.index)]
+    if texts.empty:
+        return [], []
+    note = "As written, with e-mail addresses, phone numbers and student ids masked."
+    if comments.shortened:
+        note += " Earlier years are left out for length; --all-years keeps them."
+    listed = with_courses(texts.drop(columns="rank", errors="ignore"), figures)
+    listing = table("comments", "Comments", listed, note, labels={"text": "Comment"})
+    if not comments.keywords or texts["theme"].isna().all():
+        return [listing], []
+
+    def themed(name: str, title: str, frame: pd.DataFrame) -> Table:
+        note = "What the comments are about. A theme may hold both praise and complaints."
+        return table(name, title, frame, note, formats={"share": "percent"})
+
+    themes = _counted(texts, [], QUOTATIONS)
+    themes.insert(3, "keywords", themes["theme"].map(comments.keywords))
+    by_course = with_courses(_counted(texts, ["course"], 1), figures)
+    tables = [
+        themed("themes", "Comment themes", themes),
+        themed("course_themes", "Themes by course", by_course),
+    ]
+    offered = texts.join(figures.courses["programmes"].explode().rename("programme"), on="course")
+    if offered["programme"].nunique() > 1:
+        tables.append(
+            themed("programme_themes", "Themes by programme", _counted(offered, ["programme"], 1))
+        )
+    bars = themes[["theme", "comments"]].rename(columns=str.capitalize)
+    chart = Chart("bar", "Comments by theme", bars, x="Theme", y=("Comments",), horizontal=True)
+    return [*tables, listing], [chart]

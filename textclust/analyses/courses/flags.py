@@ -1,0 +1,146 @@
+"""Which courses dropped, rose or stay low, by enough to matter and by more than chance."""
+
+import pandas as pd
+
+from textclust.analyses.courses import evidence
+from textclust.analyses.courses.figures import Figures, Measure, benchmark
+from textclust.analyses.courses.options import CoursesOptions
+from textclust.readers.offerings import KEY
+from textclust.readers.terms import year_label
+from textclust.wording import listed
+
+YEARS_COMPARED = 3
+FEWEST_FOR_USUAL = 5
+"""Fewer courses than this do not show what is usual."""
+LINE = ["course", "paragraph"]
+COLUMNS = ["course", "year", "kind", "paragraph", "reason"]
+SLACK = 1e-9
+"""Keeps a change of exactly the smallest size from being lost to rounding."""
+
+
+def flags_of(figures: Figures, options: CoursesOptions) -> pd.DataFrame:
+    """A row per course and kind, the most pressing first. Only a course's latest year is judged."""
+    history = figures.paragraphs.dropna(subset="weight").sort_values([*LINE, "year"])
+    latest = history.groupby("course")["year"].transform("max")
+    is_current = history["year"].groupby([history[key] for key in LINE]).transform("max") == latest
+    # A course may run every other year, or later in a year that is not over.
+    history = history[is_current & (latest >= figures.years[-1] - 1)]
+    history = history.assign(age=history.groupby(LINE).cumcount(ascending=False))
+    found = pd.concat([_changes(history, options), _lows(history, figures, options)])
+    if found.empty:
+        return pd.DataFrame(columns=COLUMNS).astype({"year": int})
+    found["rank"] = found["kind"].map({"drop": 0, "low": 1, "rise": 2})
+    found = found.sort_values(
+        ["rank", "year", "size", *LINE], ascending=[True, False, False, True, True]
+    )
+    return pd.DataFrame(
+        [
+            (*key, own["paragraph"].iloc[0], _reason(own, figures))
+            for key, own in found.groupby([*KEY, "kind"], sort=False)
+        ],
+        columns=COLUMNS,
+    )
+
+
+def _earlier(history: pd.DataFrame, youngest: int, oldest: int) -> pd.DataFrame:
+    years = history[history["age"].between(youngest, oldest)]
+    about = years.groupby(LINE).agg(
+        first=("year", "min"),
+        last=("year", "max"),
+        highest=("share", "max"),
+        form=("form", "min"),
+        forms=("form", "nunique"),
+    )
+    return benchmark(years, LINE).join(about).add_suffix("_then")
+
+
+def _changes(history: pd.DataFrame, options: CoursesOptions) -> pd.DataFrame:
+    """The latest year against the one before, and against the three before, which shows more."""
+    now = history[history["age"] == 0].set_index(LINE)
+    before, longer = _earlier(history, 1, 1), _earlier(history, 1, YEARS_COMPARED)
+    longer = longer[longer["first_then"] < longer["last_then"]]
+    tests = pd.concat([now.join(then, how="inner") for then in (before, longer)])
+    change = tests["share"] - tests["share_then"]
+    step = tests["share"] - before["share_then"].reindex(tests.index)
+    smallest = max(options.min_change / 100 - SLACK, SLACK)
+    matters = (change.abs() >= smallest) & (step.abs() >= smallest) & (change * step > 0)
+    p = evidence.p_of_change(
+        tests["share"], tests["weight"], tests["share_then"], tests["weight_then"]
+    )
+    tests = tests.assign(
+        p=pd.Series(p, tests.index).where(matters, 1),
+        kind=(change > 0).map({True: "rise", False: "drop"}),
+        # The change that is left after allowing for chance.
+        size=change.abs() - (1 / tests["weight"] + 1 / tests["weight_then"]) ** 0.5,
+    ).reset_index()
+    standing = evidence.discoveries(tests["p"], tests["course"], options.false_flags)
+    return tests[standing].drop_duplicates(LINE)
+
+
+def _lows(history: pd.DataFrame, figures: Figures, options: CoursesOptions) -> pd.DataFrame:
+    """Under the limit in each of the last years, and well under what is usual for the paragraph."""
+    everyone = benchmark(figures.paragraphs, ["year", "paragraph"])["share"].rename("usual")
+    now = history[history["age"] == 0].join(everyone, on=["year", "paragraph"]).set_index(LINE)
+    tests = now.join(_earlier(history, 0, YEARS_COMPARED - 1)).reset_index()
+    tests = tests[tests["first_then"] < tests["last_then"]]
+    limit = pd.Series(options.low_below / 100, tests.index)
+    if figures.paragraphs["course"].nunique() >= FEWEST_FOR_USUAL:
+        limit = (tests["usual"] - options.min_change / 100).clip(0, limit)
+    gap = tests["usual"] - tests["share_then"]
+    matters = tests["highest_then"] < options.low_below / 100
+    p = evidence.p_of_being_under(tests["share_then"], tests["weight_then"], limit)
+    tests = tests.assign(
+        p=pd.Series(p, tests.index).where(matters, 1),
+        kind="low",
+        size=gap - tests["weight_then"] ** -0.5,
+    )
+    return tests[evidence.discoveries(tests["p"], tests["course"], options.false_flags)]
+
+
+def _reason(found: pd.DataFrame, figures: Figures) -> str:
+    """The largest finding in full, the others by name, and what else changed."""
+    first, measure = found.iloc[0], figures.measure
+    years = year_label(first["first_then"])
+    if first["first_then"] < first["last_then"]:
+        years += f" to {year_label(first['last_then'])}"
+    name = first["paragraph"] if len(first["paragraph"].split()) < 4 else f"“{first['paragraph']}”"
+    unit = "" if measure.is_mean else " positive"
+    if first["kind"] == "low":
+        basis = _basis(first["share_then"], first["weight_then"], first["people_then"], measure)
+        sentence = (
+            f"The rating of {name} stayed low from {years}:"
+            f" {measure.text(first['share_then'])}{unit} {basis},"
+            f" against {measure.text(first['usual'])} in all courses."
+        )
+    else:
+        verbs = ("worsened", "improved") if measure.best < measure.worst else ("fell", "rose")
+        verb = verbs[bool(first["kind"] == "rise")]
+        basis = _basis(first["share"], first["weight"], first["people"], measure)
+        sentence = (
+            f"The rating of {name} {verb} from {measure.text(first['share_then'])} in {years} to"
+            f" {measure.text(first['share'])}{unit} in {year_label(first['year'])} {basis}."
+        )
+    others = found["paragraph"].iloc[1:].tolist()
+    if others:
+        short = len(", ".join(others[:4])) < 50
+        names = listed(others, 4) if short else f"{len(others)} more"
+        sentence += f" So did {names}."
+    return " ".join([sentence, *_context(found, figures)])
+
+
+def _basis(share: float, weight: float, people: float, measure: Measure) -> str:
+    ends = sorted(evidence.wilson(share, weight), key=measure.value)
+    low, high = (measure.text(end, sign="") for end in ends)
+    return f"({people:,.0f} responses; 95% interval {low}–{high})"
+
+
+def _context(found: pd.DataFrame, figures: Figures) -> list[str]:
+    first, sentences = found.iloc[0], []
+    teachers = figures.offerings.loc[first["course"], "teachers"].dropna()
+    teachers = teachers.loc[first["first_then"] : first["year"]]
+    if teachers.nunique() > 1:
+        changed = teachers.index[teachers != teachers.shift()][-1]
+        sentences.append(f"The teacher changed in {year_label(changed)}.")
+    if ((found["forms_then"] > 1) | (found["form_then"] != found["form"])).any():
+        sentences.append("The questionnaire changed, so the years may not be comparable.")
+    return sentences

@@ -1,0 +1,211 @@
+"""Reading the evaluations, the exams and the catalogue, and joining them by course."""
+
+from dataclasses import dataclass, replace
+
+import pandas as pd
+
+from textclust.analyses.courses.options import CoursesOptions
+from textclust.errors import InputError
+from textclust.readers import exams as exam_files
+from textclust.readers.catalogue import Catalogue, read_catalogue
+from textclust.readers.evaluations.layouts import EXPECTED, read_batches
+from textclust.readers.evaluations.model import Evaluations, Guide
+from textclust.readers.evaluations.pooling import pooled
+from textclust.readers.evaluations.questionnaire import read_questionnaire
+from textclust.readers.grades import own_grades
+from textclust.readers.offerings import KEY, UNDATED, Placing, one_spelling
+from textclust.readers.scales import declared
+from textclust.readers.tables import TableReader
+from textclust.readers.terms import Calendar
+from textclust.wording import counted, quoted
+
+
+@dataclass(frozen=True)
+class Inputs:
+    evaluations: Evaluations
+    exams: pd.DataFrame
+    """As `readers.exams` describes them, with delays worked out, for the evaluated courses."""
+    facts: pd.DataFrame
+    """The evaluations' facts and the catalogue's. `year` is NaN for those of every year."""
+    unmatched: pd.DataFrame
+    students: frozenset[str]
+
+
+def read(options: CoursesOptions, reader: TableReader) -> Inputs:
+    calendar = Calendar.of(options.term_starts, options.terms)
+    guide = _guide(options, calendar, reader)
+    sheets = reader.sheets(options.files, "files", EXPECTED)
+    if not sheets:
+        raise InputError("Give a file of evaluations.", option="files")
+    batches = read_batches(sheets, guide)
+    results = _read_exams(options, calendar, reader) or [
+        exam_files.averages(sheet, batch.rows, batch.rows["responses"])
+        for sheet, batch in zip(sheets, batches, strict=True)
+        if "responses" in batch.rows and exam_files.has_averages(sheet)
+    ]
+    catalogue = read_catalogue(options.catalogue, reader, calendar, options.one_year_plan)
+    reader.log.raise_faults()
+
+    tables = [
+        *(batch.rows for batch in batches),
+        *results,
+        *([catalogue.rows] if catalogue else []),
+    ]
+    code = one_spelling(table["course"].unique() for table in tables)
+    evaluations = pooled(batches, code, guide)
+    if not any(tally.totals["answers"].sum() for tally in evaluations.tallies):
+        raise InputError(f"{sheets[0].title} holds no answers.", option="files")
+    exams = pd.concat(results, ignore_index=True) if results else exam_files.no_exams()
+    exams["course"] = exams["course"].map(code).astype("str")
+    others = {"exams": set(exams["course"])} if results else {}
+    facts = evaluations.facts
+    if catalogue:
+        rows = catalogue.rows.assign(course=catalogue.rows["course"].map(code))
+        catalogue, others["catalogue"] = replace(catalogue, rows=rows), set(rows["course"])
+        facts = pd.concat([rows.drop(columns=["semester", "enrolled"]), facts]).fillna(
+            {"questionnaire": ""}
+        )
+        evaluations = _with_enrolment(evaluations, rows)
+    evaluated = set(evaluations.offerings.index.unique("course"))
+    unmatched = _unmatched(evaluated, others, reader)
+    students = evaluations.students | set(exams["student"].unique()) - {""}
+    exams = _in_the_same_years(exams[exams["course"].isin(evaluated)], evaluations)
+    _check_counted(exams, options)
+    facts = facts[facts["course"].isin(evaluated)].reset_index(drop=True)
+    return Inputs(evaluations, _with_delays(exams, catalogue, reader), facts, unmatched, students)
+
+
+def _guide(options: CoursesOptions, calendar: Calendar, reader: TableReader) -> Guide:
+    if options.positive_from and not options.answers:
+        raise InputError("--positive-from needs the whole scale in --answers.", option="answers")
+    placing = Placing(
+        calendar, options.course, options.year, options.for_course, options.for_year, options.years
+    )
+    chosen = ("teacher", "programme", "enrolled", "responses")
+    return Guide(
+        placing,
+        read_questionnaire(options.paragraphs, reader),
+        declared(options.answers, options.positive_from) if options.answers else None,
+        options.missing,
+        options.holds,
+        options.questions,
+        options.comments,
+        {option: getattr(options, option) for option in chosen},
+        needs_responses=options.min_people > 1,
+    )
+
+
+def _read_exams(
+    options: CoursesOptions, calendar: Calendar, reader: TableReader
+) -> list[pd.DataFrame]:
+    sheets = reader.sheets(options.exams, "exams", exam_files.EXPECTED)
+    placing = Placing(
+        calendar,
+        options.exam_course,
+        options.exam_year,
+        options.for_course,
+        options.for_year,
+        options.years,
+        prefix="exam_",
+    )
+    columns = {
+        option: getattr(options, option) for option in ("student", "date", "grade", "cohort")
+    }
+    guide = exam_files.ExamGuide(
+        placing, columns, own_grades(options.grades), options.pass_mark, options.low_marks_best
+    )
+    return exam_files.read_exams(sheets, guide) if sheets else []
+
+
+def _unmatched(
+    evaluated: set[str], others: dict[str, set[str]], reader: TableReader
+) -> pd.DataFrame:
+    rows = []
+    for name, courses in others.items():
+        if not courses & evaluated:
+            raise InputError(
+                f"No course of the {name} ({quoted(sorted(courses), 3)}) is in the evaluations"
+                f" ({quoted(sorted(evaluated), 3)}). Name the columns that hold the same codes,"
+                " with --course and --exam-course.",
+                option="exam_course" if name == "exams" else "course",
+            )
+        for found, missing, codes in (
+            ("evaluations", name, evaluated - courses),
+            (name, "evaluations", courses - evaluated),
+        ):
+            rows += [(course, found, missing) for course in sorted(codes)]
+            if codes:
+                some = f"{counted(len(codes), 'course')} of the {found}"
+                reader.log.note(
+                    name.capitalize(), f"Not in the {missing}: {some} ({quoted(sorted(codes))})."
+                )
+    return pd.DataFrame(rows, columns=["course", "found_in", "missing_from"])
+
+
+def _with_enrolment(evaluations: Evaluations, catalogue: pd.DataFrame) -> Evaluations:
+    """The catalogue's enrolment, where the evaluations have none and its year is clear."""
+    offerings, years = evaluations.offerings, evaluations.offerings.index.unique("year")
+    dated = catalogue.fillna({"year": years[0]}) if len(years) == 1 else catalogue
+    numbers = (
+        dated.dropna(subset=["year", "enrolled"]).astype({"year": int}).groupby(KEY)["enrolled"]
+    )
+    # Different numbers for one course are those of its programmes or sections.
+    enrolled = numbers.sum().where(numbers.nunique() > 1, numbers.max()).reindex(offerings.index)
+    filled = offerings.assign(enrolled=offerings["enrolled"].fillna(enrolled))
+    return replace(evaluations, offerings=filled)
+
+
+def _in_the_same_years(exams: pd.DataFrame, evaluations: Evaluations) -> pd.DataFrame:
+    """A file without years can only be joined to one that has a single year."""
+    ours, theirs = set(evaluations.offerings.index.unique("year")), set(exams["year"].unique())
+    if UNDATED not in ours | theirs or not theirs:
+        return exams
+    if len(ours) == len(theirs) == 1:
+        return exams.assign(year=min(ours))
+    undated = "evaluations" if UNDATED in ours else "exams"
+    raise InputError(
+        f"The {undated} do not say which year they are from, and the other files have several."
+        " Add a column for it, put it in the file's name, or give --for-year.",
+        option="for_year",
+    )
+
+
+def _check_counted(exams: pd.DataFrame, options: CoursesOptions) -> None:
+    uncounted = exams["count"].isna() & exams[["points", "delay"]].notna().any(axis=1)
+    if options.min_people > 1 and uncounted.any():
+        raise InputError(
+            f"The average grade of {exams.loc[uncounted, 'course'].min()} does not say how many"
+            " people it rests on, so small classes cannot be hidden. Add a column 'students',"
+            " or show all with --min-people 1.",
+            option="min_people",
+        )
+
+
+def _with_delays(
+    exams: pd.DataFrame, catalogue: Catalogue | None, reader: TableReader
+) -> pd.DataFrame:
+    """Delay is the student's semester at the pass, less the course's semester in the plan."""
+    timed = exams[exams["career"].notna()]
+    if timed.empty:
+        return exams
+    if catalogue is None or catalogue.rows["semester"].isna().all():
+        reader.log.note("Exams", "Delays need a catalogue with each course's semester.")
+        return exams
+    if catalogue.doubts:
+        raise InputError(*catalogue.doubts)
+    plan = catalogue.rows.dropna(subset="semester")
+    planned = pd.Series(float("nan"), timed.index)
+    for keys in (["course"], ["course", "programme"], KEY, [*KEY, "programme"]):
+        semesters = plan.groupby(keys)["semester"]
+        agreed = semesters.min()[semesters.nunique() == 1].reset_index()
+        found = timed[keys].merge(agreed.astype(timed[keys].dtypes), how="left")["semester"]
+        planned = planned.fillna(found.set_axis(timed.index))
+    unsettled = timed.loc[planned.isna() & timed["course"].isin(plan["course"]), "course"]
+    if len(unsettled):
+        raise InputError(
+            f"The catalogue gives more than one semester for {quoted(sorted(set(unsettled)))}, and"
+            " the exams do not show which holds. Give them a column 'programme' as in the"
+            " catalogue, or keep one semester for each course.",
+            option="catalogue",
+        )
+    return exams.assign(delay=exams["delay"].fillna((timed["career"] - planned).clip(lower=0)))

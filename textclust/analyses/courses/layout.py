@@ -1,0 +1,97 @@
+"""What the tables of the course report share."""
+
+from collections.abc import Mapping
+
+import pandas as pd
+
+from textclust.analyses.courses import evidence
+from textclust.analyses.courses.figures import Figures, Measure
+from textclust.readers.offerings import UNDATED
+from textclust.result import Format, Table
+
+MOST_ROWS = 20_000
+"""Past this, the most detailed tables keep only their latest years."""
+_LABELS = {
+    "year": "Year from",
+    "name": "Title",
+    "low": "95% from",
+    "high": "95% to",
+    "avg_grade": "Average grade",
+    "avg_delay": "Average delay",
+    "all_courses": "All courses",
+}
+_FORMATS: dict[str, Format] = {
+    "year": "plain",
+    "responses": "integer",
+    "response_rate": "percent",
+    "pass_rate": "percent",
+}
+
+
+def table(
+    name: str,
+    title: str,
+    frame: pd.DataFrame,
+    note: str,
+    *,
+    labels: Mapping[str, str] = {},
+    formats: Mapping[str, Format] = {},
+    shaded: Mapping[str, tuple[float, float]] = {},
+) -> Table:
+    """A table with the usual headers and formats of the columns that it has."""
+    frame = frame.reset_index(drop=True).rename_axis(columns=None)
+    if "year" in frame:
+        frame["year"] = frame["year"].astype("Int64").replace(UNDATED, pd.NA)
+    if "responses" in frame:
+        frame["responses"] = frame["responses"].astype(float).round().astype("Int64")
+    return Table(
+        name,
+        title,
+        frame,
+        note,
+        {column: text for column, text in {**_LABELS, **labels}.items() if column in frame},
+        {column: kind for column, kind in {**_FORMATS, **formats}.items() if column in frame},
+        {column: ends for column, ends in shaded.items() if column in frame},
+    )
+
+
+def with_courses(frame: pd.DataFrame, figures: Figures, programme: bool = False) -> pd.DataFrame:
+    """The course's title after its code, and its programmes if they tell the rows apart."""
+    frame, courses = frame.copy(), figures.courses
+    offered = courses["programmes"].map(", ".join)
+    place = frame.columns.get_loc("course") + 1
+    if programme and offered.nunique() > 1:
+        frame.insert(place, "programme", frame["course"].map(offered))
+    if (courses["name"] != "").any():
+        frame.insert(place, "name", frame["course"].map(courses["name"]))
+    return frame
+
+
+def with_interval(figures: pd.DataFrame, measure: Measure) -> pd.DataFrame:
+    """Shares as the reader sees them: the figure, its interval and its responses."""
+    ends = [measure.value(end) for end in evidence.wilson(figures["share"], figures["weight"])]
+    low, high = ends if measure.worst < measure.best else ends[::-1]
+    shown = {measure.column: measure.value(figures["share"]), "low": low, "high": high}
+    kept = figures.drop(columns=["share", "weight", "people", "form"], errors="ignore")
+    return kept.assign(**shown, responses=figures["people"])
+
+
+def formats_of(measure: Measure, *columns: str) -> dict[str, Format]:
+    return dict.fromkeys(columns, "number" if measure.is_mean else "percent")
+
+
+def shading_of(measure: Measure, *columns: str) -> dict[str, tuple[float, float]]:
+    """Few figures fall in the lowest third, so the colours are spent on the rest."""
+    return dict.fromkeys(columns, (float(measure.value(0.3)), float(measure.value(1.0))))
+
+
+def latest_years(frame: pd.DataFrame, most: int = MOST_ROWS) -> pd.DataFrame:
+    """The rows of as many whole years as fit, and always those of the last."""
+    rows = frame["year"].value_counts().sort_index(ascending=False).cumsum()
+    return frame[frame["year"].isin([*rows.index[:1], *rows.index[rows <= most]])]
+
+
+def in_order(frame: pd.DataFrame, column: str, names: list[str], *first: str) -> pd.DataFrame:
+    """Sorted by the `first` columns, then by the questionnaire's order of `column`."""
+    place = frame[column].map({name: at for at, name in enumerate(names)})
+    return frame.assign(place=place).sort_values([*first, "place"]).drop(columns="place")

@@ -1,0 +1,77 @@
+"""How the evaluations go together with the exam results."""
+
+import numpy as np
+import pandas as pd
+
+from textclust.analyses.courses import evidence
+from textclust.analyses.courses.figures import Figures
+from textclust.analyses.courses.layout import table
+from textclust.result import Table
+
+OUTCOMES = {"pass_rate": "pass rate", "avg_grade": "average grade", "avg_delay": "average delay"}
+FEWEST_COURSES = 5
+CAUTION = "That does not show that either one brings about the other."
+
+
+def relations_of(figures: Figures) -> pd.DataFrame:
+    """Pearson's r over course-years. A course's years are alike, so the interval counts courses."""
+    rows = []
+    for outcome in OUTCOMES:
+        for paragraph in figures.paragraph_names:
+            values = figures.measure.value(figures.by_paragraph[paragraph])
+            pairs = pd.concat([values, figures.exams[outcome]], axis=1).dropna()
+            courses = len(pairs.index.unique("course"))
+            if len(pairs) > 2 and (pairs.nunique() > 1).all():
+                r = round(float(np.corrcoef(pairs.to_numpy().T)[0, 1]), 10)
+                enough = courses >= FEWEST_COURSES
+                low, high = (
+                    evidence.correlation_interval(r, courses) if enough else (np.nan, np.nan)
+                )
+                rows.append(
+                    (paragraph, outcome, r, low, high, len(pairs), _reading(r, low, high, outcome))
+                )
+    columns = ["paragraph", "outcome", "correlation", "low", "high", "course_years", "reading"]
+    return pd.DataFrame(rows, columns=columns)
+
+
+def _reading(r: float, low: float, high: float, outcome: str) -> str:
+    if not low * high > 0:
+        return "No clear link"
+    strength = "Strong" if abs(r) >= 0.5 else "Moderate" if abs(r) >= 0.3 else "Weak"
+    return f"{strength} link: higher figures go with a {_way(r, outcome)}"
+
+
+def _way(r: float, outcome: str) -> str:
+    words = ("shorter", "longer") if outcome == "avg_delay" else ("lower", "higher")
+    return f"{words[bool(r > 0)]} {OUTCOMES[outcome]}"
+
+
+def strongest(relations: pd.DataFrame) -> pd.DataFrame:
+    """For each outcome the paragraph that goes with it most closely, the closest first."""
+    ordered = relations.sort_values("correlation", key=abs, ascending=False, kind="stable")
+    return ordered.drop_duplicates("outcome")
+
+
+def relation_sentences(relations: pd.DataFrame) -> list[str]:
+    if relations.empty or relations["low"].isna().all():
+        return []
+    best = strongest(relations).iloc[0]
+    if not best["low"] * best["high"] > 0:
+        return ["Over all courses, the evaluations show no clear link with the exam results."]
+    slightly = "" if abs(best["correlation"]) >= 0.3 else "slightly "
+    return [
+        f"Courses with a higher figure for {best['paragraph']} tend to have a"
+        f" {slightly}{_way(best['correlation'], best['outcome'])} (correlation"
+        f" {best['correlation']:.2f}). {CAUTION}"
+    ]
+
+
+def relation_table(relations: pd.DataFrame) -> Table:
+    return table(
+        "relations",
+        "Evaluations and exams",
+        relations,
+        "How each paragraph goes together with the exam results, over all courses, from -1 to 1."
+        f" {CAUTION} Those who evaluate and those who sit the exam may not be the same students.",
+        labels={"course_years": "Course-years"},
+    )

@@ -1,0 +1,254 @@
+"""The sheets of figures: by course, year, paragraph and question."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+from textclust.analyses.courses.figures import Figures, benchmark
+from textclust.analyses.courses.layout import (
+    formats_of,
+    in_order,
+    latest_years,
+    shading_of,
+    table,
+    with_courses,
+    with_interval,
+)
+from textclust.analyses.courses.options import CoursesOptions
+from textclust.analyses.courses.trajectories import FEWEST_YEARS, Trajectories
+from textclust.readers.offerings import KEY
+from textclust.readers.terms import year_label
+from textclust.result import Table
+from textclust.scoring.grouping import UNASSIGNED
+
+ALL = "All courses"
+_YEAR = "Year 2024 is the academic year that starts in 2024."
+_INTERVAL = "The 95% interval shows how far chance alone could move a figure."
+
+
+def _hidden(options: CoursesOptions) -> str:
+    return (
+        f"A figure is empty if there is none, or if it rests on under {options.min_people} people."
+    )
+
+
+def flag_table(flags: pd.DataFrame, figures: Figures, options: CoursesOptions) -> Table:
+    rule = (
+        f"A drop or a rise is a change of at least {options.min_change:g} points"
+        " in 100 in a course's"
+        " latest year; low is under"
+        f" {figures.measure.text(options.low_below / 100)} in each of its last years. A course is"
+        " listed only if chance is an unlikely cause, allowing for the number of courses: about"
+        f" {options.false_flags:.0%} of those listed may still be chance. A flag"
+        " is a reason to talk,"
+        " not a verdict."
+    )
+    frame = with_courses(flags.drop(columns="paragraph"), figures, programme=True).assign(action="")
+    return table("flags", "Flags", frame, rule if len(flags) else f"No course is flagged. {rule}")
+
+
+def overview(
+    figures: Figures, everyone: Figures, flags: pd.DataFrame, options: CoursesOptions
+) -> Table:
+    """A row per course and a coloured column per year."""
+    measure = figures.measure
+    lines = figures.by_paragraph.mean(axis=1).unstack().reindex(columns=everyone.years)
+    usual = benchmark(everyone.paragraphs, ["year", "paragraph"])["share"].groupby("year").mean()
+    years = [str(year) for year in everyone.years]
+    frame = measure.value(lines).set_axis(years, axis=1)
+    frame["responses"] = figures.offerings["responses"].groupby("course").last()
+    frame["flag"] = flags.groupby("course")["kind"].agg(", ".join)
+    frame = with_courses(frame.reset_index(), figures, programme=True)
+    top = pd.DataFrame([{"course": ALL, **measure.value(usual).rename(str)}])
+    return table(
+        "course_by_year",
+        "Course by year",
+        pd.concat([top, frame])[frame.columns],
+        f"{measure.name}, averaged over the paragraphs. Small classes swing by chance, so go by the"
+        f" flags rather than by colour alone. {_hidden(options)}",
+        labels={str(year): year_label(year) for year in everyone.years}
+        | {"responses": "Latest responses"},
+        formats=formats_of(measure, *years),
+        shaded=shading_of(measure, *years),
+    )
+
+
+def course_years(figures: Figures, options: CoursesOptions) -> Table:
+    measure, names, offerings = figures.measure, figures.paragraph_names, figures.offerings
+    about = offerings[["responses", "response_rate"]].join(figures.exams["pass_rate"])
+    frame = pd.concat(
+        [
+            about[["responses"]].join(about.drop(columns="responses").dropna(axis=1, how="all")),
+            figures.exams[["avg_grade", "avg_delay"]],
+            measure.value(figures.by_paragraph),
+        ],
+        axis=1,
+    )
+    if offerings["judged"].notna().any():
+        frame["same_answer"] = 100 * offerings["uniform"] / offerings["judged"]
+    return table(
+        "course_years",
+        "Courses and years",
+        with_courses(frame.reset_index(), figures),
+        f"{measure.name} in each paragraph; the intervals are on the sheet By paragraph. {_YEAR}"
+        f" {_hidden(options)}",
+        labels={name: name for name in names} | {"same_answer": "Same tick throughout"},
+        formats=formats_of(measure, *names) | {"same_answer": "percent"},
+        shaded=shading_of(measure, *names),
+    )
+
+
+def _detail(
+    level: str,
+    own: pd.DataFrame,
+    everyone: pd.DataFrame,
+    names: list[str],
+    figures: Figures,
+    note: str,
+) -> Table:
+    measure = figures.measure
+    frame = with_interval(in_order(own, level, names, *KEY), measure)
+    if figures.offerings["response_rate"].notna().any():
+        enrolled = figures.offerings["enrolled"].where(figures.offerings["response_rate"].notna())
+        frame["response_rate"] = (
+            100 * frame["responses"] / frame[KEY].join(enrolled, on=KEY)["enrolled"]
+        )
+    usual = measure.value(benchmark(everyone, ["year", level])["share"]).rename("all_courses")
+    return table(
+        f"{level}s",
+        f"By {level}",
+        frame.join(usual, on=["year", level]),
+        f"{_INTERVAL} {note}",
+        labels={measure.column: measure.name},
+        formats=formats_of(measure, measure.column, "low", "high", "all_courses"),
+        shaded=shading_of(measure, measure.column),
+    )
+
+
+def details(figures: Figures, everyone: Figures, options: CoursesOptions) -> list[Table]:
+    note = f"Figures that rest on under {options.min_people} people are left out."
+    names = figures.paragraph_names
+    tables = [_detail("paragraph", figures.paragraphs, everyone.paragraphs, names, figures, note)]
+    if all(question == paragraph for question, paragraph in figures.paragraph_of.items()):
+        return tables
+    shown = figures.questions if options.all_years else latest_years(figures.questions)
+    if len(shown) < len(figures.questions):
+        note += " Earlier years are left out for length; --all-years keeps them."
+    questions = list(figures.paragraph_of)
+    return [*tables, _detail("question", shown, everyone.questions, questions, figures, note)]
+
+
+def benchmarks(scopes: dict[str, Figures], everyone: Figures) -> Table:
+    """The whole institution, and beneath it each programme."""
+    measure = everyone.measure
+    frames = [
+        in_order(
+            benchmark(figures.paragraphs, ["year", "paragraph"]).reset_index(),
+            "paragraph",
+            everyone.paragraph_names,
+            "year",
+        ).assign(programme=name)
+        for name, figures in [(ALL, everyone), *scopes.items()]
+    ]
+    frame = pd.concat(frames, ignore_index=True)[
+        ["programme", "year", "paragraph", "share", "people", "weight"]
+    ]
+    return table(
+        "benchmarks",
+        "Benchmarks",
+        with_interval(frame, measure),
+        f"Each course counts by its responses. Hidden figures are in no total. {_INTERVAL}",
+        labels={measure.column: measure.name},
+        formats=formats_of(measure, measure.column, "low", "high"),
+        shaded=shading_of(measure, measure.column),
+    )
+
+
+def exam_table(figures: Figures, options: CoursesOptions) -> Table:
+    frame = figures.exams.dropna(how="all").dropna(axis=1, how="all")
+    people = [column for column in frame if column.endswith("_people")]
+    labels = {
+        "pass_rate_people": "Students",
+        "avg_grade_people": "Graded",
+        "avg_delay_people": "Timed",
+    }
+    for end, words in (("low", "95% from"), ("high", "95% to")):
+        labels |= {column: words for column in frame if column.endswith(end)}
+    return table(
+        "exams",
+        "Exams",
+        with_courses(
+            frame.round(dict.fromkeys(people, 0))
+            .astype(dict.fromkeys(people, "Int64"))
+            .reset_index(),
+            figures,
+        ),
+        "The pass rate is over all attempts, absences and withdrawals included. The grade and the"
+        f" delay, in semesters after the plan, are over the passes. {_hidden(options)}",
+        labels=labels,
+        formats={"pass_rate_low": "percent", "pass_rate_high": "percent"},
+    )
+
+
+def trajectory_table(found: Sequence[Trajectories], figures: Figures) -> Table:
+    measure, frames = figures.measure, []
+    for one in found:
+        labels = one.labels[figures.courses.index]
+        short = f"fewer than {min(FEWEST_YEARS, one.lines.shape[1])} years with a figure"
+        about = {
+            "paragraph": one.paragraph,
+            "group": (labels + 1).astype("Int64").mask(labels == UNASSIGNED),
+            "trajectory": pd.array(np.array([*one.names, None], dtype=object)[labels], dtype="str"),
+        }
+        reason = pd.Series(short, labels.index).where(labels == UNASSIGNED)
+        lines = measure.value(one.lines.loc[labels.index]).rename(columns=str)
+        frames.append(pd.DataFrame(about, labels.index).join(lines).assign(reason=reason))
+    years = sorted({year for one in found for year in one.lines})
+    columns = ["course", "paragraph", "group", "trajectory", *map(str, years), "reason"]
+    frame = pd.concat(frames).reset_index()[columns] if frames else pd.DataFrame(columns=columns)
+    return table(
+        "trajectories",
+        "Trajectories",
+        with_courses(frame.sort_values("course", kind="stable"), figures),
+        f"{measure.name} over the years, and the group of courses whose line is most alike."
+        if frames
+        else "Trajectories need figures from two years or more.",
+        labels={str(year): year_label(year) for year in years} | {"reason": "Why no group"},
+        formats=formats_of(measure, *map(str, years)),
+        shaded=shading_of(measure, *map(str, years)),
+    )
+
+
+def trajectory_groups(found: Sequence[Trajectories], figures: Figures) -> Table:
+    measure, years = figures.measure, sorted({year for one in found for year in one.lines})
+    frames = [
+        pd.DataFrame(
+            {
+                "paragraph": one.paragraph,
+                "group": one.medians.index + 1,
+                "trajectory": one.names,
+                "courses": np.bincount(one.labels[one.labels != UNASSIGNED]),
+                **{
+                    str(y): line
+                    for y, line in measure.value(one.medians).reindex(columns=years).items()
+                },
+                "stability": one.stability,
+                "structure": one.structure,
+                "proximity_incidence": one.proximity_incidence,
+            }
+        )
+        for one in found
+        if one.names
+    ]
+    return table(
+        "trajectory_groups",
+        "Trajectory groups",
+        pd.concat(frames),
+        "Each group's median line over all courses. A stability under 0.6 is not to be relied on;"
+        " the nearer the correlation is to -1, the clearer the groups.",
+        labels={str(year): year_label(year) for year in years}
+        | {"proximity_incidence": "Proximity-incidence"},
+        formats=formats_of(measure, *map(str, years)),
+        shaded=shading_of(measure, *map(str, years)),
+    )

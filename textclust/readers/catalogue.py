@@ -1,0 +1,97 @@
+"""The catalogue: each course's name, programmes, and semester in the study plan."""
+
+from dataclasses import dataclass
+
+import pandas as pd
+
+from textclust.errors import Fault
+from textclust.options import Source
+from textclust.readers import offerings
+from textclust.readers.offerings import column_for, headers, refuse, whole_numbers, years_in
+from textclust.readers.sheet import Sheet
+from textclust.readers.tables import TableReader
+from textclust.readers.terms import Calendar
+
+_STUDY_YEAR = headers("year of study, study year, anno di corso, 年级, year, anno")
+_SEMESTER = ("semester of the study plan", "plan semester", *offerings.TERM)
+_NAME = (*offerings.COURSE_NAME, *headers("name, title, nome, 名称"))
+COLUMNS = ["course", "year", "name", "programme", "teacher", "enrolled", "semester"]
+LONGEST_PLAN = 40
+
+
+@dataclass(frozen=True)
+class Catalogue:
+    rows: pd.DataFrame
+    """Has `COLUMNS`. `year` is NaN in a row that holds for every year."""
+    doubts: tuple[Fault, ...] = ()
+    """Why its semesters cannot be used, which matters only where delays need them."""
+
+
+def read_catalogue(
+    source: Source | None, reader: TableReader, calendar: Calendar, one_year_plan: bool
+) -> Catalogue | None:
+    if source is None:
+        return None
+    expect = (*offerings.COURSE, *offerings.PROGRAMME, *_SEMESTER)
+    frames, doubts = [], []
+    sheets = reader.sheets(source, "catalogue", expect)
+    for sheet in sheets:
+        rows = _rows(sheet, calendar)
+        rows["semester"], in_year = _semesters(sheet, calendar)
+        if in_year and not one_year_plan:
+            message = (
+                f"{sheet.title} has no semester past the first year's and no year of study, so the"
+                " delays cannot be known. Count semesters from the start of the degree, add a"
+                " column 'year of study', or give --one-year-plan if that is the whole plan."
+            )
+            doubts.append(Fault(message, "one_year_plan"))
+        frames.append(rows)
+    reader.log.raise_faults()
+    return Catalogue(pd.concat(frames, ignore_index=True)[COLUMNS], tuple(doubts))
+
+
+def _rows(sheet: Sheet, calendar: Calendar) -> pd.DataFrame:
+    course = sheet.require((*offerings.COURSE[:6], "code", *offerings.COURSE), role="course")
+    sheet.leave_out(sheet.text(course) == "", "no course")
+    rows = sheet.text(course).to_frame("course")
+    texts = {"name": _NAME, "programme": offerings.PROGRAMME, "teacher": offerings.TEACHER}
+    for role, aliases in texts.items():
+        column = column_for(sheet, aliases, role=role)
+        rows[role] = sheet.text(column) if column else ""
+    enrolled = column_for(sheet, offerings.ENROLLED, role="enrolled")
+    rows["enrolled"] = whole_numbers(sheet, enrolled) if enrolled else float("nan")
+    year = sheet.match(offerings.YEAR)
+    if year and offerings.has_years(sheet, year):
+        sheet.use(year, "year")
+        return rows.assign(year=years_in(sheet, year, calendar))
+    return rows.assign(year=float("nan"))
+
+
+def _semesters(sheet: Sheet, calendar: Calendar) -> tuple[pd.Series | float, bool]:
+    """Each course's semester from the start of the degree, and whether it may be of any year."""
+    semester = column_for(sheet, _SEMESTER, role="semester")
+    if semester is None:
+        return float("nan"), False
+    study_year = column_for(sheet, _STUDY_YEAR, role="year of study")
+    terms = len(calendar.starts)
+
+    def place(text: str) -> float:
+        if text.isdecimal() and 0 < int(text) <= LONGEST_PLAN:
+            return int(text)
+        try:
+            found = calendar.place_of(calendar.term(text))
+        except ValueError:
+            found = None
+        if text and not found:
+            raise ValueError("is not a number such as 3, or a season: correct it or leave it empty")
+        return found or float("nan")
+
+    places = sheet.convert(semester, place).astype(float)
+    if study_year is None:
+        return places, bool(places.max() <= terms)
+    years = sheet.convert(study_year, place).astype(float)
+    if places.max() <= terms:
+        return (years - 1) * terms + places, False
+    cause = "does not fit the year of study beside it: give the terms' dates with --term-starts"
+    refuse(sheet, semester, ((places - 1) // terms + 1 - years).abs() > 0, cause, "term_starts")
+    return places, False

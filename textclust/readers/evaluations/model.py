@@ -1,0 +1,83 @@
+"""What the reader is told about the evaluations, and what it makes of them."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+import pandas as pd
+
+from textclust.readers.evaluations.questionnaire import Questionnaire
+from textclust.readers.offerings import Placing
+from textclust.readers.scales import Scale
+
+NO_TICK = -1
+NO_POINTS = np.iinfo(np.int8).min
+
+
+@dataclass(frozen=True)
+class Guide:
+    """The user's word on the files. `columns` are those chosen through options, by option."""
+
+    placing: Placing
+    questionnaire: Questionnaire = field(default_factory=Questionnaire)
+    scale: Scale | None = None
+    missing: Sequence[str] = ()
+    holds: str | None = None
+    questions: Sequence[str] = ()
+    comments: Sequence[str] = ()
+    columns: Mapping[str, str | None] = field(default_factory=dict)
+    needs_responses: bool = True
+    """Figures without a number of responses are refused, since small ones could not be hidden."""
+
+
+@dataclass(frozen=True)
+class Tally:
+    """One question's answers. Both frames are indexed by course and year."""
+
+    question: str
+    totals: pd.DataFrame
+    """`answers`, how many of them are `positive`, and the `people` who gave them (NaN if unknown).
+    For means, an answer counts as positive by how far along the scale it is."""
+    scale: Scale | None = None
+    counts: pd.DataFrame | None = None
+    """A column for each answer that was given, named by its code on the scale."""
+
+
+@dataclass
+class Batch:
+    """What one sheet holds. `rows` has the course and the year of each form or summary."""
+
+    rows: pd.DataFrame
+    sections: pd.DataFrame
+    """`course`, `year`, `responses` and `enrolled` of each class."""
+    ticks: dict[tuple[str, Scale], np.ndarray] = field(default_factory=dict)
+    """For forms: each row's code on the scale, by question and scale."""
+    tallies: list[Tally] = field(default_factory=list)
+    comments: list[pd.DataFrame] = field(default_factory=list)
+    means: bool = False
+
+    @property
+    def questions(self) -> list[str]:
+        return [*(question for question, _ in self.ticks), *(t.question for t in self.tallies)]
+
+
+@dataclass(frozen=True)
+class Evaluations:
+    paragraphs: Mapping[str, str]
+    """The paragraph of each question, in the questionnaire's order."""
+    tallies: Sequence[Tally]
+    """A question has several where files or scales differ."""
+    offerings: pd.DataFrame
+    """`responses` and `enrolled`, by course and year."""
+    facts: pd.DataFrame
+    """The distinct `teacher`, `questionnaire`, `programme` and `name` of each course and year."""
+    forms: pd.DataFrame
+    """A row per filled-in form: its `offering` (a position), `person`, and whether `uniform`."""
+    points: Mapping[str, np.ndarray]
+    """Each form's points on each question, or `NO_POINTS`."""
+    comments: pd.DataFrame
+    """`course`, `year` and `text`."""
+    students: frozenset[str]
+    """Ids that must not reach an output."""
+    mean_scale: Scale | None
+    """The scale, where the files hold means."""

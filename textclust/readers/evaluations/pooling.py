@@ -1,0 +1,132 @@
+"""Pooling the sheets, sections and terms of each course and year."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from textclust.readers.evaluations import forms
+from textclust.readers.evaluations.columns import FACTS
+from textclust.readers.evaluations.model import NO_POINTS, NO_TICK, Batch, Evaluations, Guide, Tally
+from textclust.readers.offerings import KEY
+from textclust.readers.scales import Scale, spelling
+
+FEWEST_FOR_UNIFORM = 3
+Ticks = Mapping[tuple[str, Scale], np.ndarray]
+
+
+def pooled(batches: Sequence[Batch], code: Mapping[str, str], guide: Guide) -> Evaluations:
+    """`code` gives the one spelling of each course."""
+    respelled = {old: new for old, new in code.items() if old != new}
+
+    def joined(frames: Sequence[pd.DataFrame]) -> pd.DataFrame:
+        frame = pd.concat(frames, ignore_index=True)
+        return frame.assign(course=frame["course"].map(code)) if respelled else frame
+
+    classes = joined([batch.sections for batch in batches]).groupby(KEY)
+    totals = classes[["responses", "enrolled"]].sum(min_count=1).astype(float)
+    totals["enrolled"] = totals["enrolled"].where(classes["enrolled"].count() == classes.size())
+    name = _question_names(batches)
+    filled = [batch for batch in batches if batch.ticks]
+    who = [batch.rows[[*forms.CLASS, "person", "student"]] for batch in filled or batches[:1]]
+    rows = joined([own.assign(sheet=number) for number, own in enumerate(who)])
+    rows = rows if filled else rows[:0]
+    ticks = _side_by_side(filled, name)
+    form = pd.DataFrame(
+        {
+            "offering": totals.index.get_indexer(pd.MultiIndex.from_frame(rows[KEY])),
+            "person": _people(rows),
+            "uniform": _uniform(ticks, len(rows)),
+        }
+    )
+    tallies = [_counted(*key, codes, form, totals.index) for key, codes in ticks.items()]
+    for tally in (tally for batch in batches for tally in batch.tallies):
+        frames = {"totals": tally.totals, "counts": tally.counts}
+        frames = {
+            k: f.rename(respelled, level="course") for k, f in frames.items() if f is not None
+        }
+        tallies.append(replace(tally, question=name[tally.question], **frames))
+    listed = {q.name: q.paragraph for q in guide.questionnaire.questions if q.name in name}
+    no_comments = batches[0].rows[KEY][:0].assign(text=pd.Series(dtype="str"))
+    return Evaluations(
+        paragraphs={q: listed.get(q) or q for q in listed or name.values()},
+        tallies=tallies,
+        offerings=totals,
+        facts=joined([batch.rows[[*KEY, *FACTS]].drop_duplicates() for batch in batches]),
+        forms=form,
+        points=_points(ticks),
+        comments=joined([no_comments, *(texts for batch in batches for texts in batch.comments)]),
+        students=frozenset(s for batch in batches for s in batch.rows["student"].unique() if s),
+        mean_scale=guide.scale if batches[0].means else None,
+    )
+
+
+def _question_names(batches: Sequence[Batch]) -> dict[str, str]:
+    """One name for each question, in an order that does not depend on the files'."""
+    placed = sorted(
+        (place, question) for batch in batches for place, question in enumerate(batch.questions)
+    )
+    first: dict[str, str] = {}
+    return {question: first.setdefault(spelling(question), question) for _, question in placed}
+
+
+def _side_by_side(batches: Sequence[Batch], name: Mapping[str, str]) -> Ticks:
+    ticks: dict[tuple[str, Scale], np.ndarray] = {}
+    start, total = 0, sum(len(batch.rows) for batch in batches)
+    for batch in batches:
+        for (question, scale), codes in batch.ticks.items():
+            if (name[question], scale) not in ticks:
+                ticks[name[question], scale] = np.full(total, NO_TICK, np.int8)
+            ticks[name[question], scale][start : start + len(codes)] = codes
+        start += len(batch.rows)
+    return ticks
+
+
+def _people(rows: pd.DataFrame) -> np.ndarray:
+    """A number for each person in each course and year. A form without an id is its own person.
+
+    Respondent numbers start again in each file and class; student ids do not.
+    """
+    number = np.arange(len(rows))
+    for known, keys in (("person", [*forms.CLASS, "sheet"]), ("student", KEY)):
+        named = (rows[known] != "").to_numpy()
+        groups = rows.loc[named, [*keys, known]].groupby([*keys, known]).ngroup().to_numpy()
+        number[named] = groups + number.max(initial=0) + 1
+    return pd.factorize(number)[0]
+
+
+def _counted(
+    question: str, scale: Scale, codes: np.ndarray, form: pd.DataFrame, index: pd.Index
+) -> Tally:
+    answered, width = codes != NO_TICK, len(scale.answers)
+    offering, person = (form[column].to_numpy()[answered] for column in ("offering", "person"))
+    table = np.bincount(offering * width + codes[answered], minlength=len(index) * width)
+    table = table.reshape(-1, width)
+    used = np.flatnonzero(table.any(axis=0))
+    offering_of = np.full(len(form), -1)
+    offering_of[person] = offering
+    people = np.bincount(offering_of + 1, minlength=len(index) + 1)[1:]
+    return forms.tally_of(question, scale, pd.DataFrame(table[:, used], index, used), people)
+
+
+def _points(ticks: Ticks) -> dict[str, np.ndarray]:
+    points: dict[str, np.ndarray] = {}
+    for (question, scale), codes in ticks.items():
+        worth = np.array([*(answer.points for answer in scale.answers), NO_POINTS], np.int8)
+        points[question] = np.maximum(worth[codes], points.get(question, NO_POINTS))
+    return points
+
+
+def _uniform(ticks: Ticks, count: int) -> np.ndarray:
+    """1 where a form has the same tick throughout, 0 where not, NaN with too few to tell.
+
+    Only questions on one scale can be compared: those on the scale that the form uses most.
+    """
+    uniform, most = np.full(count, np.nan), np.full(count, FEWEST_FOR_UNIFORM - 1)
+    for steps in sorted({scale.steps for _, scale in ticks}):
+        codes = np.array([own for (_, scale), own in ticks.items() if scale.steps == steps])
+        answered, highest = (codes != NO_TICK).sum(axis=0), codes.max(axis=0)
+        same = (codes == highest).sum(axis=0) == answered
+        uniform, most = np.where(answered > most, same, uniform), np.maximum(answered, most)
+    return uniform

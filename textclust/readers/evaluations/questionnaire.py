@@ -1,0 +1,107 @@
+"""The paragraph file: which questions count, in which paragraph, and which way round."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from textclust.errors import InputError
+from textclust.options import Source
+from textclust.readers.offerings import NUMBERING, headers, refuse
+from textclust.readers.scales import Direction, Scale, declared, spelling
+from textclust.readers.sheet import Sheet
+from textclust.readers.tables import TableReader
+
+QUESTION = headers(
+    "question, question text, question code, question id, item, domanda,"
+    " quesito, frage, 题目, 问题,"
+    " 題目, 問題, 评价指标"
+)
+_PARAGRAPH = headers(
+    "paragraph, section, group, theme, topic, category, dimension, paragrafo,"
+    " sezione, 维度, 維度, 类别"
+)
+_DIRECTIONS: dict[str, Direction] = {
+    "": "normal",
+    "normal": "normal",
+    "reversed": "reversed",
+    "reverse": "reversed",
+    "middle": "middle",
+}
+GRID_ROW = re.compile(r".*\S\s*\[([^\[\]]+)\]")
+
+
+@dataclass(frozen=True)
+class Question:
+    name: str
+    paragraph: str | None = None
+    direction: Direction = "normal"
+    scale: Scale | None = None
+
+
+@dataclass(frozen=True)
+class Questionnaire:
+    """Empty when there is no paragraph file."""
+
+    questions: tuple[Question, ...] = ()
+
+    @cached_property
+    def _by_spelling(self) -> dict[str, Question]:
+        return {spelling(question.name): question for question in self.questions}
+
+    def match(self, *texts: str) -> Question | None:
+        """The listed question that a header is: whole, or by its number, text or grid row."""
+        parts = [*texts]
+        for text in texts:
+            for pattern in (GRID_ROW, NUMBERING):
+                parts += found.groups() if (found := pattern.fullmatch(text)) else ()
+        listed = self._by_spelling
+        return next((listed[key] for key in map(spelling, parts) if key in listed), None)
+
+    def absent(self, found: Iterable[str]) -> list[str]:
+        names = set(found)
+        return [question.name for question in self.questions if question.name not in names]
+
+
+def read_questionnaire(source: Source | None, reader: TableReader) -> Questionnaire:
+    expect = (*QUESTION, *_PARAGRAPH, "direction")
+    questions: dict[str, Question] = {}
+    for sheet in reader.sheets(source, "paragraphs", expect) if source is not None else ():
+        _add(sheet, questions)
+    reader.log.raise_faults()
+    if source is not None and not questions:
+        raise InputError("The paragraph file lists no question.", option="paragraphs")
+    return Questionnaire(tuple(questions.values()))
+
+
+def _add(sheet: Sheet, questions: dict[str, Question]) -> None:
+    name = sheet.require(QUESTION, role="question")
+    direction = sheet.find(["direction"])
+    answers = sheet.find(["answers", "scale"])
+    paragraph = sheet.find(_PARAGRAPH, required=not (direction or answers), role="paragraph")
+    sheet.leave_out(sheet.text(name) == "", "no question")
+    if paragraph:
+        sheet.leave_out(sheet.text(paragraph) == "", "no paragraph")
+    directions = sheet.convert(direction, _direction) if direction else {}
+    scales = sheet.convert(answers, _scale) if answers else {}
+    paragraphs = sheet.text(paragraph) if paragraph else {}
+    for row, text in sheet.text(name).items():
+        part, scale = paragraphs.get(row, text), scales.get(row)
+        same = (q.paragraph for q in questions.values() if spelling(q.paragraph) == spelling(part))
+        question = Question(text, next(same, part), directions.get(row, "normal"), scale)
+        if replace(questions.setdefault(spelling(text), question), name=text) != question:
+            here = sheet.cells.index.to_series() == row
+            refuse(sheet, name, here, "is listed twice, in different ways")
+
+
+def _direction(text: str) -> Direction:
+    if spelling(text) not in _DIRECTIONS:
+        raise ValueError("is not normal, reversed or middle")
+    return _DIRECTIONS[spelling(text)]
+
+
+def _scale(text: str) -> Scale | None:
+    try:
+        return declared(text) if text else None
+    except InputError:
+        raise ValueError("is not a scale such as 1..5 or Bad,OK,Good") from None

@@ -1,0 +1,125 @@
+"""Grades: whether a mark is a pass, and what it is worth in an average."""
+
+import math
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from textclust.errors import InputError
+from textclust.readers.scales import spelling
+
+
+class Mark(NamedTuple):
+    passed: bool | None
+    """None for a row that is no attempt at the exam."""
+    points: float = math.nan
+
+
+PASS, FAIL, IGNORED = Mark(True), Mark(False), Mark(None)
+
+_PASSES = (
+    "pass|passed|p|s|cr|credit|satisfactory|idoneo|idonea|ido|superato|superata|approvato"
+    "|accettato|verbalizzato|accepted|bestaet|合格|通过|通過"
+)
+_FAILS = (
+    "fail|failed|nc|np|u|unsatisfactory|no credit|not passed|absent|abs|no show|w|wf|wp|withdrawn"
+    "|withdrew|i|incomplete|refused|rejected|respinto|respinta|ritirato|ritirata|assente|ass|rit"
+    "|insuff|insufficiente|bocciato|rifiutato|rifiutata|non idoneo|non superato|ikke bestaet"
+    "|不及格|不合格|不通过|不通過|缺考|旷考|曠考"
+)
+OUTCOMES = dict.fromkeys(_PASSES.split("|"), PASS) | dict.fromkeys(_FAILS.split("|"), FAIL)
+LETTERS = {
+    letter + sign: min(round(points + step, 1), 4.0)
+    for letter, points in {"a": 4, "b": 3, "c": 2, "d": 1}.items()
+    for sign, step in {"+": 0.3, "": 0, "-": -0.3}.items()
+} | {"f": 0.0}
+BANDS = {"优秀": 95, "優秀": 95, "良好": 85, "中等": 75, "及格": 65}
+"""The usual values of the Chinese five-band scale among marks out of 100."""
+DANISH = {12, 10, 7, 4, 2, 0, -3}
+
+_HONOURS = re.compile(r"30\s*(?:e\s*|cum\s*|con\s*)?(?:l|lode|laude)|lode")
+_NUMBER = re.compile(r"([-+]?\d{1,4}(?:[.,]\d+)?)\s*(%|/\s*(?:30|100))?")
+_LETTER_AND_POINTS = re.compile(r"[a-f][-+]?\s*\((\d[.,]\d+)\)")
+
+
+def number_in(grade: str) -> float | None:
+    """The number that a mark such as `27`, `27/30`, `30 e lode` or `B (3.00)` stands for."""
+    text = spelling(grade)
+    if _HONOURS.fullmatch(text):
+        return 30.0
+    found = _NUMBER.fullmatch(text) or _LETTER_AND_POINTS.fullmatch(text)
+    return float(found[1].replace(",", ".")) if found else None
+
+
+def is_grade(text: str) -> bool:
+    key = spelling(text)
+    return key in OUTCOMES or key in LETTERS or key in BANDS or number_in(text) is not None
+
+
+def own_grades(mapping: Mapping[str, str]) -> dict[str, Mark | float]:
+    """The user's `--grades`: each is worth points, or is a pass, a fail, or to be ignored."""
+    words = {"pass": PASS, "fail": FAIL, "ignore": IGNORED}
+    own: dict[str, Mark | float] = {}
+    for grade, worth in mapping.items():
+        value = words.get(spelling(worth), number_in(worth))
+        if value is None:
+            raise InputError(
+                f"--grades gives '{grade}' as '{worth}'. Use a number, pass, fail or ignore.",
+                option="grades",
+            )
+        own[spelling(grade)] = value
+    return own
+
+
+@dataclass(frozen=True)
+class Grading:
+    """One grade scale. Without a pass mark, every grade that the user gave points is a pass."""
+
+    name: str
+    pass_mark: float | None
+    own: Mapping[str, Mark | float]
+    words: Mapping[str, float]
+    limits: tuple[float, float] = (-math.inf, math.inf)
+    low_is_best: bool = False
+
+    def mark(self, grade: str) -> Mark | None:
+        """What a cell means, or None if it is not on this scale."""
+        key = spelling(grade).replace("–", "-")
+        value = self.own.get(key, self.words.get(key, OUTCOMES.get(key)))
+        if value is None and self.words is not LETTERS:
+            value = number_in(grade)
+            if value is not None and not self.limits[0] <= value <= self.limits[1]:
+                return None
+        if value is None or isinstance(value, Mark):
+            return value
+        if self.pass_mark is None:
+            return Mark(True, value)
+        return Mark(value <= self.pass_mark if self.low_is_best else value >= self.pass_mark, value)
+
+
+def grading_of(
+    seen: Mapping[str, float],
+    own: Mapping[str, Mark | float],
+    pass_mark: float | None = None,
+    low_is_best: bool = False,
+) -> Grading | None:
+    """The scale that these grades, with their counts, are on. None if they do not settle it."""
+    seen = {grade: count for grade, count in seen.items() if spelling(grade) not in own}
+    numbers = [(n, count) for g, count in seen.items() if (n := number_in(g)) is not None]
+    values = {number for number, _ in numbers}
+    numeric = sum(count for _, count in numbers)
+    if sum(count for grade, count in seen.items() if spelling(grade) in LETTERS) > numeric:
+        return Grading("letters", LETTERS["d"] if pass_mark is None else pass_mark, own, LETTERS)
+    if pass_mark is not None:
+        return Grading(f"pass mark {pass_mark:g}", pass_mark, own, BANDS, low_is_best=low_is_best)
+    if not values:
+        return Grading("words", None, own, BANDS)
+    written = {grade.strip().replace("−", "-") for grade in seen}
+    if values <= DANISH and (written & {"02", "00", "-3"} or (12 in values and len(values) > 2)):
+        return Grading("Danish 7-step", 2, own, {})
+    passes = sum(count for number, count in numbers if 18 <= number <= 30)
+    strays = sum(count for number, count in numbers if number > 30)
+    if max(values) > 20 and passes >= numeric / 2 and strays <= numeric / 10:
+        return Grading("thirtieths", 18, own, {}, limits=(0, 30))
+    return None
