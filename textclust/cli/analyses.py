@@ -30,7 +30,7 @@ def command_for(analysis: type[Options]) -> Callable[..., None]:
     settings = {setting.name: setting for setting in settings_of(analysis) if setting.is_typed}
 
     def command(*files: Path, **typed: Any) -> None:
-        values = {
+        values: dict[str, Any] = {
             name: pairs_of(name, value) if settings[name].kind == "pairs" else value
             for name, value in typed.items()
             if value is not None
@@ -69,5 +69,5 @@ def _parameter(setting: Setting) -> inspect.Parameter:
         setting.name,
         inspect.Parameter.KEYWORD_ONLY,
         default=default,
-        annotation=Annotated[kind, about],
+        annotation=Annotated[kind | None, about],
     )

@@ -74,7 +74,7 @@ def _categories(axes: Axes, names: list[str], horizontal: bool = False) -> None:
     every = len(names) // 40 + 1
     kept = [style.shortened(name, 30) for name in names[::every]]
     crowded = len(kept) * max(map(style.width, kept), default=0) > 80
-    slant = {"rotation": 40, "ha": "right", "rotation_mode": "anchor"} if crowded else {}
+    slant: dict[str, Any] = {"rotation": 40, "ha": "right", "rotation_mode": "anchor"} if crowded else {}
     axes.set_xticks(range(0, len(names), every), kept, **slant)
 
 
@@ -84,7 +84,8 @@ def _resize(axes: Axes, height: float, width: float = INCHES) -> None:
 
 
 def _line(axes: Axes, chart: Chart) -> None:
-    colours, drawn = style.series_colours(chart), {}
+    colours = style.series_colours(chart)
+    drawn: dict[str, Any] = {}
     for name, values in plotting.signed_series(chart).items():
         marker = MARKERS[len(drawn) % len(MARKERS)] if len(values) < 30 else ""
         look = {"lw": 0.7} if name in chart.faint else {"lw": 2, "marker": marker, "ms": 4.5}
@@ -180,7 +181,7 @@ def _graph(axes: Axes, chart: Chart) -> None:
     }
     arrow = {"arrowstyle": "-|>", "color": f"#{style.MUTED}", "shrinkA": 6, "shrinkB": 6}
     for start, end in chart.edges:
-        ends = {"xycoords": boxes[end], "textcoords": boxes[start]}
+        ends: dict[str, Any] = {"xycoords": boxes[end], "textcoords": boxes[start]}
         axes.annotate("", (0.5, 1), (0.5, 0), arrowprops=arrow, zorder=1, **ends)
     axes.set(xlim=(0, 1), ylim=(len(rows) - 0.6, -0.4))
     axes.set_axis_off()
