@@ -1,0 +1,1 @@
+"""Discrete Bayesian networks: their structure, exact inference, and fitting from counts."""

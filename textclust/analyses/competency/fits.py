@@ -1,0 +1,75 @@
+"""The three ways to fit the network, and the teachers' probabilities under each."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from textclust.algorithms.bayes.fitting import fit_by_em, fit_by_ranking
+from textclust.algorithms.bayes.network import Network
+from textclust.algorithms.bayes.repeated import CountInference, Counts
+from textclust.analyses.competency.scale import Scale, runs_upwards
+from textclust.progress import track
+
+FOLDS = 10
+
+
+@dataclass(frozen=True)
+class Judge:
+    """A fitted network, and the positions of the teachers whose probabilities come from it."""
+
+    model: CountInference
+    teachers: np.ndarray
+
+
+@dataclass(frozen=True)
+class Fit:
+    given: Network
+    counts: Counts
+    scale: Scale
+    method: str
+    ratings: np.ndarray | None = None
+    """A row per teacher with a share for each level; zeros for a teacher who was not rated."""
+
+    @property
+    def unchanged(self) -> bool:
+        return self.method == "ranking" and not self.given.unfinished()
+
+    @property
+    def seen(self) -> np.ndarray:
+        """Whether anything was coded for each teacher."""
+        return np.any([found.any(axis=1) for found in self.counts.values()], axis=0)
+
+    def on(self, teachers: np.ndarray) -> Network:
+        """The network fitted to these teachers alone."""
+        counts = of(self.counts, teachers[self.seen[teachers]])
+        if self.ratings is not None:
+            counts[self.scale.node] = self.ratings[teachers[self.seen[teachers]]]
+        fit = fit_by_ranking if self.method == "ranking" else fit_by_em
+        upwards = [name for name, node in self.given.items() if runs_upwards(node.states)]
+        return fit(self.given, counts, self.scale.node, upwards)
+
+    def judges(self, fitted: Network, seed: int) -> list[Judge]:
+        """No teacher is judged by a network that saw their own rating."""
+        everyone = np.arange(len(self.seen))
+        if self.ratings is None:
+            return [Judge(CountInference(fitted), everyone)]
+        is_rated = self.ratings.any(axis=1)
+        # Folds ignore the ratings, so that a teacher's own has no way into their result.
+        rated = np.random.default_rng(seed).permutation(everyone[is_rated])
+        judges = [Judge(CountInference(fitted), everyone[~is_rated])]
+        for fold in track(np.array_split(rated, min(FOLDS, len(rated))), "Cross-validating"):
+            hidden = np.where(np.isin(everyone, fold)[:, None], 0, self.ratings)
+            model = CountInference(replace(self, ratings=hidden).on(everyone))
+            judges.append(Judge(model, np.sort(fold)))
+        return [judge for judge in judges if len(judge.teachers)]
+
+    def refit(self, teachers: np.ndarray, seed: int) -> np.ndarray:
+        """These teachers' levels under a network fitted to them alone."""
+        if not self.seen[teachers].any():
+            return np.full(len(teachers), -1)
+        found = CountInference(self.on(teachers)).posteriors(of(self.counts, teachers))
+        return np.where(self.seen[teachers], found[self.scale.node].argmax(axis=1), -1)
+
+
+def of(counts: Counts, rows: np.ndarray) -> dict[str, np.ndarray]:
+    return {name: found[rows] for name, found in counts.items()}

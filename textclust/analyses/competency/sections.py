@@ -1,0 +1,238 @@
+"""The tables, charts and sentences of the competency report."""
+
+import numpy as np
+import pandas as pd
+
+from textclust.algorithms.bayes.inference import Inference
+from textclust.algorithms.bayes.network import Network
+from textclust.analyses.competency import explanations, paper
+from textclust.analyses.competency.advice import best_state
+from textclust.analyses.competency.fits import Fit
+from textclust.analyses.competency.teachers import Teachers
+from textclust.readers.networks.table import frame
+from textclust.result import Chart, Format, Result, Table
+from textclust.wording import counted, listed
+
+PERCENT: Format = "percent"
+WHOLE: Format = "integer"
+SURE = 0.9
+MOST_CHARTED = 60
+MOST_NODES_DRAWN = 40
+SCORE = "The score is the expected level: 100 is certainly the best, 0 certainly the worst."
+
+
+def upper_nodes(fit: Fit) -> list[str]:
+    """The level, then the sub-skills."""
+    leaves = fit.given.leaves()
+    return [fit.scale.node, *(n for n in fit.given if n not in leaves and n != fit.scale.node)]
+
+
+def good_shares(fit: Fit) -> pd.DataFrame:
+    """For each teacher and skill, the percentage of findings in its best state."""
+    return pd.DataFrame(
+        {
+            name: 100 * pd.Series(found[:, best_state(fit.given[name].states)]) / found.sum(axis=1)
+            for name, found in fit.counts.items()
+        }
+    )
+
+
+def profiles(fit: Fit, labels: np.ndarray) -> list[str]:
+    means = good_shares(fit)[labels >= 0].groupby(labels[labels >= 0]).mean()
+    return [
+        f"Done well {row.mean():.0f}% of the time: most often {row.idxmax()} ({row.max():.0f}%), "
+        f"least often {row.idxmin()} ({row.min():.0f}%)."
+        for _, row in means.iterrows()
+    ]
+
+
+def details(fit: Fit, teachers: Teachers, called: np.ndarray) -> pd.DataFrame:
+    score = teachers.posteriors[fit.scale.node] @ fit.scale.points
+    return pd.DataFrame(
+        {
+            "score": np.where(called, score, np.nan),
+            "next_step": pd.array(teachers.next_step, dtype="str"),
+            "findings": sum(found.sum(axis=1) for found in fit.counts.values()).round().astype(int),
+        }
+    )
+
+
+def with_findings(
+    result: Result, fit: Fit, network: Network, teachers: Teachers, course: pd.DataFrame | None
+) -> Result:
+    tables = [_next_steps(result, fit, teachers), _skills(fit, teachers)]
+    charts = [_levels_chart(result, fit, teachers), *_network_chart(network)]
+    if course is not None:
+        note = f"Probabilities in percent, from all that was coded up to each interval. {SCORE}"
+        formats = dict.fromkeys(course.columns[3:], PERCENT)
+        tables.append(Table("course", "Through the lesson", course, note, formats=formats))
+        charts.append(_course_chart(course))
+    return result.extended(
+        summary=[*_summary(result), *explanations.cautions(fit)],
+        tables=[*tables, _network_table(fit, network), _posteriors(fit, teachers)],
+        charts=charts,
+        notes=explanations.notes(fit),
+        methods=explanations.methods(fit),
+    )
+
+
+def _summary(result: Result) -> list[str]:
+    members = result.members.dropna(subset="group")
+    if members.empty:
+        return []
+    best_first = members.groupby("name")["score"].agg(["mean", "size"]).sort_values("mean")[::-1]
+    sizes = listed(f"{name} for {size:,}" for name, size in best_first["size"].items())
+    sure = int((members["confidence"] >= SURE).sum())
+    sentences = [
+        f"Among {counted(len(members), 'teacher')}, the likeliest level is {sizes}. "
+        f"That is at least {SURE:.0%} probable for {sure:,} of them."
+    ]
+    steps = (
+        members["next_step"].value_counts().sort_index().sort_values(ascending=False, kind="stable")
+    )
+    if len(steps):
+        skills = (f"{skill} ({counted(size, 'teacher')})" for skill, size in steps[:3].items())
+        sentences.append(
+            f"The skill that would help most is most often {listed(skills, last='or')}."
+        )
+    return sentences
+
+
+def _next_steps(result: Result, fit: Fit, teachers: Teachers) -> Table:
+    good = good_shares(fit)
+    chances = {
+        f"{name}: {state}": 100 * teachers.posteriors[name][:, at]
+        for name in upper_nodes(fit)
+        for at, state in enumerate(fit.given[name].states)
+    }
+    table = result.members[["id", "name", "score", "next_step"]].assign(
+        done_well=[good[s].iat[at] if s else np.nan for at, s in enumerate(teachers.next_step)],
+        gain=teachers.gain,
+        **chances,
+    )
+    return Table(
+        "next_steps",
+        "Levels and next steps",
+        table[result.members["group"].notna()].rename(columns={"name": "level"}),
+        f"{SCORE} The next step is the skill that would add most points (the gain) had it always "
+        "been done well. Then come the probabilities of each level and sub-skill.",
+        labels={"id": "Teacher", "done_well": "Now done well"},
+        formats=dict.fromkeys(["done_well", *chances], PERCENT) | {"score": WHOLE},
+        shaded=dict.fromkeys(chances, (0.0, 100.0)),
+    )
+
+
+def _skills(fit: Fit, teachers: Teachers) -> Table:
+    good = good_shares(fit).add_suffix(", done well")
+    seen = {f"{name}, times seen": found.sum(axis=1) for name, found in fit.counts.items()}
+    return Table(
+        "skills",
+        "Skills as observed",
+        pd.concat([pd.DataFrame({"id": teachers.ids}), good, pd.DataFrame(seen)], axis=1),
+        "The share of each skill's findings that were in its best state. Empty if never seen.",
+        labels={"id": "Teacher"},
+        formats=dict.fromkeys(good, PERCENT) | dict.fromkeys(seen, WHOLE),
+        shaded=dict.fromkeys(good, (0.0, 100.0)),
+    )
+
+
+def _network_table(fit: Fit, network: Network) -> Table:
+    table = frame(network)
+    numbers = [column for column in table if column.startswith("probability")]
+    table["source"] = [
+        _source(fit, name, given, bool(np.isnan(row).all()))
+        for name in fit.given
+        for given, row in fit.given.rows(name)
+    ]
+    return Table(
+        "network",
+        "Network",
+        table,
+        "The probability of each state, in the order listed, given the states of the parents.",
+        formats=dict.fromkeys(numbers, PERCENT),
+        shaded=dict.fromkeys(numbers, (0.0, 100.0)),
+    )
+
+
+def _source(fit: Fit, name: str, given: tuple[str, ...], blank: bool) -> str:
+    if blank:
+        coded = fit.counts.keys() & {name, *fit.given.below(name)}
+        return "fitted to these teachers" if coded else "never coded, so equal shares"
+    source = paper.SOURCES[name, given] if fit.given is paper.NETWORK else "your network"
+    kept = fit.method == "ranking" or (fit.method == "em" and name == fit.scale.node)
+    return source if kept else f"fitted, starting from: {source}"
+
+
+def _posteriors(fit: Fit, teachers: Teachers) -> Table:
+    columns = [(name, state) for name, node in fit.given.items() for state in node.states]
+    table = pd.DataFrame(columns * len(teachers.ids), columns=["node", "state"])
+    table.insert(0, "id", np.repeat(teachers.ids, len(columns)))
+    table["probability"] = np.hstack([teachers.posteriors[name] for name in fit.given]).ravel()
+    note = "From 0 to 1. For a skill that was seen more than once, the share of its findings."
+    return Table("posteriors", "All probabilities", table, note, labels={"id": "Teacher"})
+
+
+def _evenly(order: pd.Index) -> pd.Index:
+    return order[
+        np.unique(np.linspace(0, len(order) - 1, min(len(order), MOST_CHARTED)).round().astype(int))
+    ]
+
+
+def _levels_chart(result: Result, fit: Fit, teachers: Teachers) -> Chart:
+    ranked = result.members["score"].dropna().sort_values(ascending=False, kind="stable").index
+    data = pd.DataFrame(100 * teachers.posteriors[fit.scale.node], columns=fit.scale.states)
+    data["Teacher "] = teachers.ids
+    return Chart(
+        "bar",
+        "Probability of each level, by teacher",
+        data.loc[_evenly(ranked)],
+        "Teacher ",
+        fit.scale.states,
+        y_title="Probability (%)",
+        limits=(0, 100),
+        horizontal=True,
+        stacked=True,
+        note=f"{MOST_CHARTED} teachers, evenly spread." if len(ranked) > MOST_CHARTED else "",
+    )
+
+
+def _network_chart(network: Network) -> list[Chart]:
+    if len(network) > MOST_NODES_DRAWN:
+        return []
+    priors = Inference(network).posteriors({})
+    labels = [
+        "\n".join(
+            [name, *(f"{s} {p:.0%}" for s, p in zip(node.states, priors[name][0], strict=True))]
+        )
+        for name, node in network.items()
+    ]
+    chart = Chart(
+        "graph",
+        "The network",
+        pd.DataFrame({"node": list(network), "label": labels}),
+        "node",
+        label="label",
+        edges=tuple((parent, name) for name, node in network.items() for parent in node.parents),
+        note="The probabilities for a teacher of whom nothing has been seen yet.",
+        front=True,
+    )
+    return [chart]
+
+
+def _course_chart(course: pd.DataFrame) -> Chart:
+    final = course.groupby("id")["score"].last().sort_values(ascending=False, kind="stable")
+    shown = _evenly(final.index)
+    named = set(shown[[0, len(shown) // 2, -1]])
+    lines = course[course["id"].isin(shown)].pivot(index="interval", columns="id", values="score")
+    return Chart(
+        "line",
+        "Expected level through the lesson",
+        lines.reset_index(names="Interval "),
+        "Interval ",
+        tuple(shown),
+        x_title="Interval",
+        y_title="Score (0 worst, 100 best)",
+        limits=(0, 100),
+        faint=tuple(teacher for teacher in shown if teacher not in named),
+        note="A line per teacher; in colour, those who end highest, in the middle and lowest.",
+    )

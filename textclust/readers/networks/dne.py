@@ -1,0 +1,83 @@
+"""Netica's text format, DNET-1."""
+
+import re
+from collections import Counter
+
+import numpy as np
+
+from textclust.algorithms.bayes.network import Network, Node
+from textclust.errors import InputError
+from textclust.readers.networks.remarks import portable, restored
+from textclust.readers.networks.syntax import Statement, statements, written
+
+_UNKNOWN = ("*", "@undef")
+
+
+def parse(text: str) -> Network:
+    text = re.sub(r"\\\n[ \t]*", "", text)  # Netica breaks long strings this way.
+    nets = [block for block in statements(text, separators=",=") if block.key == "bnet"]
+    if len(nets) != 1:
+        raise InputError("A .dne file must hold exactly one bnet block.")
+    nodes = [_node(block) for block in nets[0].block if block.key in ("node", "define")]
+    return restored(Network(node for node in nodes if node), text)
+
+
+def write(network: Network) -> str:
+    plain, remarks = portable(network)
+    lines = ["// ~->[DNET-1]->~", "", "bnet textclust {", "autoupdate = TRUE;"]
+    lines += ["", "visual V1 {", "\tdefdispform = BELIEFBARS;", "\t};"]
+    depths: dict[str, int] = {}
+    filled: Counter[int] = Counter()
+    for name, node in plain.items():
+        depth = depths[name] = 1 + max((depths[parent] for parent in node.parents), default=0)
+        filled[depth] += 1
+        rows = ",\n\t\t ".join(written(row) for _, row in plain.rows(name))
+        fields = [
+            "kind = NATURE",
+            "discrete = TRUE",
+            "chance = CHANCE",
+            f"states = ({', '.join(node.states)})",
+            f"parents = ({', '.join(node.parents)})",
+            f"probs =\n\t\t({rows})",
+            *([f'comment = "{remarks[name]}"'] if name in remarks else []),
+            f"visual V1 {{\n\t\tcenter = ({210 * filled[depth] - 90}, {150 * depth - 78});\n\t\t}}",
+        ]
+        lines += ["", f"node {name} {{", *(f"\t{field};" for field in fields), "\t};"]
+    return "\n".join([*lines, "};", ""])
+
+
+def _node(block: Statement) -> Node | None:
+    """None for a constant, which is how Netica keeps titles and notes."""
+    name, fields = "".join(block.words[1:2]), {part.key: part for part in block.block}
+    values = {key: tuple(part.words[1:]) for key, part in fields.items()}
+    kind = "".join(values.get("kind", ["NATURE"]))
+    if kind == "CONSTANT":
+        return None
+    tabled = "probs" in fields or "functable" in fields
+    unsupported = {
+        "inheritance between nodes (define)": block.key == "define" or len(block.words) != 2,
+        f"a {kind.lower()} node": kind != "NATURE",
+        "a continuous node": values.get("discrete") == ("FALSE",),
+        "a time delay": "delays" in fields,
+        "an equation without its table": "equation" in fields and not tabled,
+    }
+    for feature, used in unsupported.items():
+        if used:
+            raise block.fault(f"'{name}' is or has {feature}, which is not supported.")
+    states = values.get("states") or values.get("statetitles") or values.get("levels") or ()
+    count = "".join(values.get("numstates", ()))
+    if not states and re.fullmatch(r"[0-9]{1,4}", count):
+        states = tuple(f"state{number}" for number in range(int(count)))
+    return Node(name, states, values.get("parents", ()), _table(fields, states))
+
+
+def _table(fields: dict[str, Statement], states: tuple[str, ...]) -> np.ndarray | None:
+    if "probs" in fields:
+        return fields["probs"].numbers(unknown=_UNKNOWN)
+    if "functable" not in fields:
+        return None
+    positions = {f"#{at}": at for at in range(len(states))} | {s: at for at, s in enumerate(states)}
+    outcomes = fields["functable"].words[1:]
+    if unknown := [outcome for outcome in outcomes if outcome not in positions]:
+        raise fields["functable"].fault(f"'{unknown[0]}' is not a state of this node.")
+    return np.equal.outer([positions[outcome] for outcome in outcomes], range(len(states)))

@@ -1,0 +1,110 @@
+"""What BIF and .dne have no field for, carried in a comment that other programs ignore.
+
+That is a node's spread, and names that the format does not allow, such as Chinese ones.
+"""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from urllib.parse import parse_qs, urlencode
+
+import numpy as np
+
+from textclust.algorithms.bayes.network import Network, Node, Spread
+from textclust.errors import InputError
+
+NAME = r"[A-Za-z][A-Za-z0-9_]{0,29}"
+"""What both formats allow."""
+_REMARK = re.compile(r"textclust (node=[\w.~%&=+-]+)")
+_RESERVED = {"network", "variable", "probability", "property", "type", "discrete", "default"}
+_RESERVED |= {"table", "bnet", "node", "define", "visual", "user", "TRUE", "FALSE"}
+
+
+def identifiers(names: Iterable[str], allowed: str) -> tuple[str, ...]:
+    """Distinct names that match the pattern. Those that do already are kept."""
+    names = list(names)
+    kept = {name for name in names if re.fullmatch(allowed, name) and name not in _RESERVED}
+    found: list[str] = []
+    for number, name in enumerate(names, 1):
+        plain = name if name in kept else re.sub(r"[^A-Za-z0-9]+", "_", name).strip("_")[:22]
+        if name not in kept:
+            stem = plain if plain[:1].isalpha() else f"x{plain}"
+            while plain in {*kept, *found, *_RESERVED} or not plain[:1].isalpha():
+                plain, number = f"{stem}_{number}", number + 1
+        found.append(plain)
+    return tuple(found)
+
+
+def portable(network: Network, allowed: str = NAME) -> tuple[Network, dict[str, str]]:
+    """The network under plain names, and its nodes' remarks. States must match `allowed`."""
+    names = dict(zip(network, identifiers(network, NAME), strict=True))
+    states = {name: identifiers(node.states, allowed) for name, node in network.items()}
+    plain, remarks = _renamed(network, names, states), {}
+    for node, its in zip(network.values(), plain.values(), strict=True):
+        fields: dict[str, Sequence[object]] = {}
+        if (node.name, node.states) != (its.name, its.states):
+            fields |= {"name": [node.name], "state": node.states}
+        if its.spread:
+            fields |= {"given": its.spread.given, "alpha": [_joined(its.spread.alpha)]}
+            fields["table"] = [_joined(plain.tables[its.name].round(6))]
+        if fields:
+            remarks[its.name] = "textclust " + urlencode({"node": [its.name]} | fields, doseq=True)
+    return plain, remarks
+
+
+def restored(network: Network, text: str, allowed: str = NAME) -> Network:
+    """The network with what the remarks in `text` add, where they still fit it."""
+    found = (parse_qs(remark) for remark in _REMARK.findall(text))
+    remarks = {f["node"][0]: f for f in found if f.get("node", [""])[0] in network}
+    names, states, spreads = {name: name for name in network}, {}, {}
+    for name, fields in remarks.items():
+        names[name] = fields.get("name", [name])[0]
+        if identifiers(fields.get("state", []), allowed) == network[name].states:
+            states[name] = tuple(fields["state"])
+        if "alpha" in fields and (spread := _spread(network, name, fields)):
+            spreads[name] = spread
+    return _renamed(network.with_spreads(spreads), names, states)
+
+
+def _joined(values: np.ndarray) -> str:
+    return " ".join(map(repr, values.ravel().tolist()))
+
+
+def _spread(network: Network, name: str, fields: Mapping[str, list[str]]) -> Spread | None:
+    """None once the node's table has been edited, since the spread would hide the edit."""
+    given, parents = tuple(fields.get("given", [])), network[name].parents
+    try:
+        alpha, table = (np.array(fields[key][0].split(), float) for key in ("alpha", "table"))
+    except (KeyError, ValueError):
+        alpha = table = np.array([np.nan])
+    if not ((alpha >= 0) & (alpha < 1e9)).all():
+        raise InputError(f"The textclust comment on '{name}' is damaged. Delete it.")
+    above = {other for other in network if name in network.below(other)}
+    if not above.issuperset(given) or given not in (
+        parents,
+        (*(set(given) - {*parents}), *parents),
+    ):
+        return None
+    shape, now = [len(network[other].states) for other in (*given, name)], network.tables[name]
+    if (alpha.size, table.size) != (np.prod(shape), now.size):
+        return None
+    unedited = np.allclose(table, now.ravel(), rtol=0, atol=1e-4)
+    return Spread(given, alpha.reshape(shape)) if unedited else None
+
+
+def _renamed(
+    network: Network, names: Mapping[str, str], states: Mapping[str, tuple[str, ...]]
+) -> Network:
+    def all_of(old: tuple[str, ...]) -> tuple[str, ...]:
+        return tuple(names[name] for name in old)
+
+    return Network(
+        Node(
+            names[name],
+            states.get(name, node.states),
+            all_of(node.parents),
+            node.table,
+            node.spread and replace(node.spread, given=all_of(node.spread.given)),
+        )
+        for name, node in network.items()
+    )

@@ -1,0 +1,126 @@
+"""A network as a spreadsheet: a row for each row of each node's table.
+
+The columns are node, states, parents, given (the parents' states), and `probability 1`,
+`probability 2`... for the states in their order. Rows that are left out or blank are fitted.
+"""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from textclust.algorithms.bayes.network import Network, Node, checked_shape
+from textclust.codes import folded
+from textclust.errors import InputError
+from textclust.readers.sheet import Sheet
+from textclust.wording import quoted
+
+HEADERS = ("node", "states", "parents", "given", "probability 1", "probability 2")
+
+
+@dataclass(frozen=True)
+class _Row:
+    place: str
+    node: str
+    states: tuple[str, ...]
+    parents: tuple[str, ...]
+    given: tuple[str, ...]
+    probabilities: np.ndarray
+
+
+def nodes(sheets: Sequence[Sheet]) -> list[Node]:
+    by_node: dict[str, list[_Row]] = {}
+    for row in (row for sheet in sheets for row in _rows(sheet)):
+        by_node.setdefault(folded(row.node) or row.node, []).append(row)
+    names = {key: rows[0].node for key, rows in by_node.items()}
+    states = {names[key]: _agreed(rows, "states") for key, rows in by_node.items()}
+    found = []
+    for key, rows in by_node.items():
+        parents = tuple(names.get(folded(name), name) for name in _agreed(rows, "parents"))
+        table = _table(rows, parents, states) if states.keys() >= set(parents) else None
+        found.append(Node(names[key], states[names[key]], parents, table))
+    return found
+
+
+def frame(network: Network) -> pd.DataFrame:
+    """The network in this layout, in percent."""
+    return pd.DataFrame(
+        {"node": name, "states": ", ".join(node.states), "parents": ", ".join(node.parents)}
+        | {"given": ", ".join(given)}
+        | {f"probability_{number}": 100 * value for number, value in enumerate(row, 1)}
+        for name, node in network.items()
+        for given, row in network.rows(name)
+    )
+
+
+def _rows(sheet: Sheet) -> list[_Row]:
+    name, states = sheet.require(["node", "variable"]), sheet.require(["states"])
+    lists = [states, sheet.find(["parents", "parent"]), sheet.find(["given", "parent states"])]
+    numbered = {
+        int(match[1]): column
+        for column in sheet.cells
+        if (match := re.fullmatch(r"p(?:robability)?([0-9]{1,2})", folded(column)))
+    }
+    values = np.full((len(sheet.cells), max(numbered, default=0) + 1), np.nan)
+    for number, column in numbered.items():
+        sheet.use(column, "probability")
+        values[:, number] = sheet.numbers(column)
+    if (blank := sheet.text(name) == "").any():
+        sheet.log.fault(f"{sheet.place(blank.idxmax(), name)}: the node is missing.", "network")
+    sheet.log.raise_faults()
+    return [
+        _Row(
+            f"{sheet.title}, row {row}",
+            cells[name],
+            *(_items(cells[column]) if column else () for column in lists),
+            probabilities[1:],
+        )
+        for (row, cells), probabilities in zip(sheet.cells.iterrows(), values, strict=True)
+    ]
+
+
+def _items(text: str) -> tuple[str, ...]:
+    return tuple(item.strip() for item in re.split(r"[,;，；、\n]", text) if item.strip())
+
+
+def _agreed(rows: list[_Row], column: str) -> tuple[str, ...]:
+    """States and parents need stand on only one of a node's rows."""
+    filled = [row for row in rows if getattr(row, column)]
+    for row in filled[1:]:
+        if list(map(folded, getattr(row, column))) != list(map(folded, getattr(filled[0], column))):
+            raise _fault(row, f"the {column} of '{row.node}' differ from those on its first row.")
+    return getattr(filled[0], column) if filled else ()
+
+
+def _table(
+    rows: list[_Row], parents: tuple[str, ...], states: dict[str, tuple[str, ...]]
+) -> np.ndarray | None:
+    own = states[rows[0].node]
+    given_rows = [row for row in rows if not np.isnan(row.probabilities).all()]
+    if not given_rows:
+        return None
+    table = np.full(checked_shape(rows[0].node, [*(states[p] for p in parents), own]), np.nan)
+    for row in given_rows:
+        values = row.probabilities[~np.isnan(row.probabilities)]
+        if len(values) != len(own) or np.isnan(row.probabilities[: len(own)]).any():
+            raise _fault(row, f"give a probability for each of {quoted(own)}, and no more.")
+        if len(row.given) != len(parents):
+            raise _fault(row, f"'given' must hold one state for each parent of '{row.node}'.")
+        at = tuple(_position(row, s, p, states[p]) for s, p in zip(row.given, parents, strict=True))
+        if not np.isnan(table[at]).all():
+            raise _fault(row, f"this row of '{row.node}' is given twice.")
+        table[at] = values / 100 if values.sum() > 50 else values
+    return table
+
+
+def _position(row: _Row, state: str, parent: str, states: tuple[str, ...]) -> int:
+    for same in (str, str.casefold):
+        if same(state) in (known := list(map(same, states))):
+            return known.index(same(state))
+    raise _fault(row, f"'{state}' is not a state of '{parent}', which has {quoted(states)}.")
+
+
+def _fault(row: _Row, cause: str) -> InputError:
+    return InputError(f"{row.place}: {cause}", option="network")

@@ -1,0 +1,78 @@
+"""Finding a network's nodes and states in the words that people write."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import TypeVar
+
+from textclust.algorithms.bayes.network import Network
+from textclust.codes import folded
+from textclust.wording import quoted
+
+Meaning = TypeVar("Meaning")
+
+
+@dataclass(frozen=True)
+class Vocabulary:
+    """The words that sheets may use for a network's nodes and states."""
+
+    network: Network
+    nodes: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    states: Mapping[str, Mapping[str, str]] = field(default_factory=dict)
+    """By node, the state that each further word means."""
+
+    def node(self, text: str) -> str | None:
+        return text if text in self.network else self._nodes.get(folded(text))
+
+    def state(self, node: str, text: str) -> int:
+        states = self.network[node].states
+        if text in states:
+            return states.index(text)
+        if (found := self._states[node].get(_key(text))) is None:
+            raise ValueError(f"is not a state of '{node}', which has {quoted(states)}")
+        return found
+
+    def marked(self, header: str) -> tuple[str, int] | None:
+        """The node and state of a checklist's column."""
+        return self._marked.get(folded(header))
+
+    @cached_property
+    def _nodes(self) -> dict[str, str]:
+        others = {word: name for name in self.network for word in self.nodes.get(name, ())}
+        return _by_key([*others.items(), *((name, name) for name in self.network)])
+
+    @cached_property
+    def _states(self) -> dict[str, dict[str, int]]:
+        found = {}
+        for name, node in self.network.items():
+            signs = [("positive", 0), *[("negative", 1)] * (len(node.states) == 2)]
+            own = dict(signs) | _by_key([(state, at) for at, state in enumerate(node.states)])
+            meant = self.states.get(name, {}).items()
+            found[name] = own | {_key(w): own[_key(s)] for w, s in meant if _key(s) in own}
+        return found
+
+    @cached_property
+    def _marked(self) -> dict[str, tuple[str, int]]:
+        return _by_key(
+            [
+                (header, (name, at))
+                for word, name in self._nodes.items()
+                for state, at in self._states[name].items()
+                for header in (word + state, state + word, state * (not state.isdigit()))
+                if header
+            ]
+        )
+
+
+def _key(text: str) -> str:
+    """Signs such as + and - are all that tells some states apart."""
+    return folded(text) if re.search(r"[^\W\d_]", text) else text.strip()
+
+
+def _by_key(pairs: list[tuple[str, Meaning]]) -> dict[str, Meaning]:
+    """Meanings by folded word, without the words that have two."""
+    meanings: dict[str, set[Meaning]] = {}
+    for word, meaning in pairs:
+        meanings.setdefault(_key(word), set()).add(meaning)
+    return {word: found.pop() for word, found in meanings.items() if len(found) == 1}

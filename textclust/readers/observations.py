@@ -1,0 +1,98 @@
+"""What observers' sheets have in common: headers under a band, ticks, and times of intervals."""
+
+import math
+import re
+import unicodedata
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import PurePath
+
+import numpy as np
+import pandas as pd
+
+from textclust.readers import numbers
+from textclust.readers.grid import Grid, text_column
+from textclust.readers.header import ROWS_SEARCHED
+from textclust.readers.sheet import Sheet
+
+TIME = ("interval", "time", "min", "minute", "minutes", "times", "time (min)", "time interval")
+TIME += ("interval number", "segment", "start", "start time", "timestamp", "seconds", "时间")
+OBSERVER = ("observer", "coder", "rater", "observer name", "observer id", "observed by", "观察者")
+
+_TICKS = {*"xy×✓✔☑☒✅√•●*/\\|+v", "yes", "true", "checked", "是"}
+_NO_TICKS = {*"n☐□", "no", "false", "否", *numbers.MISSING}
+_DATE = re.compile(r"\d{1,4}([-/.])\d{1,2}\1\d{1,4}")
+_CLOCK = re.compile(r"(?:(\d+) days?,? )?(\d{1,4}(?::\d\d){1,2})(?:\.\d+)? ?([ap]m)?", re.I)
+
+
+def top_rows(grid: Grid) -> dict[int, list[str]]:
+    """The first rows that are not empty, by number."""
+    top = grid.cells.head(4 * ROWS_SEARCHED)
+    top = top[(top != "").any(axis=1)].head(ROWS_SEARCHED)
+    return dict(zip(top.index, top.to_numpy().tolist(), strict=True))
+
+
+def spread_right(band: Sequence[str]) -> list[str]:
+    """A band's cells, each repeated over the blanks that follow it."""
+    return pd.Series(band, dtype="str").replace("", None).ffill().fillna("").tolist()
+
+
+def with_header(grid: Grid, rows: Sequence[int], names: Sequence[str]) -> Grid:
+    """The grid under `names`, which stand for the header `rows` there and wherever they repeat."""
+    body = grid.cells.loc[rows[-1] + 1 :]
+    repeats = np.zeros(len(body), dtype=bool)
+    for row in rows:
+        header = grid.cells.loc[row]
+        same = [body[at] == text for at, text in header.items() if text]
+        repeats |= np.sum(same, axis=0) > max(1, 0.7 * len(same))
+    columns = {
+        at: text_column(cells.astype("str").mask(repeats, name), name)
+        for (at, cells), name in zip(body.items(), names, strict=True)
+    }
+    dialect = grid.dialect and replace(grid.dialect, fields=grid.dialect.fields[rows[-1] - 1 :][:1])
+    cells = pd.DataFrame(columns, index=[1, *body.index])
+    return replace(grid, cells=cells, dialect=dialect, headed=True)
+
+
+def sheet_name(grid: Grid, grids: Sequence[Grid]) -> str:
+    """What to call the session or teacher that a whole sheet is about, among these sheets."""
+
+    def parts(one: Grid) -> tuple[str, str, str]:
+        folder = one.path.resolve().parent.name if one.path else ""
+        return folder, PurePath(one.file).stem, one.name or ""
+
+    folder, file, tab = parts(grid)
+    every = [parts(other) for other in grids]
+    tabs = sum(other[:2] == (folder, file) for other in every) > 1
+    namesakes = any(other[1] == file and other[0] != folder for other in every)
+    only_file = all(other[:2] == (folder, file) for other in every)
+    return " / ".join([folder] * namesakes + [file] * (not (tabs and only_file)) + [tab] * tabs)
+
+
+def marks(text: str) -> float:
+    """The number in a cell, where a tick is 1 and a blank 0."""
+    word = unicodedata.normalize("NFKC", text).casefold().strip("\ufe0f")
+    if word in _TICKS or word in _NO_TICKS:
+        return float(word in _TICKS)
+    if word.endswith("%") or not numbers.is_number(word) or numbers.number_of(word) < 0:
+        raise ValueError("is neither a tick nor a count: correct it or leave the cell empty")
+    return numbers.number_of(word)
+
+
+def moments(sheet: Sheet, column: str) -> pd.Series:
+    """Numbers that put the rows in order of time. NaN where a cell shows none."""
+    texts = sheet.distinct(column)
+    if texts and all(_DATE.match(text) for text in texts):
+        return (sheet.dates(column) - pd.Timestamp(0)).dt.total_seconds()
+    return sheet.convert(column, moment_of).astype(float)
+
+
+def moment_of(text: str) -> float:
+    """Where `3`, `0-2`, `Interval 3` or `1:30` starts. Only the order of the results has meaning."""
+    if clock := _CLOCK.search(text):
+        parts = [int(part) for part in clock[2].split(":")]
+        if clock[3]:
+            parts[0] = parts[0] % 12 + 12 * (clock[3].lower() == "pm")
+        return 86400 * int(clock[1] or 0) + float(np.polyval(parts, 60))
+    number = re.search(r"\d{1,15}(?:[.,]\d+)?", text)
+    return float(number[0].replace(",", ".")) if number else math.nan
