@@ -1,0 +1,195 @@
+"""Step 1: a row of features per user, from the events of a log."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from textclust.analyses.usage.options import Feature, UsageOptions
+from textclust.codes import matching
+from textclust.errors import InputError
+from textclust.progress import announce
+from textclust.readers.logs.events import Events
+from textclust.readers.tables import TableReader
+from textclust.wording import counted, quoted
+
+MOST_KINDS = 15
+RARE = 0.05
+"""A kind of event that a smaller share of users has is counted among the others."""
+PRESENCE, NAVIGATION, AUTHORING, USE = "presence", "navigation", "authoring", "use by others"
+_AUTHORING = re.compile(
+    r"\b(creat|cread|submitted|submit$|post|upload|updat|edit|comment|repl|answer|respond|wrote"
+    r"|enviad|entregad|subid|inviat|consegnat|caricat)|创建|提交|发布|发表|上传|回复",
+    re.IGNORECASE,
+)
+_VIEWING = re.compile(r"view|vist[oa]|visualizz|查看|浏览", re.IGNORECASE)
+
+COUNTS = "SELECT person, kind, sum(n) AS n FROM events WHERE fault = 0 GROUP BY person, kind"
+RECEIVED = """
+SELECT receiver AS person, sum(n) AS n FROM events
+WHERE fault = 0 AND receiver >= 0 AND receiver <> person GROUP BY receiver
+"""
+TIMING = """
+SELECT scope, person, count(DISTINCT day) AS days, max(day) - min(day) AS span,
+    count(CASE WHEN pause IS NULL OR pause > {idle_seconds:d} THEN 1 END) AS sessions
+FROM (
+    SELECT scope, person, day,
+        second - lag(second) OVER (PARTITION BY scope, person ORDER BY second) AS pause
+    FROM events JOIN scopes ON events.kind = scopes.kind WHERE fault = 0
+) AS paused GROUP BY scope, person
+"""
+
+
+@dataclass(frozen=True)
+class Features:
+    table: pd.DataFrame
+    """Numbers, indexed by what the input calls each user."""
+    roles: Mapping[str, str]
+    user_columns: tuple[str, ...]
+    notes: tuple[str, ...] = ()
+    methods: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class _Measure:
+    what: str
+    kinds: frozenset[int]
+    role: str
+
+
+def from_events(events: Events, options: UsageOptions, reader: TableReader) -> Features:
+    announce("Working out each user's features")
+    kinds = _named_kinds(events, options, reader)
+    counts = events.engine.fetch(COUNTS)
+    kinds = kinds[kinds.index.isin(counts["kind"])]
+    notes: list[str] = []
+    if options.define:
+        measures = {
+            name: _defined(name, its, kinds, events) for name, its in options.define.items()
+        }
+    else:
+        measures = _usual(events, kinds, counts, notes)
+    columns = _measured(events, measures, counts, options.idle_minutes)
+    roles = {name: measure.role for name, measure in measures.items()}
+    if not options.define and any("receiver" in its for its in events.columns):
+        name = _unused("Received from others", columns)
+        columns[name], roles[name] = events.engine.fetch(RECEIVED).set_index("person")["n"], USE
+    people = np.unique(counts["person"])
+    table = pd.DataFrame(columns).reindex(people).fillna(0).astype(float).round(6)
+    sessions = any(measure.what == "sessions" for measure in measures.values())
+    method = (
+        f"Features were derived for each user from {counted(round(counts['n'].sum()), 'event')}"
+        + (f"; a session ended after {options.idle_minutes} idle minutes." if sessions else ".")
+    )
+    users = tuple(its["who"] for its in events.columns)
+    return Features(table.set_axis(events.people[people]), roles, users, tuple(notes), (method,))
+
+
+def _named_kinds(events: Events, options: UsageOptions, reader: TableReader) -> pd.DataFrame:
+    """Adds each kind's `name`, with the component only where the event alone is vague."""
+    kinds = events.kinds.copy()
+    if options.kinds is not None:
+        given = _given_kinds(events, options, reader)
+        found = matching(kinds["event"], given)
+        if not found:
+            raise InputError("The table of kinds names none of the log's events.", option="kinds")
+        kinds["given"] = kinds["event"].map(found).map(given).astype("str")
+    vague = kinds["event"].duplicated(keep=False) & (kinds["component"] != "")
+    both = kinds["component"] + ": " + kinds["event"]
+    kinds["full"] = both.where(kinds["component"] != "", kinds["event"])
+    name = kinds["full"].where(vague, kinds["event"]).str.rstrip(".")
+    return kinds.assign(name=kinds["given"].fillna(name) if "given" in kinds else name)
+
+
+def _given_kinds(events: Events, options: UsageOptions, reader: TableReader) -> dict[str, str]:
+    given: dict[str, str] = {}
+    for sheet in reader.sheets(options.kinds, "kinds"):
+        key = sheet.require([*(its.get("event", "") for its in events.columns), *sheet.columns[:1]])
+        rest = [column for column in sheet.columns if column != key]
+        kind = sheet.require(["kind", "activity type", "type", "category", *rest[:1]], role="kind")
+        sheet.use(key, "event")
+        sheet.leave_out(sheet.text(kind) == "", "no kind")
+        pairs = sorted(set(zip(sheet.text(key), sheet.text(kind), strict=True)))
+        if twice := [event for event, its in pairs if given.setdefault(event, its) != its]:
+            raise InputError(f"{sheet.title} gives {quoted(twice)} two kinds.", option="kinds")
+    return given
+
+
+def _usual(
+    events: Events, kinds: pd.DataFrame, counts: pd.DataFrame, notes: list[str]
+) -> dict[str, _Measure]:
+    every = frozenset(kinds.index)
+    timing = {"Sessions": "sessions", "Active days": "days", "Span (days)": "span"}
+    measures = {
+        name: _Measure(what, every, PRESENCE)
+        for name, what in timing.items()
+        if events.has_clock or what != "sessions"
+    }
+    names = kinds["name"][kinds["name"] != ""]
+    users = counts.groupby(counts["kind"].map(names))["person"].nunique()
+    users = users.sort_index().sort_values(ascending=False, kind="stable")
+    common = users.index[users >= RARE * counts["person"].nunique()][:MOST_KINDS]
+    if len(users) > 2 * MOST_KINDS and users.index.str.fullmatch(r"\d+").all():
+        common = common[:0]
+        notes.append(
+            f"The log's {len(users):,} kinds of event are bare numbers, so they were counted "
+            "together. For richer patterns, give a table that says what each is with --kinds."
+        )
+    for name in common:
+        role = AUTHORING if _AUTHORING.search(name) and not _VIEWING.search(name) else NAVIGATION
+        measures[_unused(name, measures)] = _Measure(
+            "count", frozenset(names.index[names == name]), role
+        )
+    if rest := every - set(names.index[names.isin(common)]):
+        name = "Other events" if len(common) else "Events"
+        measures[_unused(name, measures)] = _Measure("count", rest, NAVIGATION)
+    if len(users) > 1 and not len(common):
+        measures["Different resources"] = _Measure("kinds", every, NAVIGATION)
+    return measures
+
+
+def _unused(name: str, taken: Mapping[str, object]) -> str:
+    return _unused(f"{name} (events)", taken) if name in taken else name
+
+
+def _defined(name: str, feature: Feature, kinds: pd.DataFrame, events: Events) -> _Measure:
+    chosen = pd.Series(not feature.events, kinds.index)
+    for pattern in feature.events:
+        regex = re.compile(".*".join(map(re.escape, pattern.strip().split("*"))) + r"\.?", re.I)
+        fits = (
+            kinds[["name", "full", "event", "component"]].map(regex.fullmatch).notna().any(axis=1)
+        )
+        if not fits.any():
+            raise InputError(
+                f"The feature '{name}' counts '{pattern}', but the log has no such event. "
+                f"It has {quoted(kinds['full'].unique(), 20)}.",
+                option="define",
+            )
+        chosen |= fits
+    if feature.measure == "sessions" and not events.has_clock:
+        message = f"The feature '{name}' counts sessions, but the log has no times of day."
+        raise InputError(message, option="define")
+    role = feature.role or (NAVIGATION if feature.measure in ("count", "kinds") else PRESENCE)
+    return _Measure(feature.measure, frozenset(kinds.index[chosen]), role)
+
+
+def _measured(
+    events: Events, measures: Mapping[str, _Measure], counts: pd.DataFrame, idle_minutes: int
+) -> dict[str, pd.Series]:
+    timed = [m.kinds for m in measures.values() if m.what not in ("count", "kinds")]
+    scopes = list(dict.fromkeys(timed))
+    if scopes:
+        pairs = [(number, kind) for number, scope in enumerate(scopes) for kind in scope]
+        events.engine.put("scopes", pd.DataFrame(pairs, columns=["scope", "kind"], dtype="int32"))
+        timing = events.engine.fetch(TIMING.format(idle_seconds=60 * idle_minutes))
+
+    def column(measure: _Measure) -> pd.Series:
+        if measure.what in ("count", "kinds"):
+            its = counts[counts["kind"].isin(measure.kinds)].groupby("person")["n"]
+            return its.sum() if measure.what == "count" else its.size()
+        its = timing[timing["scope"] == scopes.index(measure.kinds)]
+        return its.set_index("person")[measure.what]
+
+    return {name: column(measure) for name, measure in measures.items()}

@@ -1,0 +1,187 @@
+"""The patterns for a reader: what each is in words, and who is in it."""
+
+import re
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from textclust.analyses.usage import steps
+from textclust.analyses.usage.options import UsageOptions
+from textclust.analyses.usage.study import Study
+from textclust.analyses.usage.themes import Theme
+from textclust.result import Chart, Result, Score, Table
+from textclust.scoring.grouping import UNASSIGNED
+from textclust.scoring.known import Truth
+from textclust.scoring.labels import label_scores
+from textclust.scoring.latent_report import with_models
+from textclust.scoring.naming import told_apart
+from textclust.scoring.sections import appended
+from textclust.wording import counted, listed
+
+KEY = "names-key.csv"
+FEATURES = "features.csv"
+USERS_IN_FEATURE_SHEET = 5000
+TRAITS_IN_BRIEF = 5
+REFERENCE = (
+    "Xu, B., & Recker, M. (2012). Teaching analytics: A clustering and triangulation study of "
+    "digital library user data. Educational Technology & Society, 15(3), 103-115."
+)
+
+
+def names(study: Study) -> list[str]:
+    """After the two themes that fewest users have."""
+    found = [", ".join(map(study.graded, its[:2])) for its in study.telling_first]
+    return told_apart([name[0].upper() + name[1:] for name in found])
+
+
+def profiles(study: Study) -> list[str]:
+    def shortened(themes: list[Theme]) -> str:
+        more = len(themes) - TRAITS_IN_BRIEF
+        return study.in_words(themes[:TRAITS_IN_BRIEF]) + f"; and {more} more" * (more > 0)
+
+    return [f"{shortened(themes)}." for themes in study.telling_first]
+
+
+def reasons(study: Study) -> list[str | None]:
+    """For each unmatched user, the themes of their closest pattern that they lack."""
+    if not study.selection.chosen:
+        return ["no pattern was found"] * len(study.labels)
+    found: list[str | None] = [None] * len(study.labels)
+    for label, themes in enumerate(study.telling_first):
+        features = study.table.columns[[theme.feature for theme in themes]].to_numpy()
+        lacks = ~np.column_stack([theme.holds(study.levels) for theme in themes])
+        for user in np.flatnonzero((study.nearest == label) & (study.labels == UNASSIGNED)):
+            found[user] = f"differs from pattern {label + 1} in {listed(features[lacks[user]], 3)}"
+    return found
+
+
+def described(result: Result, study: Study, options: UsageOptions) -> Result:
+    names = [f"{n}. {name}" for n, name in enumerate(result.groups["name"], 1)]
+    closest = pd.Series(study.nearest + 1, dtype="Int64").mask(study.nearest == UNASSIGNED)
+    result.members.insert(2, "closest", closest)
+    members = result.members.sort_values("id", key=_in_natural_order, ignore_index=True)
+    result = with_models(replace(result, members=members), study.classes, are_groups=False)
+    tables = [_patterns(result, study), _typical(study, names), *steps.tables(study, options)]
+    files = {FEATURES: _csv(_features(study))}
+    if len(members) <= USERS_IN_FEATURE_SHEET:
+        tables.append(
+            Table("features", "Features of each user", _features(study), labels=_as_given(study))
+        )
+    notes = [*study.features.notes, *steps.cautions(study)]
+    if (hidden := study.ids != study.table.index).any():
+        files[KEY] = _csv(pd.DataFrame({"id": study.ids, "name": study.table.index})[hidden])
+        notes.append(
+            f"Users' names are replaced by codes. The key is in {KEY}: do not pass it on with the "
+            "report. --show-names keeps the names."
+        )
+    return replace(result, attachments=files).extended(
+        summary=_summary(study, options),
+        tables=tables,
+        charts=[_chart(study, names)] if names else [],
+        notes=notes,
+        methods=[*study.features.methods, *steps.methods(study, options)],
+        references=[REFERENCE],
+    )
+
+
+def with_closest_accuracy(result: Result, study: Study, known: Truth) -> Result:
+    """The shared scores count every unmatched user as wrong, which says little about `closest`."""
+    if not len(known.positions) or not study.selection.chosen:
+        return result
+    scores = label_scores(study.nearest[known.positions], known.labels, len(result.groups))
+    accuracy = scores.overall["accuracy"]
+    reading = "Accuracy when every user is counted with their closest pattern."
+    return appended(
+        result,
+        summary=[
+            "Accuracy counts unmatched users as wrong. With each user in their closest pattern, it "
+            f"is {accuracy:.2f}."
+        ],
+        scores=[Score("closest_accuracy", accuracy, reading, "Accuracy of closest")],
+    )
+
+
+def _in_natural_order(ids: pd.Series) -> pd.Series:
+    return ids.str.zfill(int(ids.str.len().max()))
+
+
+def _summary(study: Study, options: UsageOptions) -> list[str]:
+    users, matched = len(study.labels), int((study.labels != UNASSIGNED).sum())
+    sentences = [stop] if (stop := steps.what_stopped(study, options)) else []
+    if matched:
+        rest = " Each of the others is listed with the closest pattern." * (matched < users)
+        sentences.append(
+            f"{matched:,} of {counted(users, 'user')} ({matched / users:.0%}) have every trait of "
+            f"a pattern.{rest}"
+        )
+    return sentences
+
+
+def _patterns(result: Result, study: Study) -> Table:
+    selection, roles = study.selection, list(study.features.roles.values())
+    frame = result.groups[["group", "name", "size", "share"]].assign(
+        closest_users=[int((study.nearest == at).sum()) for at in range(len(selection.chosen))],
+        traits=[study.in_words(themes) for themes in study.telling_first],
+        themes=[len(themes) for themes in selection.patterns],
+        roles=[listed(sorted({roles[t.feature] for t in its})) for its in selection.patterns],
+        classes=[itemset.classes.bit_count() for itemset in selection.chosen],
+    )
+    note = (
+        "A user is in a pattern when all of its traits hold, so nobody is in two. Of the itemsets "
+        "of a balanced size, these cover the most roles, then have the most themes and users."
+    )
+    labels = {
+        "size": "Users",
+        "closest_users": "Users closest to it",
+        "classes": "Latent classes that show it",
+    }
+    note = note if len(frame) else "No pattern qualified. The table of steps shows why."
+    return Table("patterns", "Patterns in detail", frame, note, labels, {"share": "percent"})
+
+
+def _typical(study: Study, names: list[str]) -> Table:
+    table = study.table
+    medians = {name: table[study.labels == at].median() for at, name in enumerate(names)}
+    frame = pd.DataFrame({"role": study.features.roles, **medians, "all_users": table.median()})
+    return Table(
+        "typical_users",
+        "A typical user of each pattern",
+        frame.loc[table.columns].reset_index(names="feature"),
+        "The median of each feature: half of the pattern's users have this much or less.",
+        labels=dict(zip(names, names, strict=True)),
+    )
+
+
+def _chart(study: Study, names: list[str]) -> Chart:
+    ranks = 100 * (study.table.rank() - 0.5) / study.table.count()
+    means = {name: ranks[study.labels == at].mean().round() for at, name in enumerate(names)}
+    return Chart(
+        "heatmap",
+        "How much each pattern does of each thing",
+        pd.DataFrame(means).reset_index(names="feature"),
+        "feature",
+        tuple(names),
+        limits=(0, 100),
+        note="The average rank of the pattern's users among all users, from 0 (the least) to 100 "
+        "(the most).",
+        front=True,
+    )
+
+
+def _as_given(study: Study) -> dict[str, str]:
+    return {name: name for name in study.table}
+
+
+def _features(study: Study) -> pd.DataFrame:
+    table = study.table.set_axis(study.ids).sort_index(key=_in_natural_order).convert_dtypes()
+    return table.rename(columns={"id": "id (feature)"}).reset_index(names="id")
+
+
+def _csv(frame: pd.DataFrame) -> bytes:
+    """With the mark by which Excel knows UTF-8, and no text that it would take for a formula."""
+    formula, quoted = r"^([=+@\t\r]|-(?!\d+$))", r"'\1"
+    header = [re.sub(formula, quoted, name) for name in frame]
+    texts = frame.select_dtypes("str").map(lambda text: re.sub(formula, quoted, text))
+    safe = frame.assign(**texts)
+    return safe.to_csv(index=False, header=header, lineterminator="\n").encode("utf-8-sig")

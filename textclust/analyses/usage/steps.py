@@ -1,0 +1,153 @@
+"""The way from models to patterns, for a reader who wants to check it."""
+
+from collections import Counter
+
+import pandas as pd
+
+from textclust.analyses.usage.itemsets import Itemset
+from textclust.analyses.usage.options import UsageOptions
+from textclust.analyses.usage.selection import Selection, merit
+from textclust.analyses.usage.study import Study
+from textclust.result import Table
+from textclust.wording import counted, listed
+
+ITEMSETS_SHOWN = 100
+
+
+def tables(study: Study, options: UsageOptions) -> list[Table]:
+    return [_steps(study, options), _levels(study), _classes(study), _itemsets(study)]
+
+
+def what_stopped(study: Study, options: UsageOptions) -> str | None:
+    """The rule that left fewer patterns than were wanted."""
+    selection, found = study.selection, len(study.selection.chosen)
+    if found >= (options.k or 2):
+        return None
+    if found:
+        cause = "no other itemset of a balanced size excludes the users of " + (
+            "it" if found == 1 else "all these"
+        )
+        return (
+            f"Only {counted(found, 'pattern')} qualified: {cause} (see --smallest and --support)."
+        )
+    themes = Counter(theme for its in selection.classes for theme in its.themes)
+    if not themes:
+        cause = f"no class has over {options.theme_share:g}% of its users at one level or two"
+        return f"No pattern qualified: {cause} of any feature (see --theme-share)."
+    if max(themes.values()) < selection.least_classes:
+        cause = f"no theme is shared by {options.support:g}% of the classes (see --support)"
+    else:
+        cause = f"no frequent itemset holds {_balance(selection)} (see --smallest and --largest)"
+    return f"No pattern qualified: {cause}."
+
+
+def cautions(study: Study) -> list[str]:
+    notes = []
+    if len(study.classes.answers) < len(study.table):
+        notes.append(
+            f"Models and patterns come from a seeded sample of {len(study.classes.answers):,} "
+            f"users. All {len(study.table):,} were then matched to the patterns."
+        )
+    if study.selection.widened:
+        notes.append(
+            "Too few patterns were of the usual, balanced size, so a pattern was allowed to hold "
+            f"{_balance(study.selection)}."
+        )
+    return notes
+
+
+def methods(study: Study, options: UsageOptions) -> list[str]:
+    sample = len(study.classes.answers)
+    sampled = f", in a seeded sample of {sample:,} users" * (sample < len(study.table))
+    return [
+        f"Following Xu and Recker (2012), {counted(study.table.shape[1], 'feature')} were cut into "
+        f"ordered levels, and patterns were drawn from the classes of several models{sampled}.",
+        "For each class larger than min(N/10, N/k), a theme was one level or two adjacent levels "
+        f"holding over {options.theme_share:g}% of its users.",
+        f"Among the itemsets of themes with {options.support:g}% support that held "
+        f"{_balance(study.selection)}, mutually exclusive ones were chosen for the most roles, "
+        "themes and users.",
+        "Each user's closest pattern came from a latent class model in which matching users were "
+        "fixed in their pattern; stability follows those users to their closest refitted pattern.",
+    ]
+
+
+def _balance(selection: Selection) -> str:
+    return "{:.3g}% to {:.3g}% of users".format(*selection.balance)
+
+
+def _steps(study: Study, options: UsageOptions) -> Table:
+    selection, ks = study.selection, sorted({its.k for its in study.selection.classes})
+    kept = [its for its in selection.classes if its.kept]
+    sizes = Counter(itemset.themes.bit_count() for itemset in selection.itemsets.found)
+    by_size = listed((f"{n:,} of {size}" for size, n in sorted(sizes.items())), 30)
+    bounded = " Only the fullest of each size were followed." * (not selection.itemsets.complete)
+    roles = listed(sorted(set(study.features.roles.values())))
+    rows = [
+        ("Features", study.table.shape[1], f"Their roles: {roles}."),
+        ("Levels", int(study.answers.nunique().sum()), "Each feature is cut into ranges."),
+        ("Latent class models", len(ks), f"With {ks[0]} to {ks[-1]} classes."),
+        ("Classes kept", len(kept), f"Of {len(selection.classes)}; the others are too small."),
+        (
+            "Themes",
+            len(selection.itemsets.themes),
+            f"Levels that hold over {options.theme_share:g}% of a class's users.",
+        ),
+        (
+            "Frequent itemsets",
+            sizes.total(),
+            f"Themes that {selection.least_classes} or more classes and {selection.balance[0]:.3g}%"
+            f" or more of users share. By number of themes: {by_size or 'none'}.{bounded}",
+        ),
+        ("Balanced itemsets", len(selection.candidates), f"They hold {_balance(selection)}."),
+        ("Patterns", len(selection.chosen), "The best that cannot have a user in common."),
+    ]
+    frame = pd.DataFrame(rows, columns=["step", "number", "explanation"])
+    return Table("steps", "From features to patterns", frame)
+
+
+def _levels(study: Study) -> Table:
+    rows = [
+        (name, study.features.roles[name], level + 1, study.values(at, level, level), users)
+        for at, name in enumerate(study.answers)
+        for level, users in enumerate(study.answers[name].value_counts(sort=False))
+    ]
+    frame = pd.DataFrame(rows, columns=["feature", "role", "level", "values", "users"])
+    note = "How each feature was cut. To set your own limits, use `cuts` in study.toml."
+    return Table("levels", "Levels", frame, note)
+
+
+def _classes(study: Study) -> Table:
+    rows = [
+        (its.k, its.users, "yes" if its.kept else "too small", study.in_words(its.themes))
+        for its in study.selection.classes
+    ]
+    frame = pd.DataFrame(rows, columns=["model", "users", "kept", "themes"])
+    note = "Every class of every model, with the ranges that most of its users are in."
+    return Table("classes", "Classes and their themes", frame, note, {"model": "Classes in model"})
+
+
+def _itemsets(study: Study) -> Table:
+    selection = study.selection
+    others = [itemset for itemset in selection.candidates if itemset not in selection.chosen]
+    rows = [
+        (
+            _outcome(itemset, selection.chosen),
+            *merit([itemset])[:2],
+            100 * itemset.size / len(study.classes.answers),
+            itemset.classes.bit_count(),
+            study.in_words(selection.itemsets.themes_of(itemset)),
+        )
+        for itemset in [*selection.chosen, *others[:ITEMSETS_SHOWN]]
+    ]
+    frame = pd.DataFrame(rows, columns=["outcome", "roles", "themes", "users", "classes", "traits"])
+    note = "The patterns, then the best of the other itemsets of a balanced size."
+    note = note if rows else "No frequent itemset is of a balanced size."
+    return Table("itemsets", "Frequent itemsets", frame, note, formats={"users": "percent"})
+
+
+def _outcome(itemset: Itemset, chosen: list[Itemset]) -> str:
+    if itemset in chosen:
+        return f"chosen as pattern {chosen.index(itemset) + 1}"
+    overlaps = [number for number, other in enumerate(chosen, 1) if not itemset.excludes(other)]
+    return f"overlaps pattern {listed(overlaps)}" if overlaps else "beyond the number asked for"

@@ -1,0 +1,207 @@
+"""From the rows of the logs to a table of events in whole numbers, with every row accounted for."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import pandas as pd
+
+from textclust.codes import matching
+from textclust.errors import InputError
+from textclust.progress import announce
+from textclust.readers import numbers
+from textclust.readers.log import PLACES_SHOWN
+from textclust.readers.logs.columns import (
+    DESCRIBED_USER,
+    NOBODY,
+    ROLES,
+    SKIPPED,
+    is_described,
+    skipped_users,
+)
+from textclust.readers.logs.engines import Engine
+from textclust.readers.logs.sources import Source, Streamed
+from textclust.readers.logs.times import read_hours
+from textclust.readers.tables import TableReader
+from textclust.wording import counted
+
+# Takes minutes and seconds out of each time. A large number counts from 1970 in some unit.
+ENTRIES = r"""
+SELECT {source} AS source, line, broken, who, component, event, amount, receiver,
+    CASE WHEN epoch IS NOT NULL THEN '@' || CAST(CAST(floor(epoch / 3600) AS BIGINT) AS TEXT)
+        WHEN minute IS NULL THEN moment
+        ELSE left(moment, colon) || '00' || ltrim(substr(moment, colon + 3), ':.,0123456789')
+    END AS hour,
+    CAST(coalesce(epoch % 3600, 60 * minute + coalesce(second, 0), 0) AS INT) AS seconds
+FROM (
+    SELECT *,
+        CASE WHEN colon > 0 THEN TRY_CAST(substr(moment, colon + 1, 2) AS INT) END AS minute,
+        CASE WHEN substr(moment, colon + 3, 1) = ':'
+            THEN TRY_CAST(substr(moment, colon + 4, 2) AS INT) END AS second,
+        CASE WHEN number BETWEEN 1e8 AND 1e19
+            THEN floor(number / pow(1000, floor((log10(number) - 8) / 3))) END AS epoch
+    FROM (
+        SELECT *, strpos(moment, ':') AS colon,
+            CASE WHEN strpos(moment, ':') = 0 THEN TRY_CAST(moment AS DOUBLE) END AS number
+        FROM (SELECT line, broken, {columns} FROM raw) AS named
+    ) AS marked
+) AS split
+"""
+EVENTS = """
+SELECT e.source, e.line, u.person, k.kind, a.n, r.person AS receiver,
+    h.start + e.seconds AS second, h.day,
+    CASE WHEN e.broken THEN 1
+        WHEN u.fault = 3 AND h.start IS NULL AND k.blank THEN 2
+        WHEN u.fault > 0 THEN u.fault
+        WHEN h.start IS NULL THEN 5
+        ELSE a.fault
+    END AS fault
+FROM entries AS e
+JOIN hours AS h ON e.source = h.source AND e.hour = h.hour
+JOIN kinds AS k ON e.component = k.component AND e.event = k.event
+JOIN amounts AS a ON e.amount = a.amount
+JOIN people AS u ON e.who = u.who
+LEFT JOIN people AS r ON e.receiver = r.who
+"""
+FAULTS = {
+    2: "empty row",
+    3: "no user: the system's own event, or a blank",
+    4: SKIPPED,
+    5: "the time cannot be read",
+    6: "the count is not a number from 0 up",
+    7: "the count is 0",
+}
+FIRST_FAULTS = f"""
+SELECT source, fault, line FROM (
+    SELECT source, fault, line,
+        row_number() OVER (PARTITION BY source, fault ORDER BY line) AS place
+    FROM events WHERE fault > 0 AND line IS NOT NULL
+) AS ranked WHERE place <= {PLACES_SHOWN}
+"""
+
+
+@dataclass(frozen=True)
+class Events:
+    """The engine's table `events` has `person`, `kind`, `n`, `second`, `day` and `receiver`.
+    Only rows with a `fault` of 0 count."""
+
+    engine: Engine
+    people: pd.Index
+    """What the log calls each `person`."""
+    kinds: pd.DataFrame
+    """The `component` and `event` of each `kind`."""
+    has_clock: bool
+    columns: Sequence[Mapping[str, str]]
+    """For each source, its column for each role."""
+
+
+def read_events(
+    sources: Sequence[Source], engine: Engine, skipped: Sequence[str], reader: TableReader
+) -> Events:
+    engine.load("entries", [(source, _entries(at, source)) for at, source in enumerate(sources)])
+    announce("Checking users and times")
+    titles = [source.sheet.title for source in sources]
+    hours = read_hours(engine.fetch("SELECT DISTINCT source, hour FROM entries"), titles, reader)
+    people, names = _people(engine.fetch("SELECT DISTINCT source, who FROM entries"), skipped)
+    kinds, labels = _kinds(engine.fetch("SELECT DISTINCT component, event FROM entries"))
+    amounts = _amounts(engine.fetch("SELECT DISTINCT amount FROM entries"), reader.decimal)
+    lookups = {"hours": hours, "people": people, "kinds": kinds, "amounts": amounts}
+    for name, frame in lookups.items():
+        engine.put(name, frame)
+    engine.store("events", EVENTS)
+    _account(sources, engine, reader)
+    clock = engine.fetch("SELECT count(*) AS n FROM entries WHERE seconds > 0")["n"].item()
+    return Events(
+        engine,
+        names,
+        labels,
+        has_clock=bool(clock) or (hours["start"] % 86_400).nunique() > 2,
+        columns=[source.columns for source in sources],
+    )
+
+
+def _entries(number: int, source: Source) -> str:
+    texts = {role: f"coalesce({role}, '')" if role in source.columns else "''" for role in ROLES}
+    if "amount" not in source.columns:
+        texts["amount"] = "'1'"
+    if "day" in source.columns:
+        texts["moment"] = f"{texts['day']} || ' ' || {texts['moment']}"
+    if is_described(source.sheet, source.columns["who"]):
+        texts["who"] = f"regexp_extract({texts['who']}, '{DESCRIBED_USER}', 1)"
+    columns = ", ".join(f"{text} AS {role}" for role, text in texts.items())
+    return ENTRIES.format(source=number, columns=columns)
+
+
+def _tidy(texts: pd.Series) -> pd.Series:
+    return texts.str.replace("[\\s\xa0\u3000\u200b\ufeff]+", " ", regex=True).str.strip()
+
+
+def _people(seen: pd.DataFrame, skipped: Sequence[str]) -> tuple[pd.DataFrame, pd.Index]:
+    names = _tidy(seen["who"]).str.normalize("NFC").str.removeprefix("mailto:")
+    names = names.replace(_same_across_files(names, seen["source"]))
+    fault = 3 * names.str.lower().isin(NOBODY) + 4 * names.isin(skipped_users(skipped, names))
+    person, distinct = pd.factorize(names.where(fault == 0), sort=True)
+    people = seen[["who"]].assign(person=person.astype("int32"), fault=fault.clip(upper=4))
+    return people.drop_duplicates("who"), distinct
+
+
+def _same_across_files(names: pd.Series, sources: pd.Series) -> Mapping[str, str]:
+    """A spreadsheet may have stripped the zeros of the ids in some of the files."""
+    files = [set(its) for _, its in names.groupby(sources)]
+    known: set[str] = set()
+    same: dict[str, str] = {}
+    for its in sorted(files, key=lambda its: (-sum(n[:1] == "0" for n in its), sorted(its))):
+        found = matching(its, known)
+        same |= {name: other for name, other in found.items() if name not in known}
+        known |= its - found.keys()
+    return same
+
+
+def _kinds(seen: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """An xAPI verb is an address that ends in its name. Letter case makes no other kind."""
+    tidy = seen.apply(_tidy)
+    tidy["event"] = tidy["event"].str.replace(r"^https?://\S*verbs?[/#](\S+)$", r"\1", regex=True)
+    kind, _ = pd.factorize((tidy["component"] + "\n" + tidy["event"]).str.casefold(), sort=True)
+    labels = tidy.assign(kind=kind).sort_values(["component", "event"]).groupby("kind").last()
+    return seen.assign(kind=kind.astype("int32"), blank=tidy["event"] == ""), labels
+
+
+def _amounts(seen: pd.DataFrame, decimal: str | None) -> pd.DataFrame:
+    texts = _tidy(seen["amount"])
+    mark = numbers.MARKS.get(decimal or "") or numbers.decimal_mark(texts)
+
+    def amount(text: str) -> float:
+        try:
+            return numbers.number_of(text, mark) if numbers.is_number(text) else -1
+        except ValueError as error:
+            raise InputError(f"The count '{text}' {error}.", option="decimal") from error
+
+    n = texts.map(amount).astype(float)
+    return seen.assign(n=n, fault=6 * (n < 0) + 7 * (n == 0))
+
+
+def _account(sources: Sequence[Source], engine: Engine, reader: TableReader) -> None:
+    counts = engine.fetch("SELECT source, fault, count(*) AS n FROM events GROUP BY source, fault")
+    first = engine.fetch(FIRST_FAULTS).sort_values("line")
+    for number, source in enumerate(sources):
+        account = source.sheet.account
+        its = counts[counts["source"] == number].set_index("fault")["n"].sort_index()
+        if isinstance(source, Streamed):
+            account.read = int(its.sum())
+        for fault, n in its.drop(0, errors="ignore").items():
+            lines = first["line"][(first["source"] == number) & (first["fault"] == fault)]
+            reason = FAULTS.get(fault, source.malformed)
+            account.leave_out(int(n), reason, (f"row {line}" for line in lines))
+        if its.get(5, 0) > its.get(0, 0):
+            example = next(iter(source.sheet.distinct(source.columns["moment"])), "")
+            reader.log.fault(
+                f"{source.sheet.title}: most of column '{source.columns['moment']}' cannot be read"
+                f" as times, such as '{example[:80]}'. Name the right column with --time.",
+                "time",
+            )
+    reader.log.raise_faults()
+    if not (counts["fault"] == 0).any():
+        account = sources[0].sheet.account
+        causes = [f"{reason} ({counted(n, 'row')})" for reason, (n, _) in account.left_out.items()]
+        raise InputError(
+            f"{account.file} has no event to use: {'; '.join(causes)}.", option="files"
+        )

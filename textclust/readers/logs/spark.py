@@ -1,0 +1,124 @@
+"""The same SQL on a Spark cluster, whose executors read the files themselves."""
+
+import codecs
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from functools import reduce
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import pandas as pd
+import pyarrow as pa
+import sqlglot
+from py4j.protocol import Py4JError
+from pyspark.errors import PySparkException
+from pyspark.sql import DataFrame, SparkSession
+from pyspark.sql import functions as sql
+
+from textclust.errors import InputError
+from textclust.readers.logs.sources import Delimited, Parquet, Source
+from textclust.readers.logs.statements import Statements, is_document
+
+SETTINGS = {
+    "spark.ui.enabled": "false",
+    "spark.ui.showConsoleProgress": "false",
+    "spark.log.level": "ERROR",
+    "spark.sql.session.timeZone": "UTC",
+    "spark.sql.execution.arrow.pyspark.enabled": "true",
+    "spark.sql.legacy.parquet.nanosAsLong": "true",
+    "spark.sql.legacy.javaCharsets": "true",
+    "spark.sql.optimizer.canChangeCachedPlanOutputPartitioning": "true",
+}
+ON_THIS_MACHINE = {"spark.driver.host": "127.0.0.1", "spark.driver.bindAddress": "127.0.0.1"}
+
+
+class Spark:
+    def __init__(self, spark: SparkSession) -> None:
+        self.spark = spark
+
+    def load(self, name: str, sources: Sequence[tuple[Source, str]]) -> None:
+        parts = []
+        for source, query in sources:
+            self._raw(source).createOrReplaceTempView("raw")
+            parts.append(self._sql(query))
+        reduce(DataFrame.unionByName, parts).cache().createOrReplaceTempView(name)
+
+    def put(self, name: str, frame: pd.DataFrame) -> None:
+        table = pa.Table.from_pandas(frame, preserve_index=False)
+        self.spark.createDataFrame(table).createOrReplaceTempView(name)
+
+    def store(self, name: str, query: str) -> None:
+        self._sql(query).cache().createOrReplaceTempView(name)
+
+    def fetch(self, query: str) -> pd.DataFrame:
+        return self._sql(query).toArrow().to_pandas()
+
+    def _sql(self, query: str) -> DataFrame:
+        return self.spark.sql(sqlglot.transpile(query, "duckdb", "spark")[0])
+
+    def _raw(self, source: Source) -> DataFrame:
+        if isinstance(source, Delimited):
+            rows = self._delimited(source)
+        elif isinstance(source, Parquet):
+            file = self.spark.read.parquet(_address(source.path))
+            texts = [file[f"`{f.replace('`', '``')}`"].alias(r) for r, f in source.fields.items()]
+            rows = file.select(sql.lit(False).alias("broken"), *(t.cast("string") for t in texts))
+        elif isinstance(source, Statements) and not is_document(source.path):
+            rows = self._statements(source)
+        else:
+            return self.spark.createDataFrame(pa.concat_tables(source.blocks()))
+        # Executors read their parts of a file without knowing how many rows come before.
+        return rows.withColumn("line", sql.lit(None).cast("long"))
+
+    def _delimited(self, source: Delimited) -> DataFrame:
+        dialect = source.dialect
+        rows = self.spark.read.csv(
+            _address(source.path),
+            ", ".join(f"c{position} string" for position in range(source.width + 1)),
+            sep=dialect.separator,
+            encoding=codecs.lookup(dialect.encoding).name.removesuffix("-sig"),
+            escape='"',
+            multiLine=True,
+        )
+        above = sum(map(bool, dialect.fields[: source.sheet.header_row]))
+        return rows.where(sql.monotonically_increasing_id() >= above).select(
+            rows[source.width].isNotNull().alias("broken"),
+            *(rows[position].alias(role) for role, position in source.positions.items()),
+        )
+
+    def _statements(self, source: Statements) -> DataFrame:
+        rows = self.spark.read.text(_address(source.path))
+        broken = sql.json_object_keys(rows.value).isNull() & (sql.trim(rows.value) != "")
+        columns = []
+        for role, column in source.columns.items():
+            paths = ["$" + "".join(f"['{part}']" for part in key) for key in source.keys[column]]
+            found = (sql.get_json_object(rows.value, path) for path in paths)
+            columns.append(sql.coalesce(*found).alias(role))
+        return rows.select(broken.alias("broken"), *columns)
+
+
+def _address(path: Path) -> str:
+    """Spark takes a path as a pattern, so its wildcards are escaped."""
+    return "file:" + "".join("\\" * (c in "*?[]{}\\") + c for c in path.resolve().as_posix())
+
+
+@contextmanager
+def session(master: str | None) -> Iterator[Spark]:
+    """A session that the caller already has is used, and left running."""
+    master = master or "local[*]"
+    with TemporaryDirectory(prefix="textclust-") as folder:
+        settings = SETTINGS | {"spark.sql.warehouse.dir": folder}
+        settings |= ON_THIS_MACHINE if master.startswith("local") else {}
+        running = SparkSession.getActiveSession()
+        try:
+            spark = (
+                running or SparkSession.builder.master(master).config(map=settings).getOrCreate()
+            )
+            try:
+                yield Spark(spark.newSession() if running else spark)
+            finally:
+                if not running:
+                    spark.stop()
+        except (PySparkException, Py4JError) as error:
+            cause = " ".join(str(error).split("\n\tat ")[0].split())
+            raise InputError(f"Spark failed at {master}: {cause}", option="master") from error

@@ -1,0 +1,121 @@
+"""Logs in JSON: xAPI statements, or any records of user, time and event."""
+
+import io
+import json
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from textclust.errors import InputError
+from textclust.readers.files import damaged, ending, read_text
+from textclust.readers.logs.sources import DAMAGE, Streamed, block, opened
+
+ENDINGS = (".json", ".jsonl", ".ndjson")
+HEAD_LINES = 400
+BLOCK_LINES = 20_000
+Key = tuple[str, ...]
+"""The way to a value in a nested record."""
+XAPI = {
+    "actor": "actor.account.name actor.mbox actor.mbox_sha1sum actor.openid actor.name",
+    "time": "timestamp stored",
+    "verb": "verb.id",
+}
+"""Where a statement may hold each, in order of preference."""
+
+
+@dataclass(frozen=True)
+class Statements(Streamed):
+    keys: Mapping[str, list[Key]]
+    """For each column, where to look for it."""
+
+    malformed = "not valid JSON"
+
+    def blocks(self) -> Iterator[pa.Table]:
+        import duckdb
+
+        wanted = [key for column in self.columns.values() for key in self.keys[column]]
+        pointers = [
+            "".join("/" + part.replace("~", "~0").replace("/", "~1") for part in key)
+            for key in wanted
+        ]
+        texts, first = lines(self.path), 1
+        with duckdb.connect() as database:
+            while some := list(islice(texts, BLOCK_LINES)):
+                database.register("lines", pa.table({"text": pa.array(some, pa.large_string())}))
+                query = "SELECT TRY(json_extract_string(text, $1)) FROM lines"
+                values = database.sql(query, params=[pointers]).to_arrow_table()[0].combine_chunks()
+                found = {key: pc.list_element(values, at) for at, key in enumerate(wanted)}
+                columns = {
+                    role: pc.coalesce(*(found[key] for key in self.keys[column]))
+                    for role, column in self.columns.items()
+                }
+                broken = np.asarray(values.is_null()) & [bool(text.strip()) for text in some]
+                if broken[-1] and not some[-1].endswith("\n"):
+                    raise InputError(f"{self.path.name} is cut short. Export or copy it again.")
+                yield block(np.arange(len(some)) + first, broken, columns)
+                first += len(some)
+
+
+def is_document(path: Path) -> bool:
+    """Whether the file is one JSON value, as a record store returns it, and not a record a line."""
+    if ending(path) != ".json":
+        return False
+    with damaged(path, *DAMAGE), opened(path) as file:
+        record = _record(file.readline(2**20))
+    return not record or "statements" in record
+
+
+def lines(path: Path) -> Iterator[str]:
+    if is_document(path):
+        with damaged(path, ValueError, RecursionError):
+            whole = json.loads(read_text(path))
+        records = whole.get("statements", [whole]) if isinstance(whole, dict) else whole
+        yield from map(json.dumps, records if isinstance(records, list) else [])
+        return
+    with damaged(path, *DAMAGE), opened(path) as file:
+        encoding = json.detect_encoding(file.read(4))
+        file.seek(0)
+        yield from io.TextIOWrapper(file, encoding)
+
+
+def head(path: Path) -> tuple[pd.DataFrame, dict[str, list[Key]]]:
+    """The first records as a table, and where each of its columns comes from."""
+    records = [dict(_flat(_record(line))) for line in islice(lines(path), HEAD_LINES)]
+    seen = {key: None for record in records for key in record}
+    keys = {".".join(key): [key] for key in seen}
+    for outer in ((), ("statement",)):
+        if (*outer, "verb", "id") in seen:
+            keys |= {
+                name: [(*outer, *place.split(".")) for place in places.split()]
+                for name, places in XAPI.items()
+            }
+    if not keys:
+        raise InputError(f"{path.name} holds no JSON records.", option="files")
+    columns = {
+        name: [next((record[key] for key in its if key in record), None) for record in records]
+        for name, its in keys.items()
+    }
+    return pd.DataFrame(columns, dtype=object), keys
+
+
+def _record(line: str | bytes) -> dict[str, Any]:
+    try:
+        record = json.loads(line)
+    except (ValueError, RecursionError):
+        return {}
+    return record if isinstance(record, dict) else {}
+
+
+def _flat(record: dict[str, Any], outer: Key = ()) -> Iterator[tuple[Key, Any]]:
+    for name, value in record.items():
+        if isinstance(value, dict):
+            yield from _flat(value, (*outer, name))
+        elif value is not None and not isinstance(value, list):
+            yield (*outer, name), value

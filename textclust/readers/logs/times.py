@@ -1,0 +1,82 @@
+"""When events happened. The engine sets minutes and seconds aside, and only distinct hours come
+here, so a log of any length has a few thousand texts to read."""
+
+from datetime import date
+
+import numpy as np
+import pandas as pd
+
+from textclust.errors import InputError
+from textclust.readers import dates
+from textclust.readers.tables import TableReader
+
+DAY = 86_400
+_DAY_NUMBER = r"-?\d{1,4}(\.\d+)?"
+_EPOCH = date(1970, 1, 1)
+_LEAP_DAY = (date(dates.YEARLESS, 2, 29) - _EPOCH).days
+
+
+def read_hours(hours: pd.DataFrame, titles: list[str], reader: TableReader) -> pd.DataFrame:
+    """For each `source` and `hour` text: its `start` in seconds and the number of its `day`.
+
+    Both are missing for a text that is no time.
+    """
+    texts = hours["hour"].str.strip()
+    day_texts, clock = dates.split_times(texts)
+    offset = clock - dates.split_times(texts, utc=True)[1]
+    days = pd.Series(np.nan, hours.index)
+    overall = dates.order_shown(day_texts.unique())
+    for source, its in day_texts.groupby(hours["source"]):
+        numbered = its.str.fullmatch(_DAY_NUMBER) & (its == texts[its.index])
+        if 2 * numbered.sum() > len(its):
+            reader.log.note(titles[source], "The times are day numbers.")
+            days.update(its[numbered].astype(float))
+        else:
+            days.update(its.map(_days(sorted(set(its)), overall, titles[source], reader)))
+    yearless = (
+        day_texts.map({text: _lacks_year(text) for text in day_texts.unique()}) & days.notna()
+    )
+    if yearless.any():
+        days[yearless] = _in_sequence(days[yearless])
+        for source in sorted(set(hours["source"][yearless])):
+            note = "The dates have no year, so the log is taken to start after its longest pause."
+            reader.log.note(titles[source], note)
+    shown = (DAY * days + clock.where(clock <= DAY)).round()
+    shown.update(3600 * texts[texts.str.fullmatch(r"@\d{1,9}")].str[1:].astype(float))
+    return hours.assign(start=(shown - offset).astype("Int64"), day=(shown // DAY).astype("Int64"))
+
+
+def _days(texts: list[str], overall: str | None, title: str, reader: TableReader) -> pd.Series:
+    shown = dates.order_shown(texts)
+    order = reader.dates or shown or overall
+    if shown and not reader.dates:
+        reader.log.note(title, f"The dates are {shown.replace('-', ' ')}.")
+    days = {}
+    for text in texts:
+        try:
+            days[text] = (dates.day_of(text, order, yearless=True) - _EPOCH).days
+        except dates.OpenOrderError as error:
+            raise InputError(f"{title}: the date '{text}' {error}.", option="dates") from error
+        except ValueError:
+            continue  # Its rows are counted among those left out.
+    if shown and shown != order:
+        message = f"{title} has dates that can only be {shown}, but --dates says {order}."
+        raise InputError(message, option="dates")
+    return pd.Series(days, dtype=float)
+
+
+def _lacks_year(text: str) -> bool:
+    try:
+        dates.day_of(text, "day-first")
+    except ValueError as error:
+        return "no year" in str(error)
+    return False
+
+
+def _in_sequence(days: pd.Series) -> pd.Series:
+    """Days of the calendar in the order of a course, which may run from autumn into spring."""
+    leap = bool((days == _LEAP_DAY).any())
+    days = days - ((days > _LEAP_DAY) & (not leap))
+    seen = np.unique(days)
+    first = seen[np.diff(seen, prepend=seen[-1] - 365 - leap).argmax()]
+    return days + (days < first) * (365 + leap)
