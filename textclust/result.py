@@ -142,8 +142,8 @@ class Result:
     provenance: Mapping[str, Any] = field(default_factory=dict)
     parts: Mapping[str, Result] = field(default_factory=dict)
     """Workbooks of their own, by path without an ending, such as `programmes/Physics`."""
-    attachments: Mapping[str, bytes] = field(default_factory=dict)
-    """Further files by name, such as a saved network."""
+    attachments: Mapping[str, bytes | Table] = field(default_factory=dict)
+    """Further files by name, such as a saved network. A table becomes a workbook of its own."""
     study: Mapping[str, Any] = field(default_factory=dict)
     """The options that repeat the run. Their full paths are for `study.toml` alone."""
     member_noun: str = "members"

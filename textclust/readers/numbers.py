@@ -8,7 +8,7 @@ MISSING = frozenset({"", "na", "n/a", "n.a.", "nan", "null", "<na>", "-", "--", 
 FORMULA_ERROR = re.compile(r"#(N/A|DIV/0!|VALUE!|REF!|NAME\?|NUM!|NULL!|SPILL!|CALC!)|Err:\d{3}")
 MARKS = {"point": ".", "comma": ","}
 
-PLAIN = r"-?(?:\d{1,15}|\d{1,15}\.(?:\d{1,2}|\d{4,})|0\.\d+)"
+PLAIN = r"-?(?:[0-9]{1,15}(?:\.(?:[0-9]{1,2}|[0-9]{4,}))?|0\.[0-9]+)"
 """Numbers that mean the same under either decimal mark and need no cleaning."""
 _EITHER = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")
 _DECIMAL = re.compile(r"[-+]?(?:\d+[.,]?\d*|[.,]\d+)(?:[eE][-+]?\d{1,2})?")

@@ -47,6 +47,20 @@ class TableReader:
                 self.log.hashes[str(path)] = digest(path)
         return files
 
+    def distinct_files(
+        self, sources: Sources | None, endings: Collection[str], option: str | None = None
+    ) -> list[Path]:
+        """Like `files`, for files whose rows are added together."""
+        first_with: dict[str, Path] = {}
+        for path in self.files(sources, endings, option):
+            if (twin := first_with.setdefault(self.log.hashes[str(path)], path)) != path:
+                raise InputError(
+                    f"{twin.name} and {path.name} are copies of one file, so their rows would"
+                    " count twice. Leave one out.",
+                    option=option,
+                )
+        return list(first_with.values())
+
     def grids(
         self, sources: Sources | None, option: str | None = None, rows: int | None = None
     ) -> list[Grid]:
@@ -86,16 +100,9 @@ class TableReader:
     def _books(
         self, sources: Sources | None, option: str | None, rows: int | None
     ) -> Iterator[list[Grid]]:
-        files = self.files(sources, formats.ENDINGS, option)
-        first_with: dict[str, Path] = {}
-        for path in files:
+        for path in self.distinct_files(sources, formats.ENDINGS, option):
             announce(f"Reading {path.name}")
             with _faults_of(option):
-                if (twin := first_with.setdefault(self.log.hashes[str(path)], path)) != path:
-                    raise InputError(
-                        f"{twin.name} and {path.name} are copies of one file, so their rows would"
-                        " count twice. Leave one out."
-                    )
                 grids = self._chosen(formats.read_grids(path, rows), path, option)
             yield grids
         frames = [source for source in each(sources) if not isinstance(source, Path)]

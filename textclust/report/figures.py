@@ -74,7 +74,9 @@ def _categories(axes: Axes, names: list[str], horizontal: bool = False) -> None:
     every = len(names) // 40 + 1
     kept = [style.shortened(name, 30) for name in names[::every]]
     crowded = len(kept) * max(map(style.width, kept), default=0) > 80
-    slant: dict[str, Any] = {"rotation": 40, "ha": "right", "rotation_mode": "anchor"} if crowded else {}
+    slant: dict[str, Any] = (
+        {"rotation": 40, "ha": "right", "rotation_mode": "anchor"} if crowded else {}
+    )
     axes.set_xticks(range(0, len(names), every), kept, **slant)
 
 

@@ -1,6 +1,7 @@
 """Puts a report in its folder whole or not at all, and only in the place of an earlier one."""
 
 import json
+import re
 import tempfile
 from collections.abc import Collection, Iterable, Mapping
 from contextlib import ExitStack, suppress
@@ -8,6 +9,14 @@ from pathlib import Path
 
 from textclust import manifest
 from textclust.errors import InputError
+
+_RESERVED = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?", re.IGNORECASE)
+
+
+def safe_name(text: str) -> str:
+    """Users' text as the name of a file, on Windows too."""
+    name = re.sub(r'[<>:"/\\|?*\x00-\x1f]', "-", text).strip(" .") or "unnamed"
+    return f"_{name}" if _RESERVED.fullmatch(name) else name
 
 
 def check(folder: Path, names: Iterable[str], inputs: Collection[Path]) -> None:

@@ -1,15 +1,14 @@
 """All the files of a report."""
 
-import re
 from collections.abc import Container
 
 from textclust.progress import announce, track
 from textclust.report import figures, html, json
-from textclust.report.excel import workbook_of
+from textclust.report.excel import workbook_of, workbook_with
+from textclust.report.folder import safe_name
 from textclust.result import Result
 
 ALWAYS = ("report.xlsx", "report.html", "result.json")
-_RESERVED = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?", re.IGNORECASE)
 
 
 def files_of(result: Result, figure_format: str | None = None) -> dict[str, bytes]:
@@ -25,7 +24,7 @@ def files_of(result: Result, figure_format: str | None = None) -> dict[str, byte
         add(path, "xlsx", workbook_of(part))
     for name, content in result.attachments.items():
         stem, _, ending = name.rpartition(".")
-        add(stem, ending, content)
+        add(stem, ending, content if isinstance(content, bytes) else workbook_with(content))
     if figure_format:
         for number, chart in enumerate(result.charts, 1):
             content = figures.picture_of(chart, figure_format)
@@ -34,10 +33,9 @@ def files_of(result: Result, figure_format: str | None = None) -> dict[str, byte
 
 
 def _free_name(path: str, ending: str, taken: Container[str]) -> str:
-    """A path that Windows allows too. Only its first slash is a folder: the rest is users' text."""
+    """Only the first slash is a folder: the rest is users' text."""
     *folder, name = path.split("/", 1)
-    name = re.sub(r'[<>:"/\\|?*\x00-\x1f]', "-", name)[:70].strip(" .") or "unnamed"
-    stem = "/".join([*folder, f"_{name}" if _RESERVED.fullmatch(name) else name])
+    stem = "/".join([*folder, safe_name(name[:70])])
     free, copy = f"{stem}.{ending}", 1
     while free.casefold() in taken:
         copy += 1

@@ -21,6 +21,7 @@ _KINDS: dict[Any, Kind] = {
     Sequence: "texts",
     dict: "pairs",
 }
+_LABELS = {"k": "Number of groups", "id": "ID"}
 INPUT = "files"
 """The option that every analysis takes first."""
 
@@ -28,12 +29,14 @@ INPUT = "files"
 @dataclass(frozen=True)
 class Setting:
     name: str
+    label: str
     kind: Kind
     help: str
     default: Any
     required: bool
     everyday: bool
     choices: tuple[str, ...]
+    examples: tuple[str, ...]
     columns_of: str | None
     """The option whose files hold the columns that this one names."""
     marks: frozenset[Mark]
@@ -41,6 +44,10 @@ class Setting:
     @property
     def is_file(self) -> bool:
         return self.kind in ("file", "files")
+
+    @property
+    def is_on_page(self) -> bool:
+        return self.is_typed and Mark.LOCAL not in self.marks
 
     @property
     def is_typed(self) -> bool:
@@ -68,12 +75,14 @@ def _setting(name: str, field: FieldInfo, everyday: bool) -> Setting:
     column = next((mark for mark in field.metadata if isinstance(mark, ColumnOf)), None)
     return Setting(
         name,
+        field.title or _LABELS.get(name) or name.replace("_", " ").capitalize(),
         kind,
         field.description or "",
         None if field.is_required() else field.default,
         field.is_required(),
         everyday,
         choices,
+        tuple(field.examples or ()),
         (column.option or INPUT) if column else None,
         marks,
     )

@@ -1,1 +1,1 @@
-"""The local page."""
+"""The local page: every analysis in a browser, built from the declared options."""

@@ -1,16 +1,15 @@
 """`report.xlsx`: a summary page, native charts, and a sheet for each table."""
 
-import io
 from itertools import zip_longest
 
 from openpyxl import Workbook
 
 from textclust.report import contents
 from textclust.report.excel import pages
-from textclust.report.excel.cells import Page, fill, new_workbook
+from textclust.report.excel.cells import Page, fill, new_workbook, saved
 from textclust.report.excel.charts import DATA_SHEET, ChartData
 from textclust.report.excel.tables import add_table
-from textclust.result import Result
+from textclust.result import Result, Table
 
 
 def workbook_of(result: Result) -> bytes:
@@ -24,9 +23,13 @@ def workbook_of(result: Result) -> bytes:
         pages.add_about(book, sections)
     if data.columns:
         _add_chart_data(book, data)
-    file = io.BytesIO()
-    book.save(file)
-    return file.getvalue()
+    return saved(book)
+
+
+def workbook_with(table: Table) -> bytes:
+    book = new_workbook()
+    add_table(book, table)
+    return saved(book)
 
 
 def _add_chart_data(book: Workbook, data: ChartData) -> None:

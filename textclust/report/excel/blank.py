@@ -1,6 +1,5 @@
 """Blank workbooks to fill in, from the declarations in `surveys/templates`."""
 
-import io
 from collections.abc import Mapping
 from itertools import zip_longest
 from typing import Any
@@ -9,7 +8,7 @@ from openpyxl.utils import get_column_letter
 from openpyxl.worksheet.datavalidation import DataValidation
 
 from textclust.report import style
-from textclust.report.excel.cells import Page, new_workbook
+from textclust.report.excel.cells import Page, new_workbook, saved
 
 ROWS = 100_000
 
@@ -44,6 +43,4 @@ def blank_workbook(template: Mapping[str, Any]) -> bytes:
     lists.sheet.sheet_state = "hidden"
     for row in zip_longest(*(column.get("choices", []) for column in columns)):
         lists.add(lists.cell(choice, "sentence") for choice in row)
-    file = io.BytesIO()
-    book.save(file)
-    return file.getvalue()
+    return saved(book)

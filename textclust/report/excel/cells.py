@@ -1,5 +1,6 @@
 """Every cell of a workbook is written here, so that users' text stays text."""
 
+import io
 import math
 import re
 from collections.abc import Iterable, Sequence
@@ -55,16 +56,25 @@ def new_workbook() -> Workbook:
     return book
 
 
+def saved(book: Workbook) -> bytes:
+    file = io.BytesIO()
+    book.save(file)
+    return file.getvalue()
+
+
 def legible(text: str) -> str:
     """Text that XML can hold."""
     return _NOT_XML.sub(" ", text)
 
 
 def fill(cell: Cell, value: Any) -> Cell:
-    if isinstance(value, bool):
+    if value == "":
+        value = None
+    elif isinstance(value, bool):
         value = "yes" if value else "no"
     if value is None or isinstance(value, int | float):
         cell.value = value
+        cell.data_type = "n"
         return cell
     # Excel would read _x0041_ as the letter A.
     text = _ESCAPE.sub("_x005F_", legible(str(value)))

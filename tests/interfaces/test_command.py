@@ -1,0 +1,154 @@
+import inspect
+import json
+import os
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+import openpyxl
+import pandas as pd
+import pytest
+
+import textclust
+from textclust.analyses import ANALYSES
+
+
+def members(folder):
+    return json.loads(Path(folder, "result.json").read_bytes())["members"]
+
+
+def test_command_function_and_study_file_agree(table, command):
+    status, printed, steps = command("cluster", table.name, "--k", 2, "--names", "1=Many")
+    assert status == 0 and "cluster-report" in printed and "Writing the report" in steps
+    assert [row["group"] for row in members("cluster-report")] == [1] * 25 + [2] * 15
+    textclust.save(textclust.cluster(table, k=2, names={"1": "Many"}), "saved")
+    assert command("run", "cluster-report/study.toml", "--out", "again")[0] == 0
+    assert members("cluster-report") == members("saved") == members("again")
+    assert members("again")[0]["name"] == "Many"
+    assert str(table.parent) not in Path("saved/result.json").read_text(encoding="utf-8")
+
+
+def test_an_edited_study_file_reruns_in_place_and_stays_as_edited(table, command):
+    command("cluster", table, "--k", 2, "--out", "out")
+    study = Path("out/study.toml")
+    edited = study.read_text(encoding="utf-8").replace("k = 2", "k = 3 # mine")
+    study.write_text(edited, encoding="utf-8")
+    assert command("run", study)[0] == 0
+    assert textclust.load("out").scores["k"] == 3
+    assert study.read_text(encoding="utf-8") == edited
+
+
+def test_a_study_file_in_format_1_still_runs(table):
+    text = f'format = 1\nanalysis = "cluster"\nfiles = ["{table.name}"]\nk = 2\nout = "r"\n'
+    Path("study.toml").write_text(text + '[names]\n2 = "Few"\n', encoding="utf-8")
+    assert textclust.run("study.toml").groups["name"].tolist()[1] == "Few"
+
+
+def test_a_study_of_a_data_frame_says_why_it_cannot_be_repeated(table, command):
+    textclust.cluster(pd.read_csv(table), k=2, out="out")
+    status, _, message = command("run", "out/study.toml")
+    assert status == 2 and "Python objects" in message
+
+
+@pytest.mark.parametrize("analysis", ANALYSES)
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [("a.csv", None), ("a.csv", b""), ("a.xlsx", b"PK\x03\x04cut"), ("a.png", b"\x89PNG")],
+)
+def test_a_bad_file_gets_status_2_and_one_message(table, command, analysis, name, content):
+    if content is not None:
+        Path(name).write_bytes(content)
+    status, printed, messages = command(analysis, name)
+    [message] = [line for line in messages.splitlines() if not line.endswith("...")]
+    assert (status, printed) == (2, "") and name in message
+    assert not Path(f"{analysis}-report").exists()
+
+
+@pytest.mark.parametrize(
+    ("study", "cause"),
+    [
+        ('analysis = "cluster"\nfiles = "a.csv"\nmetod = "pam"', "Did you mean 'method'"),
+        ('analysis = "cluster"\nfiles = "a.csv"\nk = "many"', "--k is 'many'"),
+        ('analysis = "cluster"', "at least one file"),
+        ('files = "a.csv"', "needs a line analysis"),
+        ('format = 2\nanalysis = "cluster"', "newer format"),
+        ('files = "C:\\data"', "not valid TOML"),
+    ],
+)
+def test_faults_in_a_study_file(table, command, study, cause):
+    Path("study.toml").write_text(study)
+    status, _, message = command("run", "study.toml")
+    assert status == 2 and cause in message
+
+
+@pytest.mark.parametrize("arguments", [["--k", "x"], ["--k", "0"], ["--colour"], ["--names", "x"]])
+def test_faults_in_the_flags(table, command, arguments):
+    status, _, message = command("cluster", table, *arguments)
+    assert status == 2 and arguments[0] in message
+
+
+def test_labels_and_profiles_join_despite_stripped_zeros(table):
+    ids = pd.Series(range(40))
+    labels = pd.DataFrame({"ID": ids, "Label": ["low"] * 24 + ["LOW"] + ["high"] * 15})
+    result = textclust.cluster(table, k=2, labels=labels, profiles=labels.assign(age=ids))
+    assert result.scores["accuracy"] == 1
+    with pytest.raises(textclust.InputError, match="the id '0' is already"):
+        textclust.cluster(table, labels=labels.assign(ID=0))
+
+
+def test_check_writes_a_study_that_runs_and_never_replaces_one(table, command):
+    status, printed, _ = command("check", table.name)
+    assert status == 0 and "textclust cluster" in printed and "成绩" in printed
+    assert textclust.run("study.toml").scores["k"] == 2
+    Path("study.toml").write_text("mine")
+    command("check", table.name)
+    assert Path("study.toml").read_text() == "mine"
+
+
+def test_templates_have_drop_downs_and_are_not_written_over(table, command):
+    command("template", "--out", "blank")
+    sheet = openpyxl.load_workbook("blank/evaluations.xlsx")["Data"]
+    assert "list" in [rule.type for rule in sheet.data_validations.dataValidation]
+    Path("blank/evaluations.xlsx").write_text("filled in")
+    command("template", "--out", "blank")
+    assert Path("blank/evaluations.xlsx").read_text() == "filled in"
+
+
+@pytest.mark.parametrize("analysis", ANALYSES)
+def test_every_option_has_help_in_python_and_on_the_command_line(command, analysis):
+    function, declared = getattr(textclust, analysis), ANALYSES[analysis].model_fields
+    assert set(inspect.signature(function).parameters) == set(declared)
+    assert all(field.description in function.__doc__ for field in declared.values())
+    assert "--seed" in command(analysis, "--help")[1]
+
+
+def test_help_loads_nothing_heavy():
+    script = "from textclust.cli import main; main(['--help']); import sys; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", script]).split()
+    assert b"cyclopts" in loaded and not {b"pandas", b"numpy"} & set(loaded)
+
+
+def test_no_utf_8_locale_is_assumed(table):
+    flags = ["-X", "warn_default_encoding", "-W", "error::EncodingWarning:textclust"]
+    done = subprocess.run(
+        [sys.executable, *flags, "-m", "textclust", "cluster", table],
+        env=os.environ | {"PYTHONIOENCODING": "cp1252"},
+        capture_output=True,
+    )
+    assert done.returncode == 0 and len(members("cluster-report")) == 40
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows cannot send Ctrl-C to one process")
+def test_ctrl_c_leaves_the_earlier_report(table, command):
+    command("cluster", table, "--k", 2)
+    before = members("cluster-report")
+    with subprocess.Popen(
+        [sys.executable, "-m", "textclust", "cluster", table, "--k", "3", "--compare"],
+        stderr=subprocess.PIPE,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    ) as process:
+        process.stderr.readline()
+        process.send_signal(signal.SIGINT)
+        assert b"Traceback" not in process.stderr.read()
+    assert process.returncode == 130 and members("cluster-report") == before

@@ -1,0 +1,110 @@
+import io
+import json
+import re
+import zipfile
+from dataclasses import replace
+from pathlib import Path
+
+import lxml.html
+import openpyxl
+import pandas as pd
+import pytest
+from python_calamine import CalamineWorkbook
+
+import textclust
+from textclust.report import saving
+from textclust.report.excel import tables, workbook_of, workbook_with
+from textclust.report.html import page_of
+from textclust.report.json import text_of
+from textclust.result import Named, Table
+
+AWKWARD = ["=) good", "#N/A", "<script>alert(1)</script> & $x^$", "_x0041_ it's 2023/24"]
+
+
+def sheets_of(content):
+    book = CalamineWorkbook.from_filelike(io.BytesIO(content))
+    return {
+        name: book.get_sheet_by_name(name, load_merged_cells=False).to_python(False)
+        for name in book.sheet_names
+    }
+
+
+@pytest.mark.parametrize("text", AWKWARD)
+def test_text_stays_text_in_the_workbook(result_with, text):
+    content = workbook_of(result_with(text))
+    assert sheets_of(content)["Members"][3:] == [[text, 1], ["01", ""]]
+    book = openpyxl.load_workbook(io.BytesIO(content))
+    assert {cell.data_type for sheet in book for row in sheet for cell in row} == {"s", "n"}
+
+
+def test_text_stays_text_in_the_page(result_with):
+    page = lxml.html.fromstring(page_of(result_with(AWKWARD[2])))
+    assert page.findtext(".//h1") == AWKWARD[2]
+    assert AWKWARD[2] in [text.text for text in page.iter("text")]
+    assert not page.xpath("//script | //link | //*[@src]")
+
+
+@pytest.mark.filterwarnings("ignore:Glyph 11")
+def test_control_characters_and_overlong_text(result_with):
+    assert sheets_of(workbook_of(result_with("a\x0bb")))["Members"][3][0] == "a b"
+    long = Table("t", "Long", pd.DataFrame({"text": ["x" * 40_000]}))
+    assert sheets_of(workbook_with(long))["Long"][3][0].endswith("has the whole text]")
+
+
+def test_sheet_names_that_excel_refuses(result_with):
+    titles = ["2023/24", "x" * 40, "X" * 40, "History"]
+    named = Named(Table(title, title, pd.DataFrame({"a": [1]})) for title in titles)
+    names = list(sheets_of(workbook_of(replace(result_with("a"), tables=named))))
+    assert names[3:7] == ["2023-24", "x" * 31, "X" * 26 + " (2)", "History (2)"]
+
+
+def test_sheets_are_ready_to_read_and_print(result_with):
+    content = workbook_of(result_with("Title"))
+    book = openpyxl.load_workbook(io.BytesIO(content))
+    sheet = book["Title"]
+    assert book.sheetnames[0] == "Summary" and book["Summary"].page_setup.fitToHeight == 1
+    assert (sheet.freeze_panes, sheet.auto_filter.ref) == ("A4", "A3:C5")
+    assert (sheet["B4"].value, sheet["B4"].number_format) == (pytest.approx(1 / 3), "#,##0.00")
+    archive = zipfile.ZipFile(io.BytesIO(content))
+    charts = [archive.read(n).decode() for n in archive.namelist() if "charts/chart" in n]
+    assert len(charts) == 3 and all(re.search(r"numCache>.*<(c:)?v>3", chart) for chart in charts)
+
+
+def test_rows_past_a_sheets_limit_go_on(monkeypatch):
+    monkeypatch.setattr(tables, "MOST_ROWS", 4)
+    sheets = sheets_of(workbook_with(Table("t", "Rows", pd.DataFrame({"a": range(10)}))))
+    assert list(sheets) == ["Rows", "Rows (2)", "Rows (3)"]
+    assert [row[0] for rows in sheets.values() for row in rows[3:]] == list(range(10))
+
+
+def test_json_is_strict_and_unrounded(result_with):
+    content = json.loads(text_of(result_with("a")), parse_constant=pytest.fail)
+    assert content["format"] == 1
+    assert content["members"] == [{"id": "a", "group": 1}, {"id": "01", "group": None}]
+    assert content["scores"] == {"f1": None, "silhouette": 1 / 3}
+    assert [row["a."] for row in content["tables"]["own"]] == [1 / 3, None]
+
+
+def test_a_saved_result_opens_whole(result_with, tmp_path):
+    result = result_with("课程")
+    (tmp_path / "result.json").write_text(text_of(result), encoding="utf-8")
+    loaded = textclust.load(tmp_path)
+    pd.testing.assert_frame_equal(loaded.members, result.members)
+    assert text_of(loaded) == text_of(result)
+
+
+def test_a_result_in_format_1_still_opens():
+    stored = Path(__file__).parent / "format_1.json"
+    assert json.loads(text_of(textclust.load(stored))) == json.loads(stored.read_bytes())
+
+
+def test_figures_and_parts_get_names_that_any_system_allows(result_with):
+    result = result_with("a/b")
+    part = replace(result, charts=())
+    parts = {f"programmes/{name}": part for name in ("../Law", "CON", "Art", "ART")}
+    files = saving.files_of(replace(result, parts=parts, charts=result.charts[:1]), "pdf")
+    assert list(files)[3:] == [
+        *(f"programmes/{name}.xlsx" for name in ("-Law", "_CON", "Art", "ART (2)")),
+        "figures/01 a-b.pdf",
+    ]
+    assert files["figures/01 a-b.pdf"].startswith(b"%PDF")

@@ -1,0 +1,36 @@
+// How each file was read.
+
+import { element } from "./fields.js";
+
+const SHEETS_SHOWN = 12;
+const count = (number) => number.toLocaleString("en");
+
+function columnsTable(sheet) {
+  const cells = (tag, texts) => texts.map((text) => element(tag, {}, text));
+  const rows = sheet.columns.map((column) => {
+    const role = sheet.roles[column];
+    const examples = (sheet.examples[column] ?? []).map((text) => text.slice(0, 40)).join(" · ");
+    return element("tr", { className: role ? "" : "unused" }, ...cells("td", [column, role ?? "not used", examples]));
+  });
+  const header = element("tr", {}, ...cells("th", ["Column", "Read as", "First values"]));
+  return element("div", { className: "scroll", tabIndex: 0 }, element("table", {}, header, ...rows));
+}
+
+function sheetDetails(sheet, position) {
+  const facts = [`${count(sheet.used)} of ${count(sheet.read)} rows used`, ...sheet.layouts].join("; ");
+  const leftOut = Object.entries(sheet.left_out).map(([reason, [rows, places]]) =>
+    element("p", { className: "note" }, `${count(rows)} left out: ${reason}${places.length ? ` (${places.join(", ")})` : ""}`));
+  const summary = element("summary", {}, sheet.file, " ", element("span", {}, facts));
+  return element("details", { open: position === 0 }, summary, ...leftOut, sheet.columns.length ? columnsTable(sheet) : "");
+}
+
+export function showPreview(sheets, notes) {
+  const note = (text) => element("p", { className: "note" }, text);
+  const more = sheets.length - SHEETS_SHOWN;
+  document.getElementById("preview").replaceChildren(
+    ...sheets.slice(0, SHEETS_SHOWN).map(sheetDetails),
+    ...(more > 0 ? [note(`And ${count(more)} more. The report's import log lists them all.`)] : []),
+    ...notes.slice(0, SHEETS_SHOWN).map(([file, text]) => note(`${file}: ${text}`)),
+    ...(sheets.length ? [] : [note("Nothing has been read yet.")]),
+  );
+}
