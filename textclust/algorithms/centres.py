@@ -23,6 +23,8 @@ class Partition:
     centres: np.ndarray
     cost: float
     """Summed over the values present: squared distances for k-means, else distances."""
+    members: np.ndarray | None = None
+    """Where the centres are rows themselves, their positions."""
 
 
 class Means:

@@ -5,6 +5,7 @@ from typing import Literal
 import numpy as np
 
 Metric = Literal["euclidean", "manhattan", "cosine"]
+DONORS = 3000
 BLOCK = 256
 """Rows whose distances to all others are held at once."""
 
@@ -68,12 +69,14 @@ def filled(rows: np.ndarray) -> np.ndarray:
     rows = rows[:, ~np.isnan(rows).all(axis=0)]
     missing = np.isnan(rows)
     complete = rows.copy()
+    # A sample of donors keeps the time linear. Each column needs at least one.
+    pool = np.union1d(sample(len(rows), DONORS, 0), missing.argmin(axis=0))
     incomplete = np.flatnonzero(missing.any(axis=1))
     for start in range(0, len(incomplete), BLOCK):
         block = incomplete[start : start + BLOCK]
-        apart = np.nan_to_num(distances(rows[block], rows), nan=np.inf)
+        apart = np.nan_to_num(distances(rows[block], rows[pool]), nan=np.inf)
         for column in np.flatnonzero(missing[block].any(axis=0)):
-            needy, donors = missing[block, column], np.flatnonzero(~missing[:, column])
+            needy, donors = missing[block, column], np.flatnonzero(~missing[pool, column])
             nearest = apart[needy][:, donors].argmin(axis=1)
-            complete[block[needy], column] = rows[donors[nearest], column]
+            complete[block[needy], column] = rows[pool[donors[nearest]], column]
     return complete

@@ -51,10 +51,9 @@ class KMedoids(CentreClusterer):
             return self
         if self.metric not in ("euclidean", "manhattan", "cosine"):
             raise ValueError(f"Unknown metric {self.metric!r}.")
-        self._keep(k_medoids(rows, self.n_clusters, self._seed(), self.metric))
-        same = np.isclose(self.cluster_centers_[:, None], rows, rtol=0, atol=0, equal_nan=True)
-        self.medoid_indices_ = same.all(axis=2).argmax(axis=1)
-        return self
+        partition = k_medoids(rows, self.n_clusters, self._seed(), self.metric)
+        self.medoid_indices_ = np.asarray(partition.members)
+        return self._keep(partition)
 
     def predict(self, X: ArrayLike) -> np.ndarray:
         """The nearest medoid's group. If precomputed, `X` has a column per row that was fitted."""

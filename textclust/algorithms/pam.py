@@ -22,12 +22,13 @@ def k_medoids(
     candidates = rows[positions[drawn]]
     apart = distances(candidates, candidates, metric)
     apart[np.isnan(apart)] = np.nanmax(apart)
-    centres = candidates[medoids(apart, min(k, len(candidates)), totals[drawn])]
-    centres = centres[by_size(nearest(distances(centres, rows[positions], metric)), totals)]
+    chosen = positions[drawn[medoids(apart, min(k, len(candidates)), totals[drawn])]]
+    chosen = chosen[by_size(nearest(distances(rows[chosen], rows[positions], metric)), totals)]
+    centres = rows[chosen]
     first, kinds = distinct_rows(rows)
     apart = distances(centres, rows[first], metric)
     cost = np.nansum(np.fmin.reduce(apart, axis=0) * np.bincount(kinds, weights))
-    return Partition(nearest(apart)[kinds], centres, float(cost))
+    return Partition(nearest(apart)[kinds], centres, float(cost), chosen)
 
 
 def pam(apart: np.ndarray, k: int) -> tuple[np.ndarray, np.ndarray]:

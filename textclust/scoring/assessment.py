@@ -13,7 +13,7 @@ from textclust.scoring import stability
 from textclust.scoring.grouping import UNASSIGNED, Grouping, Known
 from textclust.scoring.known import truth, with_labels, with_profiles
 from textclust.scoring.pairs import PAIR_ROWS, PairScores, margins, pair_scores
-from textclust.scoring.sections import appended
+from textclust.scoring.sections import appended, widened
 from textclust.scoring.structure import STRUCTURE_ROWS, structure
 from textclust.scoring.verdict import separation_scores, stability_score, structure_score, verdict
 from textclust.wording import counted
@@ -92,9 +92,7 @@ def _members(grouping: Grouping, names: list[str]) -> pd.DataFrame:
             ),
         }
     )
-    if grouping.details is None:
-        return members
-    return members.join(grouping.details.reset_index(drop=True), rsuffix=" (data)")
+    return members if grouping.details is None else widened(members, grouping.details)
 
 
 def _groups(grouping: Grouping, names: list[str], stabilities: np.ndarray | None) -> pd.DataFrame:
@@ -115,8 +113,8 @@ def _with_verdict(
     result: Result, grouping: Grouping, stabilities: np.ndarray | None, options: Options
 ) -> Result:
     rows = grouping.features if grouping.structure_features is None else grouping.structure_features
-    found, methods, members = None, [], grouping.member_noun
-    if rows is not None and len(grouping.names):
+    found, methods, members = grouping.structure, [], grouping.member_noun
+    if found is None and rows is not None and len(grouping.names):
         found = structure(rows, grouping.labels, grouping.metric, options.seed)
     score = structure_score(found, grouping)
     if found and score.value and len(grouping.names) > 1:

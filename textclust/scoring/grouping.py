@@ -12,6 +12,24 @@ UNASSIGNED = -1
 
 
 @dataclass(frozen=True)
+class Structure:
+    """Where there are gaps between groups."""
+
+    islands: list[list[int]]
+    """The groups, gathered into those that run into one another."""
+    too_small: list[int]
+    """The groups that could not be tested."""
+    members: int
+    sampled: bool = False
+
+    @property
+    def distinct(self) -> bool:
+        """At least half of the borders between groups are gaps."""
+        borders = sum(map(len, self.islands)) - 1
+        return 2 * (len(self.islands) - 1) >= borders > 0
+
+
+@dataclass(frozen=True)
 class Grouping:
     """Members in groups. Every array has a row per member, in an order that the input's does not
     affect (sorted by id, say), so that seeded samples fall on the same members."""
@@ -44,6 +62,8 @@ class Grouping:
     group_noun: str = "groups"
     resamples: int = 20
     """How often `refit` is called to measure stability."""
+    structure: Structure | None = None
+    """The gaps, if they were looked for in a way that suits the data better."""
 
 
 @dataclass(frozen=True)

@@ -37,12 +37,26 @@ def describe(columns: pd.DataFrame, labels: np.ndarray) -> tuple[list[str], list
     return _distinct(candidates), profiles
 
 
-def describe_answers(answers: pd.DataFrame, labels: np.ndarray) -> tuple[list[str], list[str]]:
+def answer_counts(
+    answers: pd.Series, labels: np.ndarray, weights: np.ndarray | None = None
+) -> pd.DataFrame:
+    """How often each group (a column) gives each answer (a row)."""
+    given = pd.Series(np.ones(len(labels)) if weights is None else weights)[labels >= 0]
+    table = (
+        given.groupby([answers.array[labels >= 0], labels[labels >= 0]], observed=True)
+        .sum()
+        .unstack(fill_value=0)
+    )
+    return table.loc[:, table.sum() > 0]
+
+
+def describe_answers(
+    answers: pd.DataFrame, labels: np.ndarray, weights: np.ndarray | None = None
+) -> tuple[list[str], list[str]]:
     """Like `describe`, for columns of categories: by the answers that a group gives more often."""
-    assigned, groups = answers[labels >= 0], labels[labels >= 0]
-    tables = {name: pd.crosstab(values.to_numpy(), groups) for name, values in assigned.items()}
+    tables = {name: answer_counts(column, labels, weights) for name, column in answers.items()}
     candidates, profiles = [], []
-    for group in np.unique(groups):
+    for group in range(labels.max() + 1):
         found = []
         for name, table in tables.items():
             if group in table:

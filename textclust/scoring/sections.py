@@ -3,7 +3,15 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
+import pandas as pd
+
 from textclust.result import Chart, Named, Result, Score, Table
+
+
+def widened(frame: pd.DataFrame, more: pd.DataFrame) -> pd.DataFrame:
+    """With further columns, row by row. A name that is taken gets `(data)` after it."""
+    more = more.rename(columns={name: f"{name} (data)" for name in frame})
+    return frame.join(more.reset_index(drop=True))
 
 
 def appended(

@@ -5,18 +5,17 @@ is a stretch of that line that is clearly emptier than a stretch on each side. E
 by centres taken from the other half of the members, or the fit itself would open a gap.
 """
 
-from dataclasses import dataclass
-from itertools import combinations
-
 import numpy as np
 
-from textclust.algorithms.distances import Metric, filled, sample, unit_rows
+from textclust.algorithms.distances import Metric, distances, filled, sample, unit_rows
+from textclust.scoring.grouping import Structure
 from textclust.scoring.smoothing import smoothed
 
 STRUCTURE_ROWS = 3000
 FEWEST = 8
 """Members that a group needs for a gap beside it to show."""
 SPLITS = 5
+NEIGHBOURS = 10
 EVIDENCE = 2.8
 """Standard errors. An even spread, the hardest case, passes this about once in a hundred."""
 STEP = 0.05
@@ -25,40 +24,28 @@ EDGES = np.arange(-0.6, 1.6 + STEP / 2, STEP)
 WIDTHS = (5, 8)
 
 
-@dataclass(frozen=True)
-class Structure:
-    islands: list[list[int]]
-    """The groups, gathered into those that run into one another."""
-    too_small: list[int]
-    """The groups that could not be tested."""
-    sampled: bool = False
-
-    @property
-    def distinct(self) -> bool:
-        """At least half of the borders between groups are gaps."""
-        borders = sum(map(len, self.islands)) - 1
-        return 2 * (len(self.islands) - 1) >= borders > 0
-
-
 def structure(
-    rows: np.ndarray, labels: np.ndarray, metric: Metric = "euclidean", seed: int = 0
+    rows: np.ndarray, labels: np.ndarray, metric: Metric = "euclidean", seed: int = 0, k: int = 0
 ) -> Structure:
     """Unassigned members count too: they may be what fills a gap."""
-    random, k = np.random.default_rng(seed), labels.max() + 1
+    random, k = np.random.default_rng(seed), k or labels.max() + 1
     usable = np.flatnonzero(np.isfinite(rows).any(axis=1))
     drawn = usable[sample(len(usable), STRUCTURE_ROWS, seed)]
-    rows, labels = filled(rows[drawn]), labels[drawn]
+    labels = labels[drawn]
     large = np.bincount(labels[labels >= 0], minlength=k) >= FEWEST
     tested = np.flatnonzero(large).tolist()
     islands = [[group] for group in tested]
     if len(tested) > 1:
+        rows = filled(rows[drawn])
         rows = unit_rows(rows) if metric == "cosine" else smoothed(rows, random)
         for pair, evidence in _evidence(rows, labels, tested, random).items():
             if evidence < EVIDENCE:
                 touching = [island for island in islands if set(island) & set(pair)]
                 islands = [island for island in islands if island not in touching]
                 islands.append(sorted(group for island in touching for group in island))
-    return Structure(sorted(islands), np.flatnonzero(~large).tolist(), len(drawn) < len(usable))
+    return Structure(
+        sorted(islands), np.flatnonzero(~large).tolist(), len(drawn), len(drawn) < len(usable)
+    )
 
 
 def _evidence(
@@ -88,9 +75,10 @@ def _centres(rows: np.ndarray, members: np.ndarray) -> np.ndarray:
 
 
 def _neighbours(centres: np.ndarray) -> list[tuple[int, int]]:
-    """The pairs with no third centre between them (the Gabriel graph)."""
-    apart = ((centres[:, None] - centres) ** 2).sum(axis=2)
-    pairs = combinations(range(len(centres)), 2)
+    """The near pairs with no third centre between them (the Gabriel graph)."""
+    apart = distances(centres, centres) ** 2
+    near = apart.argsort(axis=1).argsort(axis=1) <= NEIGHBOURS
+    pairs = np.argwhere(np.triu(near | near.T, 1)).tolist()
     return [(a, b) for a, b in pairs if (apart[a] + apart[b]).min() >= apart[a, b]]
 
 

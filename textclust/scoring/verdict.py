@@ -5,10 +5,10 @@ from collections.abc import Mapping
 import numpy as np
 
 from textclust.result import Score
-from textclust.scoring.grouping import Grouping
+from textclust.scoring.grouping import Grouping, Structure
 from textclust.scoring.pairs import PairScores
 from textclust.scoring.stability import RELIABLE, STABLE
-from textclust.scoring.structure import FEWEST, Structure
+from textclust.scoring.structure import FEWEST
 from textclust.wording import listed
 
 
@@ -85,7 +85,7 @@ def _judged(found: Structure | None, grouping: Grouping) -> tuple[str | None, st
         return None, f"No {groups} were found among the {members}"
     if found is None:
         return None, f"{unknown} without the measurements that they were formed from"
-    if len(grouping.ids) < 3 * FEWEST:
+    if found.members < 3 * FEWEST:
         return None, f"{unknown} from so few {members}"
     if k == 1:
         return "continuum", f"No separate {groups} were found: the {members} form one continuum"

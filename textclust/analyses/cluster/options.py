@@ -12,6 +12,7 @@ class ClusterOptions(Options):
     title = "Groups in a table"
     question = "Which rows of my table belong together?"
     everyday = ("files", "method", "k", "id", "columns")
+    general = True
 
     files: Files = Field(kw_only=False, description="A table with a row per thing to group.")
     method: Literal["kmeans", "kmedians", "dbkmeans", "pam", "lca"] = Field(
@@ -25,6 +26,7 @@ class ClusterOptions(Options):
     columns: Columns = Field(
         default=(), description="The columns to group by. By default, all that suit the method."
     )
+    missing: Texts = Field(default=(), description="Further values that mean missing, such as 99.")
     scale: Literal["range", "standard", "none"] = Field(
         default="range", description="Scale each column to its range, to z-scores, or not at all."
     )

@@ -2,7 +2,7 @@ from typing import Literal
 
 from pydantic import Field
 
-from textclust.options import Column, Columns, Files, Options
+from textclust.options import Column, Columns, Files, Options, Texts
 
 
 class ScoreOptions(Options):
@@ -19,6 +19,7 @@ class ScoreOptions(Options):
     columns: Columns = Field(
         default=(), description="The columns that were grouped by. By default, all with numbers."
     )
+    missing: Texts = Field(default=(), description="Further values that mean missing, such as 99.")
     scale: Literal["range", "standard", "none"] = Field(
         default="none", description="Scale each column to its range, to z-scores, or not at all."
     )

@@ -1,0 +1,100 @@
+"""What the groups of a table look like: their centres, their profiles and a map."""
+
+import numpy as np
+import pandas as pd
+
+from textclust.algorithms.distances import filled, sample
+from textclust.result import Chart, Result, Table
+from textclust.scoring.grouping import UNASSIGNED, Grouping
+from textclust.scoring.sections import widened
+from textclust.wording import counted, listed
+
+MAP_POINTS = 1500
+PROFILE_COLUMNS = 40
+
+
+def overview(result: Result) -> str:
+    groups, rows = result.groups, len(result.members)
+    shares = [f"'{name}' ({share:.0f}%)" for name, share in groups[["name", "share"]].to_numpy()]
+    left = int(result.members["group"].isna().sum())
+    rest = f" Unassigned: {counted(left, 'row')}." if left else ""
+    sizes = f"{counted(rows, 'row')} in {counted(len(groups), 'group')}"
+    return f"The table has {sizes}: {listed(shares, 6)}.{rest}"
+
+
+def centres_of(values: pd.DataFrame, labels: np.ndarray, statistic: str) -> pd.DataFrame:
+    return values[labels != UNASSIGNED].groupby(labels[labels != UNASSIGNED]).agg(statistic)
+
+
+def centres_table(result: Result, centres: pd.DataFrame, kind: str) -> Table:
+    frame = widened(result.groups[["group", "name"]], centres)
+    note = f"Each group's {kind}, as the table has it."
+    return Table("centres", "Centres", frame, note, {name: name for name in frame.columns[2:]})
+
+
+def with_portraits(
+    result: Result, values: pd.DataFrame, grouping: Grouping, centres: pd.DataFrame, kind: str
+) -> Result:
+    names = [f"{number}. {name}" for number, name in result.groups[["group", "name"]].to_numpy()]
+    varying = values.loc[:, values.nunique() > 1]
+    charts = []
+    if len(names) > 1 and varying.shape[1] > 1 and grouping.features is not None:
+        features = grouping.features[:, values.columns.isin(varying.columns)]
+        charts = [
+            _profiles(varying, centres, names),
+            _map(varying, features, grouping.labels, names),
+        ]
+    return result.extended(tables=[centres_table(result, centres, kind)], charts=charts)
+
+
+def _profiles(values: pd.DataFrame, centres: pd.DataFrame, names: list[str]) -> Chart:
+    standing = (centres[values.columns] - values.mean()) / values.std()
+    telling = standing.abs().max().nlargest(PROFILE_COLUMNS).index
+    data = standing.loc[:, standing.columns.isin(telling)].T.set_axis(names, axis=1)
+    reach = max(float(data.abs().max().max()), 0.1)
+    return Chart(
+        "heatmap",
+        "What sets each group apart",
+        data.rename_axis("Column").reset_index(),
+        "Column",
+        tuple(names),
+        limits=(-reach, reach),
+        note="How far each group's centre lies above or below the overall mean, in standard "
+        "deviations.",
+        front=True,
+    )
+
+
+def _map(values: pd.DataFrame, features: np.ndarray, labels: np.ndarray, names: list[str]) -> Chart:
+    assigned = np.flatnonzero((labels != UNASSIGNED) & np.isfinite(features).any(axis=1))
+    drawn = assigned[sample(len(assigned), MAP_POINTS, 0)]
+    drawn = drawn[np.argsort(labels[drawn], kind="stable")]
+    if values.shape[1] == 2:
+        points, titles, note = values.to_numpy()[drawn], list(values.columns), ""
+    else:
+        points, kept = _components(filled(features[drawn]))
+        titles = ["First principal component", "Second principal component"]
+        note = f" The map keeps {kept:.0%} of their differences, so groups may overlap only here."
+    data = pd.DataFrame(points, columns=["x", "y"]).assign(Group=np.array(names)[labels[drawn]])
+    sampled = f", for a sample of {len(drawn):,}" if len(drawn) < len(assigned) else ""
+    return Chart(
+        "scatter",
+        "Map of the groups",
+        data.dropna(),
+        "x",
+        ("y",),
+        series="Group",
+        x_title=titles[0],
+        y_title=titles[1],
+        note=f"A point per row{sampled}. Rows that are alike lie close together.{note}",
+        front=True,
+    )
+
+
+def _components(rows: np.ndarray) -> tuple[np.ndarray, float]:
+    """The first two principal components, and the share of the variance that they hold."""
+    rows = np.pad(rows - rows.mean(axis=0), ((0, 2), (0, 2)))
+    directions, lengths, _ = np.linalg.svd(rows, full_matrices=False)
+    return directions[:-2, :2] * lengths[:2], float(
+        (lengths[:2] ** 2).sum() / (lengths @ lengths or 1)
+    )

@@ -1,0 +1,222 @@
+"""Any table as rows to group: which column is the id, and which columns measure something."""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from textclust.codes import folded
+from textclust.readers.numbers import MISSING
+from textclust.readers.scales import KNOWN_SCALES, means_no_answer, spelling
+from textclust.readers.sheet import Sheet
+from textclust.wording import quoted
+
+MOST_ANSWERS = 12
+"""A column with more different values is not taken for a question with set answers."""
+MOST_SPELLINGS = 100
+MISSING_CODES = (-99, -999, -9999)
+
+ID_NAMES = (
+    "id",
+    "identifier",
+    "student id",
+    "user id",
+    "respondent id",
+    "response id",
+    "编号",
+    "学号",
+)
+_IDENTIFIER = re.compile(r"(^|[^A-Za-z])(?i:id)$|[a-z](Id|ID)$")
+_MEMBER = "student|user|respondent|participant|teacher|course|code|matricola|序号"
+_NOT_MEASURED = (
+    r"(student|user|respondent|participant|teacher|course|row|case|record|employee)?"
+    r"(id|no|nr|number|code)|row(names?)?|index|unnamed\d+|序号|编号|学号|工号|matricola"
+    r"|(true|known)?(label|cluster|group)|(first|last|full|user|sur)?name|姓名"
+    r"|(tele|mobile)?phone(number)?|mobile|手机号?码?|电话|zip(code)?|post(al)?code"
+)
+
+
+@dataclass(frozen=True)
+class Rows:
+    """The sheets of one table. Each method gives a column of all their rows together."""
+
+    sheets: list[Sheet]
+    missing: Sequence[str] = ()
+
+    @property
+    def title(self) -> str:
+        return self.sheets[0].title
+
+    def find(self, chosen: str | None, option: str, aliases: Iterable[str] = ()) -> str:
+        """The column's name in the first sheet. Every sheet must have it."""
+        names = [sheet.require(aliases, chosen=chosen, option=option) for sheet in self.sheets]
+        return names[0]
+
+    def id_column(self, chosen: str | None) -> str | None:
+        first = self.sheets[0]
+        if chosen or first.match(ID_NAMES[:1]):
+            return self.find(chosen, "id", ID_NAMES[:1])
+        likely = [first.match(ID_NAMES), *(c for c in first.cells if _names_members(c))]
+        for column in filter(None, likely):
+            ids = self.text(column)
+            if ids.is_unique and (ids != "").all():
+                return self.find(None, "id", [column])
+        return None
+
+    def ids(self, column: str | None) -> pd.Series:
+        """The column's values or, without one, the rows' numbers from 1."""
+        if column is None:
+            return pd.Series(np.arange(1, sum(len(s.cells) for s in self.sheets) + 1)).astype(str)
+        ids = self.text(column)
+        advice = "Give each row its own id, or name another column with --id"
+        self.refuse(column, ids == "", f"is no id. {advice}", "id")
+        self.refuse(column, ids.duplicated() & (ids != ""), f"is used twice. {advice}", "id")
+        return ids
+
+    def refuse(self, column: str, faulty: pd.Series, cause: str, option: str) -> None:
+        """Record a fault at the first row where the mask is true."""
+        if faulty.any():
+            places = [(s, name, row) for s, name in self._each(column) for row in s.cells.index]
+            sheet, name, row = places[faulty.argmax()]
+            value = f"'{sheet.cells.at[row, name]}'" if sheet.cells.at[row, name] else "a blank"
+            sheet.log.fault(
+                f"{sheet.place(row, name)}: {value} in column '{name}' {cause}.", option
+            )
+
+    def candidates(self, taken: Iterable[str | None]) -> list[str]:
+        """The columns that may measure something: no ids, contact details or a tool's metadata."""
+        return [
+            column
+            for column in self._columns
+            if column not in taken and not self._is_bookkeeping(column) and self._values(column)
+        ]
+
+    def is_numeric(self, column: str) -> bool:
+        return any(sheet.is_numeric(name) for sheet, name in self._each(column) if name)
+
+    def is_rated(self, column: str) -> bool:
+        """Whether it holds answers on a scale in words, like Agree, or SPSS's labelled codes."""
+        return column in self._ratings or column in self.sheets[0].grid.value_labels
+
+    def is_measured(self, column: str) -> bool:
+        """Whether it holds numbers that are too varied to be the codes of answers."""
+        return self.is_numeric(column) and len(self._values(column)) > MOST_ANSWERS
+
+    def has_set_answers(self, column: str) -> bool:
+        rows = sum(len(sheet.cells) for sheet in self.sheets)
+        return len(self._values(column)) <= min(MOST_ANSWERS, max(rows / 3, 2))
+
+    def text(self, column: str) -> pd.Series:
+        parts = [
+            sheet.text(name) if name else pd.Series("", sheet.cells.index)
+            for sheet, name in self._each(column)
+        ]
+        return pd.concat(parts, ignore_index=True)
+
+    def categories(self, column: str) -> pd.Series:
+        """Text, each value in its commonest spelling. A blank or `NA` is missing."""
+        texts, absent = self.text(column), MISSING | {spelling(code) for code in self.missing}
+        usual: dict[str, str] = {}
+        counts = texts.value_counts()
+        for value in counts.sort_index().sort_values(ascending=False, kind="stable").index:
+            if value.lower() not in absent and spelling(value) not in absent:
+                usual.setdefault(spelling(value), value)
+        return texts.map({value: usual.get(spelling(value)) for value in counts.index})
+
+    def answers(self, column: str) -> pd.Series:
+        """Categories, in their order if they have one."""
+        if self.is_numeric(column):
+            numbers = self.numbers(column).astype("category")
+            return numbers.cat.rename_categories(lambda number: f"{number:.15g}")
+        places = self._ratings.get(column) or self.sheets[0].grid.value_labels.get(column, {})
+        given = self.categories(column)
+        given = given.where(given.isin(self._values(column)))
+        order = sorted(given.dropna().unique(), key=lambda v: (places.get(v, np.inf), v))
+        return pd.Series(pd.Categorical(given, order))
+
+    def numbers(self, column: str) -> pd.Series:
+        """Floats. Answers in words count 1, 2, 3... from the worst that was given."""
+        first = self.sheets[0]
+        if steps := self._ratings.get(column):
+            key = ", ".join(f"{value} = {step}" for value, step in steps.items())
+            first.log.note(self.title, f"In '{column}', {key}.")
+            return self.text(column).map(steps).astype(float)
+        parts = [self._numbers(sheet, name) for sheet, name in self._each(column)]
+        numbers = pd.concat(parts, ignore_index=True)
+        negative = numbers[numbers < 0].unique()
+        if len(negative) and np.isin(negative, MISSING_CODES).all():
+            codes = quoted(f"{code:g}" for code in sorted(negative))
+            first.log.note(self.title, f"In '{column}', {codes} was read as missing.")
+            return numbers.mask(numbers < 0)
+        return numbers
+
+    def use(self, columns: Iterable[str], role: str) -> None:
+        for column in columns:
+            for sheet, name in self._each(column):
+                if name:
+                    sheet.use(name, role)
+
+    def _numbers(self, sheet: Sheet, name: str) -> pd.Series:
+        if not name:
+            return pd.Series(np.nan, sheet.cells.index)
+        if self.missing:
+            cells = sheet.cells[name]
+            codes = [v for v in sheet.distinct(name) if spelling(v) in map(spelling, self.missing)]
+            cells = cells.cat.set_categories(cells.cat.categories.union([""]))
+            sheet.cells[name] = cells.mask(cells.isin(codes), "")
+        return sheet.numbers(name)
+
+    def _each(self, column: str) -> list[tuple[Sheet, str]]:
+        return [(s, column if column in s.cells else s.match([column]) or "") for s in self.sheets]
+
+    def _values(self, column: str) -> set[str]:
+        """The different answers in a column."""
+        values = {v for sheet, name in self._each(column) if name for v in sheet.distinct(name)}
+        if len(values) > MOST_SPELLINGS or self.is_numeric(column):
+            return values
+        return {value for value in values if not means_no_answer(value, self.missing)}
+
+    @cached_property
+    def _ratings(self) -> dict[str, dict[str, int]]:
+        """For each column of answers on a known scale, the number that each answer counts as."""
+        worded = (column for column in self._columns if not self.is_numeric(column))
+        return _numbered({column: self._values(column) for column in worded})
+
+    @property
+    def _columns(self) -> list[str]:
+        first = self.sheets[0]
+        further = {c for sheet in self.sheets[1:] for c in sheet.columns if not first.match([c])}
+        return [*first.columns, *sorted(further)]
+
+    def _is_bookkeeping(self, column: str) -> bool:
+        # A first column without a header holds the row numbers that R and pandas write.
+        unnamed = column == "Column A" and self.sheets[0].match(["Column B"]) is None
+        return bool(
+            unnamed or _IDENTIFIER.search(column) or re.fullmatch(_NOT_MEASURED, folded(column))
+        )
+
+
+def _numbered(answers: Mapping[str, set[str]]) -> dict[str, dict[str, int]]:
+    """Columns on one scale are numbered together, over the steps that any of them uses."""
+    left = {
+        column: values for column, values in answers.items() if 0 < len(values) <= MOST_SPELLINGS
+    }
+    numbered = {}
+    for scale in KNOWN_SCALES:
+        step_of = [at for at, words in enumerate(scale.steps) for _ in words]
+        columns = [
+            c for c, values in left.items() if all(scale.code(v) is not None for v in values)
+        ]
+        steps = {v: step_of[scale.code(v) or 0] for column in columns for v in left[column]}
+        used = sorted(set(steps.values()))
+        for column in columns:
+            ranked = sorted((used.index(steps[value]) + 1, value) for value in left.pop(column))
+            numbered[column] = {value: number for number, value in ranked}
+    return numbered
+
+
+def _names_members(column: str) -> bool:
+    return bool(_IDENTIFIER.search(column) or re.fullmatch(_MEMBER, folded(column)))

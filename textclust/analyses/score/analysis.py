@@ -1,0 +1,67 @@
+"""Read a table with a column of groups, and score them."""
+
+import numpy as np
+import pandas as pd
+
+from textclust.analyses.cluster.portraits import centres_of, overview, with_portraits
+from textclust.analyses.cluster.rows import Rows
+from textclust.analyses.cluster.table import Table, in_order_of_id, measurements
+from textclust.analyses.score.options import ScoreOptions
+from textclust.errors import InputError
+from textclust.readers.tables import TableReader
+from textclust.result import Result
+from textclust.scoring.assessment import assess
+from textclust.scoring.grouping import UNASSIGNED, Grouping, Known, numbered_by_size
+from textclust.scoring.naming import describe
+from textclust.scoring.scaling import IN_WORDS, scaled
+from textclust.wording import listed
+
+GROUP_NAMES = ("group", "cluster", "topic", "segment", "class", "theme")
+NOISE = ("-1", "-1.0")
+"""What scikit-learn and BERTopic give to a row in no group."""
+MOST_GROUPS = 200
+
+
+def read(options: ScoreOptions, reader: TableReader) -> Table:
+    expect = [options.groups] if options.groups else GROUP_NAMES
+    rows = Rows(reader.sheets(options.files, option="files", expect=expect), options.missing)
+    column, id_column = rows.find(options.groups, "groups", GROUP_NAMES), rows.id_column(options.id)
+    groups = rows.categories(column)
+    groups = groups.mask(groups.isin(NOISE))
+    ids, values = rows.ids(id_column), measurements(rows, options.columns, [id_column, column])
+    reader.log.raise_faults()
+    if not 1 <= groups.nunique() <= MOST_GROUPS:
+        raise InputError(
+            f"{rows.title}: column '{column}' has {groups.nunique():,} groups, where 1 to "
+            f"{MOST_GROUPS} can be scored. Name the right column with --groups.",
+            option="groups",
+        )
+    return Table.of(ids, values, groups.to_frame(column))
+
+
+def analyse(table: Table, options: ScoreOptions, known: Known) -> Result:
+    given, values = table.others.iloc[:, 0], table.values
+    labels = numbered_by_size(pd.factorize(given)[0])
+    names = given[labels != UNASSIGNED].groupby(labels[labels != UNASSIGNED]).first().tolist()
+    measured = not values.columns.empty
+    grouping = Grouping(
+        table.ids,
+        labels,
+        names,
+        scaled(values.to_numpy(float), options.scale) if measured else None,
+        options.metric,
+        profiles=describe(values, labels)[1] if measured else (),
+        reasons=np.where(labels == UNASSIGNED, "In no group", None).tolist(),
+        member_noun="rows",
+    )
+    result = assess(grouping, options, known)
+    methods = [f"The groups in column '{given.name}' were scored as given."]
+    if measured:
+        result = with_portraits(
+            result, values, grouping, centres_of(values, labels, "mean"), "mean"
+        )
+        methods.append(
+            f"{options.metric.capitalize()} distances were taken on {listed(values.columns, 20)}, "
+            f"{IN_WORDS[options.scale]}."
+        )
+    return in_order_of_id(result.extended(summary=[overview(result)], methods=methods))

@@ -1,0 +1,99 @@
+"""Distances and structure for answers in categories.
+
+Any correlated continuum is fitted better by two latent classes than by one, so that shows nothing.
+Classes count as distinct only if they also fit better than continuous traits do, and have gaps.
+"""
+
+from collections.abc import Collection
+from dataclasses import replace
+from itertools import product
+
+import numpy as np
+import pandas as pd
+
+from textclust.algorithms.distances import distinct_rows
+from textclust.scoring.grouping import Structure
+from textclust.scoring.latent import Classes, latent_classes
+from textclust.scoring.structure import STRUCTURE_ROWS, structure
+
+BLUR = 0.35
+"""How far answers are moved at random, so that their steps do not show as gaps."""
+NODES = {1: 31, 2: 13}
+"""Points along each trait, by the number of traits."""
+TRAIT_STEPS = 150
+
+
+def indicator_columns(answers: pd.DataFrame, ordered: Collection[str] = ()) -> np.ndarray:
+    """Numbers whose Manhattan distance counts differing answers, or levels if they are ordered."""
+    columns = []
+    for name, column in answers.items():
+        codes, size = column.cat.codes.to_numpy()[:, None], len(column.cat.categories)
+        values = codes if name in ordered or size <= 2 else (codes == np.arange(size)) / 2
+        columns.append(np.where(codes < 0, np.nan, values))
+    return np.hstack(columns)
+
+
+def structure_of_answers(classes: Classes, seed: int) -> Structure:
+    """Weights count as frequencies."""
+    random = np.random.default_rng(seed)
+    weights = classes.weights * (classes.labels >= 0)
+    drawn = _people(weights, random)
+    answers, labels = classes.answers.iloc[drawn], classes.labels[drawn]
+    cells = _cells(answers)
+    blurred = cells + random.uniform(-BLUR, BLUR, cells.shape)
+    found = structure(blurred, labels, seed=seed, k=classes.labels.max() + 1)
+    found = replace(found, sampled=weights.sum() > STRUCTURE_ROWS)
+    if len(found.islands) < 2:
+        return found
+    # Refitted plainly, since covariates and direct effects would give the classes a head start.
+    plain = latent_classes(answers, [classes.best.k], seed).best
+    if all(plain.bic < _trait_bic(answers, traits, random) for traits in NODES):
+        return found
+    return replace(found, islands=[sorted(group for island in found.islands for group in island)])
+
+
+def _people(weights: np.ndarray, random: np.random.Generator) -> np.ndarray:
+    """Row positions, each repeated by its weight; a systematic sample if there are too many."""
+    count = int(np.clip(round(weights.sum()), 1, STRUCTURE_ROWS))
+    marks = (np.arange(count) + random.random()) * weights.sum() / count
+    return np.searchsorted(weights.cumsum(), marks, side="right").clip(max=len(weights) - 1)
+
+
+def _cells(answers: pd.DataFrame) -> np.ndarray:
+    """A column of 0 and 1 for each answer, NaN where the question has none."""
+    parts = [
+        pd.get_dummies(column, dtype=float).mask(column.isna()) for _, column in answers.items()
+    ]
+    return np.hstack(parts)
+
+
+def _trait_bic(answers: pd.DataFrame, traits: int, random: np.random.Generator) -> float:
+    """Of Bock's nominal response model, in which answers follow normally distributed traits."""
+    from scipy.optimize import minimize
+    from scipy.special import logsumexp
+
+    answers = answers.apply(lambda column: column.cat.remove_unused_categories()).dropna(
+        axis=1, how="all"
+    )
+    sizes = np.array([len(column.cat.categories) for _, column in answers.items()])
+    starts = sizes.cumsum() - sizes
+    cells = np.nan_to_num(_cells(answers))
+    first, kinds = distinct_rows(cells)
+    cells, counts = cells[first], np.bincount(kinds)
+    nodes = np.array(list(product([1.0], *[np.linspace(-3.5, 3.5, NODES[traits])] * traits)))
+    priors = -(nodes[:, 1:] ** 2).sum(axis=1) / 2
+    priors -= logsumexp(priors)
+
+    def loss(parameters: np.ndarray) -> tuple[float, np.ndarray]:
+        logits = nodes @ parameters.reshape(traits + 1, -1)
+        logs = logits - np.logaddexp.reduceat(logits, starts, axis=1).repeat(sizes, axis=1)
+        joint = cells @ logs.T + priors
+        likelihoods = logsumexp(joint, axis=1)
+        observed = (np.exp(joint - likelihoods[:, None]).T * counts) @ cells
+        expected = np.add.reduceat(observed, starts, axis=1).repeat(sizes, axis=1) * np.exp(logs)
+        return -counts @ likelihoods, (nodes.T @ (expected - observed)).ravel()
+
+    start = random.normal(0, 0.3, (traits + 1) * sizes.sum())
+    fitted = minimize(loss, start, jac=True, method="L-BFGS-B", options={"maxiter": TRAIT_STEPS})
+    parameters = (traits + 1) * (sizes - 1).sum() - (traits - 1)
+    return float(2 * fitted.fun + parameters * np.log(counts.sum()))
