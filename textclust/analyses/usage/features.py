@@ -31,13 +31,21 @@ RECEIVED = """
 SELECT receiver AS person, sum(n) AS n FROM events
 WHERE fault = 0 AND receiver >= 0 AND receiver <> person GROUP BY receiver
 """
-TIMING = """
-SELECT scope, person, count(DISTINCT day) AS days, max(day) - min(day) AS span,
-    count(CASE WHEN pause IS NULL OR pause > {idle_seconds:d} THEN 1 END) AS sessions
+SCOPED = "FROM events JOIN scopes ON events.kind = scopes.kind WHERE fault = 0"
+DAYS = f"""
+SELECT scope, person, count(*) AS days, max(day) - min(day) AS span
+FROM (SELECT DISTINCT scope, person, day {SCOPED}) AS visits GROUP BY scope, person
+"""
+# No session ends inside a stretch as short as the idle time, so only the stretches need sorting.
+SESSIONS = f"""
+SELECT scope, person, count(CASE WHEN pause IS NULL OR pause > {{idle:d}} THEN 1 END) AS sessions
 FROM (
-    SELECT scope, person, day,
-        second - lag(second) OVER (PARTITION BY scope, person ORDER BY second) AS pause
-    FROM events JOIN scopes ON events.kind = scopes.kind WHERE fault = 0
+    SELECT scope, person,
+        began - lag(ended) OVER (PARTITION BY scope, person ORDER BY began) AS pause
+    FROM (
+        SELECT scope, person, min(second) AS began, max(second) AS ended {SCOPED}
+        GROUP BY scope, person, floor(second / {{idle:d}})
+    ) AS stretches
 ) AS paused GROUP BY scope, person
 """
 
@@ -183,7 +191,8 @@ def _measured(
     if scopes:
         pairs = [(number, kind) for number, scope in enumerate(scopes) for kind in scope]
         events.engine.put("scopes", pd.DataFrame(pairs, columns=["scope", "kind"], dtype="int32"))
-        timing = events.engine.fetch(TIMING.format(idle_seconds=60 * idle_minutes))
+        sessions = events.engine.fetch(SESSIONS.format(idle=60 * idle_minutes))
+        timing = events.engine.fetch(DAYS).merge(sessions)
 
     def column(measure: _Measure) -> pd.Series:
         if measure.what in ("count", "kinds"):

@@ -39,7 +39,10 @@ DESCRIBED_USER = r"(?i)(?:user|usuario|utente) (?:with|con) (?:the )?id \W?(\d+)
 """How Moodle's descriptions name the user, for exports whose names have been removed."""
 NOBODY = frozenset({"", "-", "–", "—", "n/a", "null", "nan", "#n/a"})
 SKIPPED = "a user who was to be skipped"
-ROLES = ("who", "day", "moment", "component", "event", "amount", "receiver")
+ROLES = dict.fromkeys(["who", "day", "moment", "component", "event", "receiver"], "") | {
+    "amount": "1"
+}
+"""What a log's columns may be, and the text that stands in for a column that it lacks."""
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,8 @@
 """Where the SQL about a log runs. It is written once, in DuckDB's dialect."""
 
+import os
 from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -9,20 +11,23 @@ from typing import Protocol
 import duckdb
 import pandas as pd
 import pyarrow as pa
+import pyarrow.parquet as pq
 
 from textclust.errors import InputError
 from textclust.progress import announce
+from textclust.readers.logs.columns import ROLES
 from textclust.readers.logs.sources import Source
 
 MEMORY = "640MB"
 MOST_THREADS = 4
 """Each needs its own share of the memory."""
-ROWS_AT_A_TIME = 500_000
+ROWS_AT_A_TIME = 100_000
+PLACE = {"source": pa.int64(), "line": pa.int64(), "broken": pa.bool_()}
 
 
 class Engine(Protocol):
-    def load(self, name: str, sources: Sequence[tuple[Source, str]]) -> None:
-        """Make one table from each source's query, which reads the source as `raw`."""
+    def load(self, name: str, sources: Sequence[Source], roles: Sequence[str]) -> None:
+        """Make one table of all their rows: `source`, `line`, `broken` and text for each role."""
 
     def put(self, name: str, frame: pd.DataFrame) -> None:
         """Make a small table. This is the only way in for text from a user."""
@@ -40,7 +45,7 @@ class DuckDB:
         self.database = duckdb.connect(
             config={
                 "memory_limit": MEMORY,
-                "threads": min(pa.cpu_count(), MOST_THREADS),
+                "threads": min(os.cpu_count() or 1, MOST_THREADS),
                 "temp_directory": str(folder / "spill"),
                 "preserve_insertion_order": False,
                 "autoinstall_known_extensions": False,
@@ -49,15 +54,17 @@ class DuckDB:
         )
         self.database.execute("SET enable_progress_bar = false")
 
-    def load(self, name: str, sources: Sequence[tuple[Source, str]]) -> None:
-        files: list[str] = []
-        for source, query in sources:
-            for rows in _gathered(source):
-                files.append(str(self.folder / f"{name}-{len(files)}.parquet"))
-                self.database.register("raw", rows)
-                self.database.sql(query).to_parquet(files[-1])
-        self.database.unregister("raw")
-        self.database.read_parquet(files, hive_partitioning=False).create_view(name)
+    def load(self, name: str, sources: Sequence[Source], roles: Sequence[str]) -> None:
+        path = self.folder / f"{name}.parquet"
+        schema = pa.schema(PLACE | dict.fromkeys(roles, pa.string()))
+        how = {"use_dictionary": ["source", *roles], "write_statistics": False, "compression": None}
+        with pq.ParquetWriter(path, schema, **how) as file, ThreadPoolExecutor(1) as writer:
+            written = writer.submit(int)
+            for number, rows in _gathered(sources):
+                written.result()  # One batch is written while the next is read.
+                written = writer.submit(file.write_table, _completed(rows, number, schema))
+            written.result()
+        self.database.read_parquet(str(path), hive_partitioning=False).create_view(name)
 
     def put(self, name: str, frame: pd.DataFrame) -> None:
         self.database.from_arrow(pa.Table.from_pandas(frame, preserve_index=False)).create(name)
@@ -69,17 +76,28 @@ class DuckDB:
         return self.database.sql(query).to_arrow_table().to_pandas()
 
 
-def _gathered(source: Source) -> Iterator[pa.Table]:
-    blocks: list[pa.Table] = []
-    done = 0
-    for block in source.blocks():
-        if (held := sum(map(len, blocks))) >= ROWS_AT_A_TIME:
-            done += held
-            announce(f"Reading {source.sheet.title}: {done:,} rows")
-            yield pa.concat_tables(blocks)
-            blocks = []
-        blocks.append(block)
-    yield pa.concat_tables(blocks)
+def _gathered(sources: Sequence[Source]) -> Iterator[tuple[int, pa.Table]]:
+    for number, source in enumerate(sources):
+        blocks: list[pa.Table] = []
+        done = 0
+        for block in source.blocks():
+            if (held := sum(map(len, blocks))) >= ROWS_AT_A_TIME:
+                done += held
+                if done >= 10**6:
+                    announce(f"Reading {source.sheet.title}: over {done // 10**6} million rows")
+                yield number, pa.concat_tables(blocks)
+                blocks = []
+            blocks.append(block)
+        yield number, pa.concat_tables(blocks)
+
+
+def _completed(rows: pa.Table, source: int, schema: pa.Schema) -> pa.Table:
+    texts = (
+        rows[role].fill_null("") if role in rows.schema.names else pa.repeat(ROLES[role], len(rows))
+        for role in schema.names[len(PLACE) :]
+    )
+    place = [pa.repeat(source, len(rows)), rows["line"], rows["broken"]]
+    return pa.table([*place, *texts], schema=schema)
 
 
 @contextmanager

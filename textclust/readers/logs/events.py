@@ -25,10 +25,11 @@ from textclust.readers.tables import TableReader
 from textclust.wording import counted
 
 # Takes minutes and seconds out of each time. A large number counts from 1970 in some unit.
-ENTRIES = r"""
-SELECT {source} AS source, line, broken, who, component, event, amount, receiver,
+MOMENTS = """
+SELECT source, moment,
     CASE WHEN epoch IS NOT NULL THEN '@' || CAST(CAST(floor(epoch / 3600) AS BIGINT) AS TEXT)
         WHEN minute IS NULL THEN moment
+        WHEN length(moment) = colon + 5 AND second IS NOT NULL THEN left(moment, colon) || '00'
         ELSE left(moment, colon) || '00' || ltrim(substr(moment, colon + 3), ':.,0123456789')
     END AS hour,
     CAST(coalesce(epoch % 3600, 60 * minute + coalesce(second, 0), 0) AS INT) AS seconds
@@ -42,21 +43,23 @@ FROM (
     FROM (
         SELECT *, strpos(moment, ':') AS colon,
             CASE WHEN strpos(moment, ':') = 0 THEN TRY_CAST(moment AS DOUBLE) END AS number
-        FROM (SELECT line, broken, {columns} FROM raw) AS named
+        FROM (SELECT DISTINCT source, moment FROM {entries} AS e) AS different
     ) AS marked
 ) AS split
 """
 EVENTS = """
-SELECT e.source, e.line, u.person, k.kind, a.n, r.person AS receiver,
-    h.start + e.seconds AS second, h.day,
+SELECT e.source, u.person, k.kind, a.n, r.person AS receiver, t.second, t.day,
     CASE WHEN e.broken THEN 1
-        WHEN u.fault = 3 AND h.start IS NULL AND k.blank THEN 2
+        WHEN u.fault = 3 AND t.second IS NULL AND k.blank THEN 2
         WHEN u.fault > 0 THEN u.fault
-        WHEN h.start IS NULL THEN 5
+        WHEN t.second IS NULL THEN 5
         ELSE a.fault
-    END AS fault
-FROM entries AS e
-JOIN hours AS h ON e.source = h.source AND e.hour = h.hour
+    END AS fault, e.line
+FROM {entries} AS e
+JOIN (
+    SELECT m.source, m.moment, h.start + m.seconds AS second, CAST(h.day AS INT) AS day
+    FROM moments AS m JOIN hours AS h ON m.source = h.source AND m.hour = h.hour
+) AS t ON e.source = t.source AND e.moment = t.moment
 JOIN kinds AS k ON e.component = k.component AND e.event = k.event
 JOIN amounts AS a ON e.amount = a.amount
 JOIN people AS u ON e.who = u.who
@@ -97,19 +100,26 @@ class Events:
 def read_events(
     sources: Sequence[Source], engine: Engine, skipped: Sequence[str], reader: TableReader
 ) -> Events:
-    engine.load("entries", [(source, _entries(at, source)) for at, source in enumerate(sources)])
+    roles = [role for role in ROLES if any(role in source.columns for source in sources)]
+    engine.load("raw", sources, roles)
     announce("Checking users and times")
+    entries = _entries(sources, roles)
+    engine.store("moments", MOMENTS.format(entries=entries))
     titles = [source.sheet.title for source in sources]
-    hours = read_hours(engine.fetch("SELECT DISTINCT source, hour FROM entries"), titles, reader)
-    people, names = _people(engine.fetch("SELECT DISTINCT source, who FROM entries"), skipped)
-    kinds, labels = _kinds(engine.fetch("SELECT DISTINCT component, event FROM entries"))
-    amounts = _amounts(engine.fetch("SELECT DISTINCT amount FROM entries"), reader.decimal)
+
+    def distinct(columns: str, table: str = entries) -> pd.DataFrame:
+        return engine.fetch(f"SELECT DISTINCT {columns} FROM {table} AS t")
+
+    hours = read_hours(distinct("source, hour", "moments"), titles, reader)
+    people, names = _people(distinct("source, who"), skipped)
+    kinds, labels = _kinds(distinct("component, event"))
+    amounts = _amounts(distinct("amount"), reader.decimal)
     lookups = {"hours": hours, "people": people, "kinds": kinds, "amounts": amounts}
     for name, frame in lookups.items():
         engine.put(name, frame)
-    engine.store("events", EVENTS)
+    engine.store("events", EVENTS.format(entries=entries))
     _account(sources, engine, reader)
-    clock = engine.fetch("SELECT count(*) AS n FROM entries WHERE seconds > 0")["n"].item()
+    clock = engine.fetch("SELECT count(*) AS n FROM moments WHERE seconds > 0")["n"].item()
     return Events(
         engine,
         names,
@@ -119,16 +129,17 @@ def read_events(
     )
 
 
-def _entries(number: int, source: Source) -> str:
-    texts = {role: f"coalesce({role}, '')" if role in source.columns else "''" for role in ROLES}
-    if "amount" not in source.columns:
-        texts["amount"] = "'1'"
-    if "day" in source.columns:
-        texts["moment"] = f"{texts['day']} || ' ' || {texts['moment']}"
-    if is_described(source.sheet, source.columns["who"]):
-        texts["who"] = f"regexp_extract({texts['who']}, '{DESCRIBED_USER}', 1)"
+def _entries(sources: Sequence[Source], roles: Sequence[str]) -> str:
+    """Some logs have the user inside a description, or the day in a column of its own."""
+    texts = {role: role if role in roles else f"'{absent}'" for role, absent in ROLES.items()}
+    described = [str(at) for at, s in enumerate(sources) if is_described(s.sheet, s.columns["who"])]
+    if described:
+        found = f"regexp_extract(who, '{DESCRIBED_USER}', 1)"
+        texts["who"] = f"CASE WHEN source IN ({', '.join(described)}) THEN {found} ELSE who END"
+    if "day" in roles:
+        texts["moment"] = "trim(day || ' ' || moment)"
     columns = ", ".join(f"{text} AS {role}" for role, text in texts.items())
-    return ENTRIES.format(source=number, columns=columns)
+    return f"(SELECT source, line, broken, {columns} FROM raw)"
 
 
 def _tidy(texts: pd.Series) -> pd.Series:

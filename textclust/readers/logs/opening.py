@@ -21,7 +21,7 @@ STREAMED = {".csv": Delimited, ".tsv": Delimited, ".txt": Delimited, ".parquet":
 
 
 def open_logs(given: Sources, chosen: Chosen, reader: TableReader) -> list[Source]:
-    paths = reader.files(given, (*formats.ENDINGS, *statements.ENDINGS), "files")
+    paths = reader.distinct_files(given, (*formats.ENDINGS, *statements.ENDINGS), "files")
     whole = [source for source in each(given) if not isinstance(source, Path)]
     words = [*HEADER_WORDS, *filter(None, vars(chosen).values())]
     sources: list[Source] = []

@@ -21,7 +21,7 @@ from textclust.readers.files import damaged, encoding_of
 from textclust.readers.grid import Dialect
 from textclust.readers.sheet import Sheet
 
-BLOCK_BYTES = 2**22
+BLOCK_BYTES = 2**21
 BLOCK_ROWS = 2**16
 DAMAGE = (OSError, EOFError, zlib.error, UnicodeError, pa.ArrowException)
 
@@ -30,9 +30,9 @@ def opened(path: Path) -> IO[bytes]:
     return gzip.open(path) if path.suffix.lower() == ".gz" else path.open("rb")
 
 
-def block(rows: Any, broken: Any, columns: Mapping[str, Any]) -> pa.Table:
+def block(rows: Any, broken: Any, columns: Mapping[str, pa.Array]) -> pa.Table:
     """What every source yields: each row's number, whether it is malformed, and its text."""
-    texts = {role: pa.array(values).cast(pa.string()) for role, values in columns.items()}
+    texts = {role: values.cast(pa.string()) for role, values in columns.items()}
     flags = pa.array(np.broadcast_to(broken, len(rows)))
     return pa.table({"line": pa.array(rows, pa.int64()), "broken": flags, **texts})
 
@@ -49,7 +49,9 @@ class Source:
 
     def blocks(self) -> Iterator[pa.Table]:
         cells = self.sheet.cells
-        yield block(cells.index, False, {role: cells[c] for role, c in self.columns.items()})
+        yield block(
+            cells.index, False, {role: pa.array(cells[c]) for role, c in self.columns.items()}
+        )
 
 
 @dataclass(frozen=True)
@@ -151,7 +153,9 @@ class Delimited(Streamed):
         records = [self._split(texts[row]) + [""] * self.width for row in rows]
         broken = np.array([any(record[self.width :]) for record in records], dtype=bool)
         return block(
-            rows, broken, {r: [x[at] for x in records] for r, at in self.positions.items()}
+            rows,
+            broken,
+            {r: pa.array([x[at] for x in records]) for r, at in self.positions.items()},
         )
 
     def _check_end(self, last_rows: Mapping[int, str]) -> None:

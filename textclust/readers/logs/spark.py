@@ -16,6 +16,7 @@ from pyspark.sql import DataFrame, SparkSession
 from pyspark.sql import functions as sql
 
 from textclust.errors import InputError
+from textclust.readers.logs.columns import ROLES
 from textclust.readers.logs.sources import Delimited, Parquet, Source
 from textclust.readers.logs.statements import Statements, is_document
 
@@ -36,11 +37,17 @@ class Spark:
     def __init__(self, spark: SparkSession) -> None:
         self.spark = spark
 
-    def load(self, name: str, sources: Sequence[tuple[Source, str]]) -> None:
+    def load(self, name: str, sources: Sequence[Source], roles: Sequence[str]) -> None:
         parts = []
-        for source, query in sources:
-            self._raw(source).createOrReplaceTempView("raw")
-            parts.append(self._sql(query))
+        for number, source in enumerate(sources):
+            rows = self._raw(source)
+            texts = {
+                role: sql.coalesce(rows[role].cast("string"), sql.lit(""))
+                if role in source.columns
+                else sql.lit(ROLES[role])
+                for role in roles
+            }
+            parts.append(rows.withColumns({**texts, "source": sql.lit(number)}))
         reduce(DataFrame.unionByName, parts).cache().createOrReplaceTempView(name)
 
     def put(self, name: str, frame: pd.DataFrame) -> None:
@@ -62,7 +69,7 @@ class Spark:
         elif isinstance(source, Parquet):
             file = self.spark.read.parquet(_address(source.path))
             texts = [file[f"`{f.replace('`', '``')}`"].alias(r) for r, f in source.fields.items()]
-            rows = file.select(sql.lit(False).alias("broken"), *(t.cast("string") for t in texts))
+            rows = file.select(sql.lit(False).alias("broken"), *texts)
         elif isinstance(source, Statements) and not is_document(source.path):
             rows = self._statements(source)
         else:
