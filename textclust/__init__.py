@@ -6,10 +6,15 @@ Each analysis is a function that takes paths or DataFrames and returns a `Result
     textclust.save(result, "report")
 """
 
+from typing import TYPE_CHECKING, Any
+
 from textclust import analyses as _declared
 from textclust.errors import InputError
 from textclust.result import Result
 from textclust.study.running import as_function, load, run, save
+
+if TYPE_CHECKING:
+    from textclust.analyses.competency.live import LiveCompetency
 
 classrooms = as_function(_declared.ClassroomsOptions)
 cluster = as_function(_declared.ClusterOptions)
@@ -22,6 +27,7 @@ usage = as_function(_declared.UsageOptions)
 
 __all__ = [
     "InputError",
+    "LiveCompetency",
     "Result",
     "classrooms",
     "cluster",
@@ -35,3 +41,12 @@ __all__ = [
     "score",
     "usage",
 ]
+
+
+def __getattr__(name: str) -> Any:
+    if name != "LiveCompetency":
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    # On first use, because it loads NumPy.
+    from textclust.analyses.competency.live import LiveCompetency
+
+    return LiveCompetency

@@ -55,7 +55,7 @@ def test_sheet_names_that_excel_refuses(result_with):
     titles = ["2023/24", "x" * 40, "X" * 40, "History"]
     named = Named(Table(title, title, pd.DataFrame({"a": [1]})) for title in titles)
     names = list(sheets_of(workbook_of(replace(result_with("a"), tables=named))))
-    assert names[3:7] == ["2023-24", "x" * 31, "X" * 26 + " (2)", "History (2)"]
+    assert names[2:6] == ["2023-24", "x" * 31, "X" * 26 + " (2)", "History (2)"]
 
 
 def test_sheets_are_ready_to_read_and_print(result_with):

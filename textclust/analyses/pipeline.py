@@ -48,7 +48,7 @@ def analyse(options: Options) -> Result:
     result: Result = _module(options).analyse(data, options, known)
     versions = _versions()
     software = listed((f"{name} {number}" for name, number in versions.items()), most=20)
-    study = options.model_dump(exclude_defaults=True, exclude={"out"}) | {"seed": options.seed}
+    study = options.model_dump(exclude_unset=True, exclude={"out"}) | {"seed": options.seed}
     return replace(
         result,
         tables=Named([*result.tables.entries.values(), log.table()]),

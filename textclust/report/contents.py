@@ -75,10 +75,10 @@ def groups_table(result: Result) -> Table:
 
 def other_tables(result: Result) -> Iterator[Table]:
     """All that is not on the first page, most useful first."""
-    if not result.groups.empty:
-        yield groups_table(result)
     own = [table for table in result.tables.entries.values() if not table.front]
     yield from (table for table in own if table.name != "import_log")
+    if not result.groups.empty:
+        yield groups_table(result)
     if not result.members.empty:
         yield Table(
             "members",

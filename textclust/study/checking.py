@@ -23,7 +23,7 @@ class Check:
         """The options that were given, and those that the files settled."""
         declared = type(self.options).model_fields
         settled = {name: value for name, value in self.log.settings.items() if name in declared}
-        given = self.options.model_dump(exclude_defaults=True)
+        given = self.options.model_dump(exclude_unset=True)
         return {INPUT: given.get(INPUT)} | settled | given
 
 

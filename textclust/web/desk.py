@@ -73,7 +73,7 @@ class Desk:
     def load_example(self) -> dict[str, Any]:
         """Take the example's files, and give the values that the form should show."""
         study = examples.copy_example(self.analysis.analysis, self.new_folder("example"))
-        values = read_study(study).model_dump(exclude_defaults=True, exclude={"out"})
+        values = read_study(study).model_dump(exclude_unset=True, exclude={"out"})
         for option, files in self.files.items():
             for path in each(values.pop(option, None)):
                 inside = sorted(path.iterdir()) if path.is_dir() else [path]

@@ -6,14 +6,16 @@ from openpyxl import Workbook
 
 from textclust.report import contents
 from textclust.report.excel import pages
-from textclust.report.excel.cells import Page, fill, new_workbook, saved
+from textclust.report.excel.book import Book
+from textclust.report.excel.cells import Page
 from textclust.report.excel.charts import DATA_SHEET, ChartData
+from textclust.report.excel.rows import rows_xml
 from textclust.report.excel.tables import add_table
 from textclust.result import Result, Table
 
 
 def workbook_of(result: Result) -> bytes:
-    book, data = new_workbook(), ChartData()
+    book, data = Book(), ChartData()
     pages.add_summary(book, result, data)
     if charts := [chart for chart in result.charts if not chart.front and not chart.data.empty]:
         pages.add_charts(book, charts, data)
@@ -23,22 +25,22 @@ def workbook_of(result: Result) -> bytes:
         pages.add_about(book, sections)
     if data.columns:
         _add_chart_data(book, data)
-    return saved(book)
+    return book.content()
 
 
 def workbook_with(table: Table) -> bytes:
-    book = new_workbook()
+    book = Book()
     add_table(book, table)
-    return saved(book)
+    return book.content()
 
 
-def _add_chart_data(book: Workbook, data: ChartData) -> None:
+def _add_chart_data(book: Book, data: ChartData) -> None:
     titles, names, columns = zip(*data.columns, strict=True)
     page = Page(book, DATA_SHEET, [16] * len(columns))
     page.sheet.sheet_state = "hidden"  # It repeats the tables, in the shape that charts need.
     page.add([page.cell("The figures that the charts are drawn from", "heading")])
     page.add(page.cell(title, "remark") for title in titles)
     page.add(page.cell(name, "header") for name in names)
-    cells = [page.cell(None, "sentence") for _ in columns]
-    for row in zip_longest(*columns):
-        page.add(None if v is None else fill(cell, v) for cell, v in zip(cells, row, strict=True))
+    count, look = max(map(len, columns)), page.look_id("sentence")
+    padded = [(values + [None] * (count - len(values)), lambda _: look) for values in columns]
+    book.ready_rows[page.sheet.title] = rows_xml(page.rows + 1, padded, [None] * count)

@@ -8,13 +8,14 @@ from openpyxl.utils import get_column_letter
 from openpyxl.worksheet.datavalidation import DataValidation
 
 from textclust.report import style
-from textclust.report.excel.cells import Page, new_workbook, saved
+from textclust.report.excel.book import Book
+from textclust.report.excel.cells import Page
 
 ROWS = 100_000
 
 
 def blank_workbook(template: Mapping[str, Any]) -> bytes:
-    book, columns = new_workbook(), template["columns"]
+    book, columns = Book(), template["columns"]
     widths = [max(map(style.width, [c["name"], *c.get("choices", [])])) + 6 for c in columns]
     data = Page(book, "Data", [min(max(width, 12), 40) for width in widths])
     data.sheet.sheet_view.showGridLines = True
@@ -43,4 +44,4 @@ def blank_workbook(template: Mapping[str, Any]) -> bytes:
     lists.sheet.sheet_state = "hidden"
     for row in zip_longest(*(column.get("choices", []) for column in columns)):
         lists.add(lists.cell(choice, "sentence") for choice in row)
-    return saved(book)
+    return book.content()

@@ -1,6 +1,5 @@
 """Every cell of a workbook is written here, so that users' text stays text."""
 
-import io
 import math
 import re
 from collections.abc import Iterable, Sequence
@@ -8,7 +7,6 @@ from typing import Any
 
 from openpyxl import Workbook
 from openpyxl.cell import Cell, WriteOnlyCell
-from openpyxl.styles import Alignment, Border, Font, NamedStyle, PatternFill, Side
 from openpyxl.utils import get_column_letter
 from openpyxl.worksheet.cell_range import CellRange
 
@@ -16,50 +14,9 @@ from textclust.report import style
 
 LONGEST_TEXT = 32767
 LINE_POINTS = 13.5
-NUMBER_FORMATS = {
-    "text": "General",
-    "integer": "#,##0",
-    "plain": "0",
-    "number": "#,##0.00",
-    "percent": '0.0"%"',
-    "p": "[<0.001]0.0E+00;0.000",
-    "figure": "#,##0.000",
-}
+HIGHEST_ROW = 409
 _NOT_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _ESCAPE = re.compile(r"_(?=x[0-9A-Fa-f]{4}_)")
-
-
-def new_workbook() -> Workbook:
-    book = Workbook(write_only=True)
-    book.properties.creator = "textclust"
-    ruled = Border(bottom=Side("thin", color=style.RULE))
-
-    def add(name: str, size: float = 10, colour: str = style.INK, **look: Any) -> None:
-        font = Font("Calibri", size, b=look.pop("bold", False), color=colour)
-        if fill := look.pop("fill", None):
-            look["fill"] = PatternFill("solid", fgColor=fill)
-        place = {"vertical": "top", "wrap_text": True} | look.pop("place", {})
-        book.add_named_style(NamedStyle(name, font, alignment=Alignment(**place), **look))
-
-    add("title", 18, style.ACCENT, bold=True, place={"wrap_text": False})
-    add("heading", 12, style.ACCENT, bold=True, place={"wrap_text": False, "vertical": "bottom"})
-    add("verdict", 11, bold=True, fill=style.WASH, place={"vertical": "center", "indent": 1})
-    add("sentence")
-    add("remark", 9, style.MUTED)
-    for name, side in (("header", "left"), ("number header", "right")):
-        place = {"vertical": "top", "horizontal": side, "indent": 1}
-        add(name, colour="FFFFFF", bold=True, fill=style.ACCENT, place=place)
-    for form, pattern in NUMBER_FORMATS.items():
-        is_text = form in ("text", "figure")
-        place = {"horizontal": "left" if is_text else "right", "indent": 1, "wrap_text": is_text}
-        add(f"cell {form}", number_format=pattern, border=ruled, place=place)
-    return book
-
-
-def saved(book: Workbook) -> bytes:
-    file = io.BytesIO()
-    book.save(file)
-    return file.getvalue()
 
 
 def legible(text: str) -> str:
@@ -67,22 +24,16 @@ def legible(text: str) -> str:
     return _NOT_XML.sub(" ", text)
 
 
-def fill(cell: Cell, value: Any) -> Cell:
-    if value == "":
-        value = None
-    elif isinstance(value, bool):
-        value = "yes" if value else "no"
+def cell_value(value: Any) -> str | float | None:
+    if isinstance(value, bool):
+        return "yes" if value else "no"
     if value is None or isinstance(value, int | float):
-        cell.value = value
-        cell.data_type = "n"
-        return cell
+        return value
     # Excel would read _x0041_ as the letter A.
     text = _ESCAPE.sub("_x005F_", legible(str(value)))
     if len(text) > LONGEST_TEXT:
-        text = f"{text[: LONGEST_TEXT - 50]} [cut: result.json has the whole text]"
-    cell.value = text
-    cell.data_type = "s"  # Otherwise "=) good" is a formula, and "#N/A" an error.
-    return cell
+        return f"{text[: LONGEST_TEXT - 50]} [cut: result.json has the whole text]"
+    return text or None
 
 
 def lines_needed(text: str, letters: float) -> int:
@@ -115,14 +66,20 @@ class Page:
         self.points = 0.0
 
     def cell(self, value: Any, look: str) -> Cell:
-        cell = WriteOnlyCell(self.sheet)
+        cell = WriteOnlyCell(self.sheet, cell_value(value))
         cell.style = look
-        return fill(cell, value)
+        if isinstance(cell.value, str):
+            cell.data_type = "s"  # Otherwise "=) good" is a formula, and "#N/A" an error.
+        return cell
+
+    def look_id(self, look: str) -> int:
+        number: int = self.cell(None, look).style_id
+        return number
 
     def add(self, cells: Iterable[Any] = (), points: float | None = None) -> None:
         self.rows += 1
         if points:
-            self.sheet.row_dimensions[self.rows].height = min(points, 409)
+            self.sheet.row_dimensions[self.rows].height = min(points, HIGHEST_ROW)
             self.points += points
         self.sheet.append(list(cells))
 

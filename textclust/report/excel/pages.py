@@ -35,12 +35,13 @@ def add_summary(book: Workbook, result: Result, data: ChartData) -> None:
         if not position:
             page.add(points=6)
     for table in contents.front_tables(result):
-        _add_heading(page, table.title, table.note or ("None." if table.value.empty else ""))
+        _add_headings(page, [(table.title, table.note or "None." * table.value.empty)])
         if not table.value.empty:
             _add_small_table(page, table)
-    for chart in result.charts:
-        if chart.front and not chart.data.empty:
-            _add_chart(page, chart, data)
+    charts = [chart for chart in result.charts if chart.front and not chart.data.empty]
+    is_pair = len(charts) == 2 and all(chart.kind in ("line", "bar") for chart in charts)
+    for row in [charts] if is_pair else [[chart] for chart in charts]:
+        _add_charts(page, row, data)
     _end(page)
 
 
@@ -50,7 +51,7 @@ def add_charts(book: Workbook, charts: Sequence[Chart], data: ChartData) -> None
         if page.points and page.points + _points(chart) + 60 > PAGE_POINTS:
             page.sheet.row_breaks.append(Break(page.rows))
             page.points = 0
-        _add_chart(page, chart, data)
+        _add_charts(page, [chart], data)
     _end(page)
 
 
@@ -66,10 +67,12 @@ def _end(page: Page) -> None:
     page.sheet.print_area = f"A1:{get_column_letter(COLUMNS)}{page.rows}"
 
 
-def _add_heading(page: Page, title: str, note: str) -> None:
-    page.paragraph(title, "heading")
-    if note:
-        page.paragraph(note, "remark")
+def _add_headings(page: Page, headings: Sequence[tuple[str, str]]) -> None:
+    """Titles side by side, each with its note below."""
+    span = COLUMNS // len(headings)
+    page.spread([(title, "heading", span) for title, _ in headings], 27)
+    if any(note for _, note in headings):
+        page.spread([(note, "remark", span) for _, note in headings])
 
 
 def _add_small_table(page: Page, table: Table) -> None:
@@ -110,23 +113,25 @@ def _points(chart: Chart) -> float:
     return {"scatter": 380, "graph": 380}.get(chart.kind, 230)
 
 
-def _add_chart(page: Page, chart: Chart, data: ChartData) -> None:
-    _add_heading(page, chart.title, chart.note)
-    if chart.kind == "heatmap":
-        _add_heatmap(page, chart)
-        return
-    rows = math.ceil(_points(chart) / CHART_ROW_POINTS)
-    if chart.kind == "graph":  # Excel has no such chart.
-        image = Image(io.BytesIO(figures.picture_of(chart, "png", titled=False)))
-        scale = min(PAGE_PIXELS / image.width, 0.5)
-        image.width, image.height = scale * image.width, scale * image.height
-        rows = math.ceil(0.75 * image.height / CHART_ROW_POINTS)
-        page.sheet.add_image(image, f"A{page.rows + 1}")
-    else:
-        drawn = native_chart(chart, data)
-        corners = AnchorMarker(0, 0, page.rows), AnchorMarker(COLUMNS, 0, page.rows + rows)
-        drawn.anchor = TwoCellAnchor("twoCell", *corners)
-        page.sheet.add_chart(drawn)
+def _add_charts(page: Page, charts: Sequence[Chart], data: ChartData) -> None:
+    """One chart, or native ones side by side."""
+    _add_headings(page, [(chart.title, chart.note) for chart in charts])
+    rows, span = math.ceil(max(map(_points, charts)) / CHART_ROW_POINTS), COLUMNS // len(charts)
+    for left, chart in zip(range(0, COLUMNS, span), charts, strict=True):
+        if chart.kind == "heatmap":
+            _add_heatmap(page, chart)
+            rows = 0
+        elif chart.kind == "graph":  # Excel has no such chart.
+            image = Image(io.BytesIO(figures.picture_of(chart, "png", titled=False)))
+            scale = min(PAGE_PIXELS / image.width, 0.5)
+            image.width, image.height = scale * image.width, scale * image.height
+            rows = math.ceil(0.75 * image.height / CHART_ROW_POINTS)
+            page.sheet.add_image(image, f"A{page.rows + 1}")
+        else:
+            drawn = native_chart(chart, data)
+            corner = AnchorMarker(left + span, 0, page.rows + rows)
+            drawn.anchor = TwoCellAnchor("twoCell", AnchorMarker(left, 0, page.rows), corner)
+            page.sheet.add_chart(drawn)
     for _ in range(rows):
         page.add(points=CHART_ROW_POINTS)
 

@@ -1,12 +1,13 @@
 """A table on a sheet of its own."""
 
 import pandas as pd
-from openpyxl import Workbook
 from openpyxl.formatting.rule import ColorScaleRule
 from openpyxl.utils import get_column_letter
 
 from textclust.report import contents, style
-from textclust.report.excel.cells import LINE_POINTS, Page, fill, lines_needed
+from textclust.report.excel.book import Book
+from textclust.report.excel.cells import HIGHEST_ROW, LINE_POINTS, Page, lines_needed
+from textclust.report.excel.rows import Look, rows_xml
 from textclust.report.json import values_of
 from textclust.result import Table
 
@@ -16,7 +17,7 @@ WIDEST = 70
 WRITING_ROOM = 26
 
 
-def add_table(book: Workbook, table: Table) -> None:
+def add_table(book: Book, table: Table) -> None:
     """Rows beyond what a sheet holds go on in further sheets."""
     for start in range(0, max(len(table.value), 1), MOST_ROWS):
         rows = table.value.iloc[start : start + MOST_ROWS]
@@ -30,10 +31,11 @@ def wanted_width(table: Table, column: str, filters: bool = True) -> float:
         extremes = values_of(values.agg(["min", "max"])) if len(values) else []
         content = max((len(contents.shown(value, form)) for value in extremes), default=0)
     else:
+        if values.dtype == object:
+            values = values.map(lambda value: contents.shown(value, form))
         texts = values.astype("str").drop_duplicates()
         longest = texts.iloc[texts.str.len().argsort().to_numpy()[-50:]]
         content = max(map(style.width, longest), default=0) or WRITING_ROOM
-        content = 14 if values.map(type).isin([float]).any() and values.dtype == object else content
     header = contents.header_of(table, column)
     word = min(max(map(style.width, header.split()), default=0), 24)
     # A header may take three lines, and leaves room for the filter's button.
@@ -59,7 +61,7 @@ def shade(page: Page, cells: str, low: float, high: float) -> None:
     page.sheet.conditional_formatting.add(cells, ColorScaleRule(**scale))
 
 
-def _add_sheet(book: Workbook, table: Table, rows: pd.DataFrame, note: str) -> None:
+def _add_sheet(book: Book, table: Table, rows: pd.DataFrame, note: str) -> None:
     widths = [wanted_width(table, column) for column in rows]
     # A narrow table gets an empty column beside it, for its title and note to run over.
     page = Page(book, table.title, [*widths, 80 - sum(widths)] if sum(widths) < 75 else widths)
@@ -79,16 +81,19 @@ def _add_sheet(book: Workbook, table: Table, rows: pd.DataFrame, note: str) -> N
         if column in table.shaded and len(rows):
             letter = get_column_letter(position)
             shade(page, f"{letter}{HEADER_ROW + 1}:{letter}{last_row}", *table.shaded[column])
-    _add_rows(page, table, rows)
+    book.ready_rows[sheet.title] = _rows(page, table, rows)
 
 
-def _add_rows(page: Page, table: Table, rows: pd.DataFrame) -> None:
-    # A row is on disk as soon as it is added, so a column can use one styled cell throughout.
-    cells = [page.cell(None, look_of(table, column)) for column in rows]
-    mixed = [at for at, column in enumerate(rows) if rows[column].dtype == object]
-    wrapped = [at for at, width in enumerate(page.widths[: len(cells)]) if width == WIDEST]
-    for values in zip(*(values_of(column) for _, column in rows.items()), strict=True):
-        for at in mixed:
-            cells[at].style = look_of(table, rows.columns[at], values[at])
-        lines = max((lines_needed(str(values[at]), 1.1 * WIDEST) for at in wrapped), default=1)
-        page.add(map(fill, cells, values), lines * LINE_POINTS + 2 if lines > 1 else None)
+def _rows(page: Page, table: Table, rows: pd.DataFrame) -> str:
+    def styled(column: str) -> Look:
+        usual, figure = (page.look_id(look_of(table, column, value)) for value in (None, 0.5))
+        return lambda value: figure if isinstance(value, float) else usual
+
+    columns = [(values_of(values), styled(column)) for column, values in rows.items()]
+    lines = [1] * len(rows)
+    for (values, _), width in zip(columns, page.widths, strict=False):
+        if width == WIDEST:
+            needed = {value: lines_needed(str(value), 1.1 * WIDEST) for value in set(values)}
+            lines = list(map(max, lines, map(needed.__getitem__, values)))
+    heights = [min(count * LINE_POINTS + 2, HIGHEST_ROW) if count > 1 else None for count in lines]
+    return rows_xml(page.rows + 1, columns, heights)

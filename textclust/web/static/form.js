@@ -21,7 +21,9 @@ async function ask(path, options) {
 
 function fail(faults) {
   showFaults(Array.isArray(faults) ? faults : [{ message: GONE }]);
-  busy(false, "Something needs fixing first: see the marked message.");
+  const marked = form.querySelector(".field:has(.faults li)");
+  busy(false, marked ? `Please see the message under “${marked.querySelector(".name").textContent}”.` : "");
+  marked?.scrollIntoView({ block: "nearest" });
 }
 
 function busy(on, text, fraction = null) {
