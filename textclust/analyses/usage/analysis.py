@@ -96,7 +96,7 @@ def _study(features: Features, options: UsageOptions) -> Study:
     announce("Choosing patterns")
     models = [model for model in classes.models.values() if model.identified] or [classes.best]
     balance = expected_balance(classes.best, levels[rows], options)
-    selection = select(models, levels[rows], list(features.roles.values()), options, balance)
+    selection = select(models, classes.best, levels[rows], list(features.roles.values()), options, balance)
 
     sizes = np.bincount(selection.matches(levels) + 1, minlength=len(selection.chosen) + 1)[1:]
     by_size = [selection.chosen[at] for at in np.argsort(-sizes, kind="stable")]
@@ -113,9 +113,10 @@ def _refit(study: Study, options: UsageOptions, rows: np.ndarray, seed: int) -> 
     levels, ks = study.levels[rows], sorted({its.k for its in study.selection.classes})
     sizes = tuple(study.levels.max(axis=0) + 1)
     patterns = Patterns.of(Layout(sizes), levels)
-    models = [fit(patterns, k, seed, starts=2) for k in ks[:: ceil(len(ks) / 4)]]
+    best = fit(patterns, study.classes.best.k, seed, starts=4)
+    models = [best, *(fit(patterns, k, seed, starts=1) for k in ks[1 :: ceil(len(ks) / 3)])]
     roles = list(study.features.roles.values())
-    selection = select(models, levels, roles, options, study.selection.balance, most=50)
+    selection = select(models, best, levels, roles, options, study.selection.balance, most=50)
     nearest, _ = closest(levels, selection.matches(levels))
     return np.where(study.labels[rows] == UNASSIGNED, UNASSIGNED, nearest)
 

@@ -3,8 +3,10 @@
 Sets of themes, classes and users are the bits of integers, so an intersection is one operation.
 """
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from math import log
 from typing import NamedTuple
 
 import numpy as np
@@ -12,7 +14,7 @@ import numpy as np
 from textclust.analyses.usage.themes import Theme
 
 MOST_OF_A_SIZE = 500
-"""Itemsets double with each theme. Past this many, only the fullest of each class grow further."""
+"""Itemsets double with each theme. Past this many, only the most promising grow further."""
 
 
 class Itemset(NamedTuple):
@@ -22,6 +24,8 @@ class Itemset(NamedTuple):
     excluded: int
     """The themes that no user of this itemset can have."""
     roles: int
+    weight: float
+    """A theme weighs the more, the fewer users have it: one that all have says nothing."""
 
     @property
     def size(self) -> int:
@@ -60,23 +64,24 @@ def frequent_itemsets(
     singles = [
         Itemset(
             1 << position,
-            _bits([theme in its for its in classes]),
-            _bits(theme.holds(levels)),
-            _bits([theme.excludes(other) for other in themes]),
+            bits_of([theme in its for its in classes]),
+            bits_of(theme.holds(levels)),
+            bits_of([theme.excludes(other) for other in themes]),
             1 << roles.index(roles[theme.feature]),
+            -log(theme.holds(levels).mean()),
         )
         for position, theme in enumerate(themes)
     ]
     found: list[Itemset] = []
-    complete, last = True, [Itemset(0, -1, -1, 0, 0)]
+    complete, last = True, [Itemset(0, -1, -1, 0, 0, 0)]
     while last := _grown(last, singles, least_classes, least_users):
         if len(last) > most:
-            complete, last = False, _fullest(last, len(classes), most)
+            complete, last = False, _promising(last, len(classes), most)
         found += last
     return Itemsets(themes, found, complete)
 
 
-def _bits(flags: Sequence[bool] | np.ndarray) -> int:
+def bits_of(flags: Sequence[bool] | np.ndarray) -> int:
     return int.from_bytes(np.packbits(flags, bitorder="little").tobytes(), "little")
 
 
@@ -84,25 +89,30 @@ def _grown(
     itemsets: list[Itemset], singles: list[Itemset], least_classes: int, least_users: int
 ) -> list[Itemset]:
     grown, tried = [], {itemset.themes for itemset in itemsets}
-    for themes, classes, users, excluded, roles in itemsets:
+    for themes, classes, users, excluded, roles, weight in itemsets:
         for one in singles:
             shared, more = classes & one.classes, themes | one.themes
             if shared.bit_count() >= least_classes and more not in tried:
                 tried.add(more)
                 if (matched := users & one.users).bit_count() >= least_users:
-                    grown.append(
-                        Itemset(more, shared, matched, excluded | one.excluded, roles | one.roles)
-                    )
+                    rest = excluded | one.excluded, roles | one.roles, weight + one.weight
+                    grown.append(Itemset(more, shared, matched, *rest))
     return grown
 
 
-def _fullest(itemsets: list[Itemset], classes: int, most: int) -> list[Itemset]:
-    """Each class keeps its share of the places, so that no kind of user is crowded out."""
-    places, kept = [max(most // 25, 1)] * classes, []
-    open_classes = (1 << classes) - 1
-    for itemset in sorted(itemsets, key=lambda one: (-one.roles.bit_count(), -one.size)):
-        if itemset.classes & open_classes:
+def _promising(itemsets: list[Itemset], classes: int, most: int) -> list[Itemset]:
+    """Those with weight and users to spare, in variety: each class has its share of the places,
+    and each itemset must pair two themes anew, since other patterns may have to differ in those."""
+    places, open_classes = [most // 5] * classes, (1 << classes) - 1
+    paired: dict[int, int] = defaultdict(int)
+    kept = []
+    for itemset in sorted(itemsets, key=lambda one: -one.weight - log(one.size)):
+        if itemset.classes & open_classes and any(
+            itemset.themes & ~paired[theme] for theme in positions(itemset.themes)
+        ):
             kept.append(itemset)
+            for theme in positions(itemset.themes):
+                paired[theme] |= itemset.themes
             for position in positions(itemset.classes & open_classes):
                 places[position] -= 1
                 open_classes ^= (not places[position]) << position

@@ -129,7 +129,7 @@ def _patterns(result: Result, study: Study) -> Table:
     )
     note = (
         "A user is in a pattern when all of its traits hold, so nobody is in two. Of the itemsets "
-        "of a balanced size, these cover the most roles, then have the most themes and users."
+        "of a balanced size, these cover the most roles, then have the most telling themes."
     )
     labels = {
         "size": "Users",

@@ -7,7 +7,7 @@ from math import ceil
 import numpy as np
 
 from textclust.algorithms.latent.model import Model
-from textclust.analyses.usage.itemsets import MOST_OF_A_SIZE, Itemset, Itemsets, frequent_itemsets
+from textclust.analyses.usage.itemsets import MOST_OF_A_SIZE, Itemset, Itemsets, bits_of, frequent_itemsets
 from textclust.analyses.usage.options import UsageOptions
 from textclust.analyses.usage.themes import Theme, UserClass, themed_classes
 from textclust.scoring.grouping import UNASSIGNED
@@ -16,7 +16,9 @@ BALANCE = (45, 90)
 """Percent of users, over the number of patterns expected: for three, the paper's 15 to 30."""
 WIDE_BALANCE = (5, 95)
 CLEAR = 0.85
-"""The relative entropy from which a model's classes show how many patterns to expect."""
+"""The relative entropy from which a model's classes count as clearly separate."""
+MIXING_PENALTY = 8
+"""An itemset with a tenth of its users from other classes keeps under half of its weight."""
 FIRST_CHOICES = 60
 
 
@@ -28,7 +30,7 @@ class Selection:
     balance: tuple[float, float]
     widened: bool
     candidates: list[Itemset]
-    """Those within the balance, best first."""
+    """Those that are balanced and cohesive, best first."""
     chosen: list[Itemset]
 
     @property
@@ -45,6 +47,7 @@ class Selection:
 
 def select(
     models: Sequence[Model],
+    best: Model,
     levels: np.ndarray,
     roles: Sequence[str],
     options: UsageOptions,
@@ -62,6 +65,8 @@ def select(
         least, most_users = ceil(smallest * len(levels) / 100 - 1e-9), largest * len(levels) / 100
         itemsets = frequent_itemsets(kept, levels, roles, least_classes, max(least, 1), most)
         candidates = [itemset for itemset in itemsets.found if itemset.size <= most_users]
+        if best.relative_entropy >= CLEAR:
+            candidates = _cohesive(candidates, best, options.theme_share / 100)
         candidates.sort(key=lambda itemset: merit([itemset]), reverse=True)
         chosen = exclusive(candidates, options.k)
         return Selection(
@@ -73,6 +78,18 @@ def select(
         return usual
     wide = within((min(balance[0], WIDE_BALANCE[0]), WIDE_BALANCE[1]), True)
     return wide if len(wide.chosen) > len(usual.chosen) else usual
+
+
+def _cohesive(itemsets: list[Itemset], best: Model, share: float) -> list[Itemset]:
+    """Where classes are clear, an itemset that mixes their users is no pattern, or a worse one."""
+    labels = best.posteriors.argmax(axis=1)
+    classes = [bits_of(labels == label) for label in range(best.k)]
+    found = []
+    for itemset in itemsets:
+        cohesion = max((itemset.users & its).bit_count() for its in classes) / itemset.size
+        if cohesion > share:
+            found.append(itemset._replace(weight=itemset.weight * cohesion**MIXING_PENALTY))
+    return found
 
 
 def expected_balance(best: Model, levels: np.ndarray, options: UsageOptions) -> tuple[float, float]:
@@ -90,11 +107,11 @@ def _is_marked(its: UserClass, features: int) -> bool:
     return 2 * sum(theme.low == theme.high for theme in its.themes) > features
 
 
-def merit(itemsets: Sequence[Itemset]) -> tuple[int, int, int]:
-    """Most roles, then most themes, then most users."""
+def merit(itemsets: Sequence[Itemset]) -> tuple[int, float, int]:
+    """Most roles, then most themes by weight, then most users."""
     return (
         sum(itemset.roles.bit_count() for itemset in itemsets),
-        sum(itemset.themes.bit_count() for itemset in itemsets),
+        round(sum(itemset.weight for itemset in itemsets), 9),
         sum(itemset.size for itemset in itemsets),
     )
 

@@ -6,7 +6,7 @@ import pandas as pd
 
 from textclust.analyses.usage.itemsets import Itemset
 from textclust.analyses.usage.options import UsageOptions
-from textclust.analyses.usage.selection import Selection, merit
+from textclust.analyses.usage.selection import CLEAR, Selection
 from textclust.analyses.usage.study import Study
 from textclust.result import Table
 from textclust.wording import counted, listed
@@ -37,7 +37,8 @@ def what_stopped(study: Study, options: UsageOptions) -> str | None:
     if max(themes.values()) < selection.least_classes:
         cause = f"no theme is shared by {options.support:g}% of the classes (see --support)"
     else:
-        cause = f"no frequent itemset holds {_balance(selection)} (see --smallest and --largest)"
+        cause = f"no frequent itemset holds {_balance(selection)}{_cohesion(study, options)}"
+        cause += " (see --smallest and --largest)"
     return f"No pattern qualified: {cause}."
 
 
@@ -65,8 +66,8 @@ def methods(study: Study, options: UsageOptions) -> list[str]:
         "For each class larger than min(N/10, N/k), a theme was one level or two adjacent levels "
         f"holding over {options.theme_share:g}% of its users.",
         f"Among the itemsets of themes with {options.support:g}% support that held "
-        f"{_balance(study.selection)}, mutually exclusive ones were chosen for the most roles, "
-        "themes and users.",
+        f"{_balance(study.selection)}{_cohesion(study, options)}, mutually exclusive ones were chosen for the most roles, "
+        "then themes (each weighted by minus the log of its share of users), then users.",
         "Each user's closest pattern came from a latent class model in which matching users were "
         "fixed in their pattern; stability follows those users to their closest refitted pattern.",
     ]
@@ -76,12 +77,17 @@ def _balance(selection: Selection) -> str:
     return "{:.3g}% to {:.3g}% of users".format(*selection.balance)
 
 
+def _cohesion(study: Study, options: UsageOptions) -> str:
+    words = f", over {options.theme_share:g}% of them from one class of the best model"
+    return words if study.classes.best.relative_entropy >= CLEAR else ""
+
+
 def _steps(study: Study, options: UsageOptions) -> Table:
     selection, ks = study.selection, sorted({its.k for its in study.selection.classes})
     kept = [its for its in selection.classes if its.kept]
     sizes = Counter(itemset.themes.bit_count() for itemset in selection.itemsets.found)
     by_size = listed((f"{n:,} of {size}" for size, n in sorted(sizes.items())), 30)
-    bounded = " Only the fullest of each size were followed." * (not selection.itemsets.complete)
+    bounded = " Only the most promising of each size were followed." * (not selection.itemsets.complete)
     roles = listed(sorted(set(study.features.roles.values())))
     rows = [
         ("Features", study.table.shape[1], f"Their roles: {roles}."),
@@ -99,7 +105,7 @@ def _steps(study: Study, options: UsageOptions) -> Table:
             f"Themes that {selection.least_classes} or more classes and {selection.balance[0]:.3g}%"
             f" or more of users share. By number of themes: {by_size or 'none'}.{bounded}",
         ),
-        ("Balanced itemsets", len(selection.candidates), f"They hold {_balance(selection)}."),
+        ("Balanced itemsets", len(selection.candidates), f"They hold {_balance(selection)}{_cohesion(study, options)}."),
         ("Patterns", len(selection.chosen), "The best that cannot have a user in common."),
     ]
     frame = pd.DataFrame(rows, columns=["step", "number", "explanation"])
@@ -133,15 +139,21 @@ def _itemsets(study: Study) -> Table:
     rows = [
         (
             _outcome(itemset, selection.chosen),
-            *merit([itemset])[:2],
+            itemset.roles.bit_count(),
+            itemset.themes.bit_count(),
+            itemset.weight,
             100 * itemset.size / len(study.classes.answers),
             itemset.classes.bit_count(),
             study.in_words(selection.itemsets.themes_of(itemset)),
         )
         for itemset in [*selection.chosen, *others[:ITEMSETS_SHOWN]]
     ]
-    frame = pd.DataFrame(rows, columns=["outcome", "roles", "themes", "users", "classes", "traits"])
-    note = "The patterns, then the best of the other itemsets of a balanced size."
+    frame = pd.DataFrame(rows, columns=["outcome", "roles", "themes", "weight", "users", "classes", "traits"])
+    note = (
+        "The patterns, then the best of the other itemsets of a balanced size. More roles come "
+        "first, then more weight: a theme weighs the more, the fewer users have it, and "
+        "an itemset loses weight if it mixes clearly separate classes."
+    )
     note = note if rows else "No frequent itemset is of a balanced size."
     return Table("itemsets", "Frequent itemsets", frame, note, formats={"users": "percent"})
 
