@@ -7,7 +7,7 @@ import pandas as pd
 
 SURVEYS = Path(__file__).parents[2] / "surveys"
 HABITS = ["attendance", "study hours", "forum posts", "quiz score", "late submissions"]
-SPREADS = np.array([6.5, 2.0, 2.2, 6.0, 0.9])
+SPREADS = np.array([10.5, 3.3, 3.5, 10.0, 1.5])
 KINDS = pd.DataFrame(
     {
         "Steady": [0.38, 88, 12, 4, 76, 0.5, 26, 0.15],

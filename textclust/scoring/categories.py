@@ -43,13 +43,13 @@ def structure_of_answers(classes: Classes, seed: int) -> Structure:
     blurred = cells + random.uniform(-BLUR, BLUR, cells.shape)
     found = structure(blurred, labels, seed=seed, k=classes.labels.max() + 1)
     found = replace(found, sampled=weights.sum() > STRUCTURE_ROWS)
-    if len(found.islands) < 2:
+    if not any(found.gaps.values()):
         return found
     # Refitted plainly, since covariates and direct effects would give the classes a head start.
     plain = latent_classes(answers, [classes.best.k], seed).best
     if all(plain.bic < _trait_bic(answers, traits, random) for traits in NODES):
         return found
-    return replace(found, islands=[sorted(group for island in found.islands for group in island)])
+    return replace(found, gaps=dict.fromkeys(found.gaps, False))
 
 
 def _people(weights: np.ndarray, random: np.random.Generator) -> np.ndarray:

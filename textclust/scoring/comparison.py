@@ -21,6 +21,7 @@ from textclust.scoring.known import Truth
 from textclust.scoring.labels import label_scores
 from textclust.scoring.pairs import pair_scores
 from textclust.scoring.sections import appended
+from textclust.wording import listed
 
 COMPARED_ROWS = 2500
 NEIGHBOURS = 10
@@ -111,7 +112,8 @@ def _mixture(rows: np.ndarray, k: int, seed: int) -> np.ndarray:
 def _with_overall(result: Result, frame: pd.DataFrame, k: int, sampled: str) -> Result:
     measure, words = ("f1", "F1") if "f1" in frame else ("silhouette", "silhouette")
     scores = frame.set_index("algorithm")[measure]
-    others = scores.drop(OURS).fillna(-1)
+    others = scores.drop(OURS).fillna(-1).round(2)
+    best = others.index[others == others.max()]
     setting = f"DB-Kmeans and DBSCAN found their own number of groups; the others were given {k}"
     table = Table(
         "comparison",
@@ -132,12 +134,19 @@ def _with_overall(result: Result, frame: pd.DataFrame, k: int, sampled: str) -> 
     return appended(
         result,
         summary=[
-            f"Of seven algorithms compared, {others.idxmax()} has the best {words} "
-            f"({others.max():.2f}){ours}."
+            f"Of seven algorithms compared, the best {words} ({others.max():.2f}) is that of "
+            f"{listed(best)}{ours}."
         ],
         tables=[table],
         charts=[
-            Chart("bar", "Algorithms compared", shown[["Algorithm", *bars]], "Algorithm", bars)
+            Chart(
+                "bar",
+                "Algorithms compared",
+                shown[["Algorithm", *bars]],
+                "Algorithm",
+                bars,
+                limits=(0, 1) if "f1" in frame else None,
+            )
         ],
         methods=[
             "The grouping was compared with DB-Kmeans, k-means, DBSCAN, Ward's method, a Gaussian "

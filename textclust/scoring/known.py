@@ -125,7 +125,8 @@ def _label_tables(found: LabelScores, names: list[str]) -> list[Table]:
     headers = {f"group_{at}": f"{at}. {name}" for at, name in enumerate(names, 1)}
     confusion = pd.DataFrame(found.confusion, columns=[*headers, "unassigned"])
     confusion = confusion if confusion["unassigned"].any() else confusion[list(headers)]
-    shaded = dict.fromkeys(confusion, (0.0, float(found.confusion.max())))
+    most = float(found.confusion.max())
+    shaded = dict.fromkeys(confusion, (-most, most))  # Zero then takes the neutral colour.
     confusion.insert(0, "label", found.by_label["label"])
     return [
         Table(

@@ -34,18 +34,13 @@ def structure(
     labels = labels[drawn]
     large = np.bincount(labels[labels >= 0], minlength=k) >= FEWEST
     tested = np.flatnonzero(large).tolist()
-    islands = [[group] for group in tested]
+    evidence = {}
     if len(tested) > 1:
         rows = filled(rows[drawn])
         rows = unit_rows(rows) if metric == "cosine" else smoothed(rows, random)
-        for pair, evidence in _evidence(rows, labels, tested, random).items():
-            if evidence < EVIDENCE:
-                touching = [island for island in islands if set(island) & set(pair)]
-                islands = [island for island in islands if island not in touching]
-                islands.append(sorted(group for island in touching for group in island))
-    return Structure(
-        sorted(islands), np.flatnonzero(~large).tolist(), len(drawn), len(drawn) < len(usable)
-    )
+        evidence = _evidence(rows, labels, tested, random)
+    gaps = {pair: bool(errors >= EVIDENCE) for pair, errors in evidence.items()}
+    return Structure(gaps, np.flatnonzero(~large).tolist(), len(drawn), len(drawn) < len(usable))
 
 
 def _evidence(

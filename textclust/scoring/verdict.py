@@ -92,25 +92,23 @@ def _judged(found: Structure | None, grouping: Grouping) -> tuple[str | None, st
     if len(found.too_small) > k / 2:
         return None, f"{unknown}, as most have under {FEWEST} {members}"
     untested = f" ({_numbers(found.too_small)}: too small to test)" if found.too_small else ""
+    value = "distinct" if found.distinct else "continuum"
+    return value, f"The {k} {groups} are {_gaps_in_words(found)}{untested}"
+
+
+def _gaps_in_words(found: Structure) -> str:
+    parted, pairs = sum(found.gaps.values()), len(found.gaps)
     joined = [island for island in found.islands if len(island) > 1]
-    if found.distinct and not joined:
-        return "distinct", f"The {k} {groups} are distinct, with real gaps between them{untested}"
-    if found.distinct:
-        merging = ", as do ".join(_numbers(island) for island in joined[1:])
-        words = f"{_numbers(joined[0])} run into one another" + (merging and f", as do {merging}")
-        return (
-            "distinct",
-            f"The {k} {groups} are partly distinct: there are real gaps, but {words}{untested}",
-        )
-    alone = [island[0] for island in found.islands if len(island) == 1 and joined]
-    if len(found.islands) > 1:
-        apart = f"only {_numbers(alone)} set apart by a gap" if alone else "few gaps between them"
-        return (
-            "continuum",
-            f"The {k} {groups} are mostly bands of a continuum, with {apart}{untested}",
-        )
-    words = f"The {k} {groups} are bands of a continuum, with no clear gaps between them"
-    return "continuum", words + untested
+    if not parted:
+        return "bands of a continuum, with no clear gaps between them"
+    if not joined:
+        return "distinct, with real gaps between them"
+    count = f"{parted} of the {pairs} pairs of neighbours"
+    if not found.distinct:
+        return f"mostly bands of a continuum, with clear gaps between only {count}"
+    if len(joined) == 1 < len(found.islands):
+        return f"partly distinct: there are real gaps, but {_numbers(joined[0])} run together"
+    return f"partly distinct, with real gaps between {count}"
 
 
 def _graded(value: float, words: Mapping[float, str], otherwise: str) -> str:

@@ -11,6 +11,8 @@ from textclust.wording import counted, listed
 
 MAP_POINTS = 1500
 PROFILE_COLUMNS = 40
+ACROSS = 8
+"""The most columns that fit across the page. With more, the groups go across."""
 
 
 def overview(result: Result) -> str:
@@ -50,14 +52,16 @@ def with_portraits(
 def _profiles(values: pd.DataFrame, centres: pd.DataFrame, names: list[str]) -> Chart:
     standing = (centres[values.columns] - values.mean()) / values.std()
     telling = standing.abs().max().nlargest(PROFILE_COLUMNS).index
-    data = standing.loc[:, standing.columns.isin(telling)].T.set_axis(names, axis=1)
+    data = standing.loc[:, standing.columns.isin(telling)].set_axis(names)
     reach = max(float(data.abs().max().max()), 0.1)
+    data, side = (data, "Group") if len(telling) <= ACROSS else (data.T, "Column")
+    data = data.rename(columns={side: f"{side} (data)"})
     return Chart(
         "heatmap",
         "What sets each group apart",
-        data.rename_axis("Column").reset_index(),
-        "Column",
-        tuple(names),
+        data.rename_axis(side).reset_index(),
+        side,
+        tuple(data.columns),
         limits=(-reach, reach),
         note="How far each group's centre lies above or below the overall mean, in standard "
         "deviations.",
