@@ -82,8 +82,8 @@ PARAGRAPHS = ["Organisation", "Teaching", "Feedback", "Rooms", "Satisfaction"]
 KINDS = {
     # Share positive in each paragraph, mean grade in thirtieths, mean delay in semesters.
     "Well received": ([0.86, 0.90, 0.80, 0.82, 0.89], 27.0, 0.3),
-    "Hard going": ([0.58, 0.60, 0.55, 0.80, 0.57], 22.5, 1.7),
-    "Short of space": ([0.80, 0.84, 0.74, 0.48, 0.81], 26.0, 0.5),
+    "Hard going": ([0.66, 0.58, 0.54, 0.82, 0.58], 23.5, 1.3),
+    "Short of space": ([0.62, 0.88, 0.78, 0.40, 0.80], 26.0, 0.5),
 }
 WELL, HARD, CRAMPED = KINDS
 COURSES = {
@@ -119,7 +119,7 @@ COURSES = {
         "ECO330": ("Economic History", 6, 20, [WELL] * 5),
     },
 }
-SHIFTS = {("BIO112", "Feedback"): -0.25, ("BIO120", "Rooms"): -0.18, ("CS101", "Rooms"): -0.04}
+SHIFTS = {("BIO112", "Feedback"): -0.25, ("BIO120", "Rooms"): -0.15}
 NEW_TEACHER = {"CS210": 2024, "BIO214": 2024, "CS224": 2022}
 REMARKS = {
     "feedback": (

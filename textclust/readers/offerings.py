@@ -200,8 +200,11 @@ class Placing:
         if self.for_year:
             return self._given_year()
         named = [found for found, _ in self._names(sheet) if found.year]
-        dated = column_for(sheet, _SUBMITTED, role="date")
-        if dated and sheet.distinct(dated) and not any(found.certain for found in named):
+        own_names = {folded(column): column for column in sheet.cells}
+        dates = (own_names[key] for key in map(folded, _SUBMITTED) if key in own_names)
+        dated = next((column for column in dates if sheet.distinct(column)), None)
+        if dated and not any(found.certain for found in named):
+            sheet.use(dated, "date, for the year")
             return self.calendar.dated(sheet.dates(dated))[0]
         if named:
             sheet.log.note(sheet.title, f"By its name, the year is {year_label(named[0].year)}.")

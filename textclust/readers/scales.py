@@ -26,7 +26,8 @@ def spelling(text: str) -> str:
     """A label without what typists vary: case, accents, width, spacing and the final stop."""
     letters = unicodedata.normalize("NFKD", text.replace("−", "-").replace("’", "'"))
     plain = "".join(letter for letter in letters if not unicodedata.combining(letter))
-    words = " ".join(plain.casefold().replace("_", " ").split()).rstrip(".。'")
+    plain = re.sub(r"(?<=[aeiou])'(?!\w)", "", plain, flags=re.IGNORECASE)  # Italian piu' for più
+    words = " ".join(plain.casefold().replace("_", " ").split()).rstrip(".。")
     whole = _NUMBER.fullmatch(words)
     return str(int(whole[1])) if whole else words
 

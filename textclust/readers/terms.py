@@ -57,9 +57,9 @@ class UnknownTermError(ValueError):
     """A code such as F24, which is a fall in one country and a spring in another."""
 
 
-def year_label(year: float) -> str:
+def year_label(year: float | None) -> str:
     """`2024/25`, or nothing for files without years."""
-    return "" if pd.isna(year) or not year else f"{int(year)}/{(int(year) + 1) % 100:02d}"
+    return "" if not year or pd.isna(year) else f"{int(year)}/{(int(year) + 1) % 100:02d}"
 
 
 def _four_digits(year: str) -> int:
@@ -143,7 +143,7 @@ class Calendar:
         seasons = "|".join(sorted(map(re.escape, self.seasons), key=len, reverse=True))
         year, either = r"(?:19|20)\d\d", r"(?:19|20)?\d\d"
         patterns = (
-            rf"(?<![a-z])(?:(?:{seasons}|a\.?a\.?|ay) ?)?(?<!\d){either}[-–/ ]{either}"
+            rf"(?<![a-z])(?:(?:{seasons}|a\.?a\.?|ay) ?)?(?<!\d)(?<!\d[-./]){either}[-–/ ]{either}"
             rf"(?![-./]?\d\d)(?:学年|學年)?(?:[- ]?(?:{seasons}|第.学期|[12])(?![a-z\d]))?",
             rf"(?<![a-z])(?:(?:{seasons})[- ]?{either}|{year}年?[- ]?(?:{seasons}))(?![a-z\d])",
             rf"(?<![a-z\d]){year}(?![a-z\d]|[-./]\d)年?",

@@ -122,9 +122,12 @@ def _report(
     sheets += [relations.relation_table(findings.relations)] if len(findings.relations) else []
     sheets += [findings.reliability] if findings.reliability else []
     uniform = front.uniform_share(own)
+    # A programme has no verdict of its own, and a single year no headline.
+    opening = " ".join([front.headline(flags, own), *result.summary[:1]]).strip()
+    result = replace(result, summary=(*filter(None, [opening]), *result.summary[1:]))
     return result.extended(
         summary=[
-            *front.summary_of(flags, own, everyone, options),
+            *front.summary_of(own, everyone, options),
             *relations.relation_sentences(findings.relations),
         ],
         tables=sheets,

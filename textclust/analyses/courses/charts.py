@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import pandas as pd
 
 from textclust.algorithms.distances import sample
-from textclust.analyses.courses.figures import Figures, benchmark
+from textclust.analyses.courses.figures import Figures
 from textclust.analyses.courses.relations import OUTCOMES, strongest
 from textclust.analyses.courses.trajectories import Trajectories
 from textclust.readers.terms import year_label
@@ -38,7 +38,7 @@ def _lines(
 
 
 def paragraph_lines(figures: Figures) -> Chart:
-    shares = benchmark(figures.paragraphs, ["year", "paragraph"])["share"].unstack()
+    shares = figures.paragraph_totals["share"].unstack()
     shares = shares[[name for name in figures.paragraph_names if name in shares]]
     if shares.shape[1] > MOST_LINES:
         shares = shares.mean(axis=1).to_frame("Average of all paragraphs")

@@ -69,6 +69,7 @@ def group_course_years(figures: Figures, options: CoursesOptions, known: Known) 
         profiles=profiles,
         reasons=[None if is_shown else too_few for is_shown in shown],
         member_noun="course-years",
+        group_noun="course groups",
     )
     result = assess(grouping, options, known)
     if not shown.any():

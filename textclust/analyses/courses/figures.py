@@ -17,6 +17,7 @@ from textclust.analyses.courses import evidence
 from textclust.analyses.courses.inputs import Inputs
 from textclust.readers.evaluations.model import NO_POINTS, Evaluations, Tally
 from textclust.readers.offerings import KEY
+from textclust.readers.scales import Scale
 
 TYPICAL_WEIGHT = 30
 """A class's own agreement between questions is blended with this many typical respondents'."""
@@ -36,6 +37,9 @@ class Measure:
 
     def text(self, share: float, sign: str = "%") -> str:
         return f"{self.value(share):.1f}" if self.is_mean else f"{self.value(share):.0f}{sign}"
+
+    def worded(self, share: float) -> str:
+        return f"a mean of {self.text(share)}" if self.is_mean else f"{self.text(share)} positive"
 
     @property
     def name(self) -> str:
@@ -81,6 +85,14 @@ class Figures:
         shares = self.paragraphs.pivot(index=KEY, columns="paragraph", values="share")
         return shares.reindex(self.offerings.index, columns=self.paragraph_names).astype(float)
 
+    @cached_property
+    def paragraph_totals(self) -> pd.DataFrame:
+        return benchmark(self.paragraphs, ["year", "paragraph"])
+
+    @cached_property
+    def question_totals(self) -> pd.DataFrame:
+        return benchmark(self.questions, ["year", "question"])
+
     def of(self, courses: Collection[str]) -> Figures:
         """Nothing of any other course."""
 
@@ -122,7 +134,7 @@ def _clear_of_columns(paragraph: str) -> str:
 def _asked(evaluations: Evaluations) -> pd.DataFrame:
     """Every question that was answered in each course and year, small or not."""
     totals = pd.concat(
-        tally.totals.assign(question=tally.question, scale=_code(tally.scale and tally.scale.name))
+        tally.totals.assign(question=tally.question, scale=_code(tally.scale))
         for tally in evaluations.tallies
     )
     grouped = totals[totals["answers"] > 0].groupby([*KEY, "question"])
@@ -132,8 +144,8 @@ def _asked(evaluations: Evaluations) -> pd.DataFrame:
     return asked.reset_index()
 
 
-def _code(text: str | None) -> np.uint64:
-    return pd.util.hash_array(np.array([text or ""], dtype=object))[0]
+def _code(scale: Scale | None) -> np.uint64:
+    return pd.util.hash_array(np.array([scale.name if scale else ""], dtype=object))[0]
 
 
 def _form_codes(asked: pd.DataFrame, facts: pd.DataFrame) -> pd.Series:
@@ -247,7 +259,7 @@ def _offerings(inputs: Inputs, questions: pd.DataFrame, min_people: int) -> pd.D
 
 def _exams(rows: pd.DataFrame, min_people: int) -> pd.DataFrame:
     """The pass rate is over attempts; the grade and the delay are over passes."""
-    columns = {}
+    columns: dict[str, pd.Series] = {}
     for name, column in {
         "pass_rate": "passed",
         "avg_grade": "points",

@@ -7,11 +7,13 @@ from textclust.analyses.courses.figures import Figures, Measure, benchmark
 from textclust.analyses.courses.options import CoursesOptions
 from textclust.readers.offerings import KEY
 from textclust.readers.terms import year_label
-from textclust.wording import listed
+from textclust.wording import counted, listed
 
 YEARS_COMPARED = 3
 FEWEST_FOR_USUAL = 5
 """Fewer courses than this do not show what is usual."""
+RECENT = 0.7
+"""The part of a change that must be the latest year's. An older step is not news."""
 LINE = ["course", "paragraph"]
 COLUMNS = ["course", "year", "kind", "paragraph", "reason"]
 SLACK = 1e-9
@@ -63,7 +65,7 @@ def _changes(history: pd.DataFrame, options: CoursesOptions) -> pd.DataFrame:
     change = tests["share"] - tests["share_then"]
     step = tests["share"] - before["share_then"].reindex(tests.index)
     smallest = max(options.min_change / 100 - SLACK, SLACK)
-    matters = (change.abs() >= smallest) & (step.abs() >= smallest) & (change * step > 0)
+    matters = (change.abs() >= smallest) & (step.abs() >= smallest) & (step / change >= RECENT)
     p = evidence.p_of_change(
         tests["share"], tests["weight"], tests["share_then"], tests["weight_then"]
     )
@@ -79,7 +81,7 @@ def _changes(history: pd.DataFrame, options: CoursesOptions) -> pd.DataFrame:
 
 def _lows(history: pd.DataFrame, figures: Figures, options: CoursesOptions) -> pd.DataFrame:
     """Under the limit in each of the last years, and well under what is usual for the paragraph."""
-    everyone = benchmark(figures.paragraphs, ["year", "paragraph"])["share"].rename("usual")
+    everyone = figures.paragraph_totals["share"].rename("usual")
     now = history[history["age"] == 0].join(everyone, on=["year", "paragraph"]).set_index(LINE)
     tests = now.join(_earlier(history, 0, YEARS_COMPARED - 1)).reset_index()
     tests = tests[tests["first_then"] < tests["last_then"]]
@@ -100,32 +102,26 @@ def _lows(history: pd.DataFrame, figures: Figures, options: CoursesOptions) -> p
 def _reason(found: pd.DataFrame, figures: Figures) -> str:
     """The largest finding in full, the others by name, and what else changed."""
     first, measure = found.iloc[0], figures.measure
-    years = year_label(first["first_then"])
-    if first["first_then"] < first["last_then"]:
-        years += f" to {year_label(first['last_then'])}"
+    then = "–".join(dict.fromkeys(year_label(first[end]) for end in ("first_then", "last_then")))
     name = first["paragraph"] if len(first["paragraph"].split()) < 4 else f"“{first['paragraph']}”"
-    unit = "" if measure.is_mean else " positive"
     if first["kind"] == "low":
+        figure = measure.worded(first["share_then"])
         basis = _basis(first["share_then"], first["weight_then"], first["people_then"], measure)
-        sentence = (
-            f"The rating of {name} stayed low from {years}:"
-            f" {measure.text(first['share_then'])}{unit} {basis},"
-            f" against {measure.text(first['usual'])} in all courses."
-        )
+        usual = measure.text(first["usual"])
+        finding = f"stayed low in {then}, at {figure} {basis}, against {usual} in all courses"
     else:
         verbs = ("worsened", "improved") if measure.best < measure.worst else ("fell", "rose")
-        verb = verbs[bool(first["kind"] == "rise")]
         basis = _basis(first["share"], first["weight"], first["people"], measure)
-        sentence = (
-            f"The rating of {name} {verb} from {measure.text(first['share_then'])} in {years} to"
-            f" {measure.text(first['share'])}{unit} in {year_label(first['year'])} {basis}."
+        finding = (
+            f"{verbs[bool(first['kind'] == 'rise')]} to {measure.worded(first['share'])} in"
+            f" {year_label(first['year'])} {basis}, from"
+            f" {measure.text(first['share_then'])} in {then}"
         )
-    others = found["paragraph"].iloc[1:].tolist()
+    sentences, others = [f"The rating of {name} {finding}."], found["paragraph"].iloc[1:].tolist()
     if others:
         short = len(", ".join(others[:4])) < 50
-        names = listed(others, 4) if short else f"{len(others)} more"
-        sentence += f" So did {names}."
-    return " ".join([sentence, *_context(found, figures)])
+        sentences.append(f"So did {listed(others, 4) if short else counted(len(others), 'other')}.")
+    return " ".join([*sentences, *_context(found, figures)])
 
 
 def _basis(share: float, weight: float, people: float, measure: Measure) -> str:

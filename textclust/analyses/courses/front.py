@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from textclust.analyses.courses.figures import Figures, benchmark
+from textclust.analyses.courses.figures import Figures
 from textclust.analyses.courses.options import CoursesOptions
 from textclust.readers.terms import year_label
 from textclust.result import Table
@@ -21,6 +21,8 @@ def shortlists(flags: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:
 
 def front_tables(flags: pd.DataFrame, figures: Figures) -> list[Table]:
     concerns, improved = shortlists(flags)
+    if _why_no_flags(figures):
+        return [_shortlist("to_look_at", "Courses to look at", concerns, ROOM, figures)]
     room = max(ROOM // 3, ROOM - len(concerns))
     return [
         _shortlist(
@@ -42,26 +44,40 @@ def _shortlist(name: str, title: str, flags: pd.DataFrame, room: int, figures: F
         else ""
     )
     if flags.empty:
-        note = "None stands out by more than chance."
-        if figures.paragraphs["year"].nunique() < 2:
-            note = "Changes show from the second year on. The sheet By paragraph compares courses."
-        elif figures.paragraphs["weight"].isna().all():
-            note = "Without the numbers of responses, a change cannot be told from chance."
+        note = _why_no_flags(figures) or "None stands out by more than chance."
     return Table(name, title, frame, note, front=True)
 
 
-def summary_of(
-    flags: pd.DataFrame, figures: Figures, everyone: Figures, options: CoursesOptions
-) -> list[str]:
-    offerings, sentences = figures.offerings, []
-    shown = offerings[offerings["shown"]]
-    if len(shown):
-        sentences += [_extent(flags, figures, shown), _standing(figures, everyone)]
-    if hidden := len(offerings) - len(shown):
-        sentences.append(
-            f"The evaluations of {counted(hidden, 'course-year')} with under {options.min_people}"
-            " responses are hidden, and are in no total."
+def headline(flags: pd.DataFrame, figures: Figures) -> str:
+    """Nothing where there are no flags to speak of, for want of years or of counts."""
+    if _why_no_flags(figures):
+        return ""
+    concerns, improved = (len(found) for found in shortlists(flags))
+    return (
+        f"Of {counted(len(figures.courses), 'course')}, {concerns or 'none'}"
+        f" {'need' if concerns > 1 else 'needs'} a look and {improved or 'none'} improved."
+    )
+
+
+def _why_no_flags(figures: Figures) -> str:
+    if figures.paragraphs.empty:
+        return "No class is large enough to be shown."
+    if figures.paragraphs["year"].nunique() < 2:
+        return "Flags need two years of figures. The sheet By paragraph compares the courses."
+    if figures.paragraphs["weight"].isna().all():
+        return "Without the numbers of responses, a change cannot be told from chance."
+    return ""
+
+
+def summary_of(figures: Figures, everyone: Figures, options: CoursesOptions) -> list[str]:
+    shown = figures.offerings[figures.offerings["shown"]]
+    basis = [_extent(figures, shown)] if len(shown) else []
+    if hidden := len(figures.offerings) - len(shown):
+        basis.append(
+            f"{counted(hidden, 'course-year')} with under {options.min_people} responses"
+            f" {'is' if hidden == 1 else 'are'} hidden."
         )
+    sentences = [" ".join(basis), *([_standing(figures, everyone)] if len(shown) else [])]
     if (uniform := uniform_share(figures)) >= MANY_UNIFORM:
         sentences.append(
             f"{uniform:.0%} of respondents tick one answer throughout, so differences between"
@@ -75,50 +91,30 @@ def uniform_share(figures: Figures) -> float:
     return figures.offerings["uniform"].sum() / judged if judged else float("nan")
 
 
-def _extent(flags: pd.DataFrame, figures: Figures, shown: pd.DataFrame) -> str:
+def _extent(figures: Figures, shown: pd.DataFrame) -> str:
     first, last = (year_label(year) for year in (figures.years[0], figures.years[-1]))
     span = f" from {first} to {last}" if first != last else last and f" in {last}"
-    responses = (
-        counted(int(shown["responses"].sum()), "response")
-        if shown["responses"].any()
-        else "figures"
-    )
-    rated = shown.dropna(subset="response_rate")
-    rate = (
-        f" ({rated['responses'].sum() / rated['enrolled'].sum():.0%} of those enrolled)"
-        if len(rated)
-        else ""
-    )
-    basis = f"{responses}{rate}{span}"
-    courses = counted(len(figures.courses), "course")
-    if first == last:
-        return f"This report covers {courses}, with {basis}."
-    concerns, improved = (len(found) for found in shortlists(flags))
-    return (
-        f"Of {courses}, {concerns or 'none'} {'need' if concerns > 1 else 'needs'} a look and"
-        f" {improved or 'none'} improved, going by {basis}."
-    )
+    sentence = f"The figures cover {counted(len(figures.courses), 'course')}{span}"
+    if responses := int(shown["responses"].sum()):
+        sentence += f", with {counted(responses, 'response')}"
+    if len(rated := shown.dropna(subset="response_rate")):
+        sentence += f" ({rated['responses'].sum() / rated['enrolled'].sum():.0%} of those enrolled)"
+    return f"{sentence}."
 
 
 def _standing(figures: Figures, everyone: Figures) -> str:
     """The best and the worst paragraph in the latest year, beside the institution's."""
     measure, year = figures.measure, figures.paragraphs["year"].max()
-    own, usual = (
-        benchmark(f.paragraphs, ["year", "paragraph"]).loc[year, "share"]
-        for f in (figures, everyone)
-    )
-    unit = "a mean of " if measure.is_mean else "", "" if measure.is_mean else " positive"
+    own, usual = (scope.paragraph_totals.loc[year, "share"] for scope in (figures, everyone))
 
     def figure(name: str) -> str:
-        beside = "" if figures is everyone else f"; all courses {measure.text(usual[name])}"
-        return f"({unit[0]}{measure.text(own[name])}{unit[1]}{beside})"
+        beside = (
+            "" if figures is everyone else f", against {measure.text(usual[name])} in all courses"
+        )
+        return measure.worded(own[name]) + beside
 
     when = f"In {year_label(year)} students" if year else "Students"
     best, worst = own.idxmax(), own.idxmin()
     if best == worst:
-        return (
-            f"{when} rated “{best}” {figure(best)}."
-            if len(own) == 1
-            else f"{when} rated all paragraphs alike."
-        )
-    return f"{when} rated “{best}” best {figure(best)} and “{worst}” worst {figure(worst)}."
+        return f"{when} rated {f'“{best}”' if len(own) == 1 else 'everything'} at {figure(best)}."
+    return f"{when} rated “{best}” best ({figure(best)}) and “{worst}” worst ({figure(worst)})."

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from textclust.analyses.courses.figures import Figures, benchmark
+from textclust.analyses.courses.figures import Figures
 from textclust.analyses.courses.layout import (
     formats_of,
     in_order,
@@ -54,7 +54,7 @@ def overview(
     """A row per course and a coloured column per year."""
     measure = figures.measure
     lines = figures.by_paragraph.mean(axis=1).unstack().reindex(columns=everyone.years)
-    usual = benchmark(everyone.paragraphs, ["year", "paragraph"])["share"].groupby("year").mean()
+    usual = everyone.paragraph_totals["share"].groupby("year").mean()
     years = [str(year) for year in everyone.years]
     frame = measure.value(lines).set_axis(years, axis=1)
     frame["responses"] = figures.offerings["responses"].groupby("course").last()
@@ -102,7 +102,7 @@ def course_years(figures: Figures, options: CoursesOptions) -> Table:
 def _detail(
     level: str,
     own: pd.DataFrame,
-    everyone: pd.DataFrame,
+    totals: pd.DataFrame,
     names: list[str],
     figures: Figures,
     note: str,
@@ -114,7 +114,7 @@ def _detail(
         frame["response_rate"] = (
             100 * frame["responses"] / frame[KEY].join(enrolled, on=KEY)["enrolled"]
         )
-    usual = measure.value(benchmark(everyone, ["year", level])["share"]).rename("all_courses")
+    usual = measure.value(totals["share"]).rename("all_courses")
     return table(
         f"{level}s",
         f"By {level}",
@@ -129,14 +129,16 @@ def _detail(
 def details(figures: Figures, everyone: Figures, options: CoursesOptions) -> list[Table]:
     note = f"Figures that rest on under {options.min_people} people are left out."
     names = figures.paragraph_names
-    tables = [_detail("paragraph", figures.paragraphs, everyone.paragraphs, names, figures, note)]
+    tables = [
+        _detail("paragraph", figures.paragraphs, everyone.paragraph_totals, names, figures, note)
+    ]
     if all(question == paragraph for question, paragraph in figures.paragraph_of.items()):
         return tables
     shown = figures.questions if options.all_years else latest_years(figures.questions)
     if len(shown) < len(figures.questions):
         note += " Earlier years are left out for length; --all-years keeps them."
     questions = list(figures.paragraph_of)
-    return [*tables, _detail("question", shown, everyone.questions, questions, figures, note)]
+    return [*tables, _detail("question", shown, everyone.question_totals, questions, figures, note)]
 
 
 def benchmarks(scopes: dict[str, Figures], everyone: Figures) -> Table:
@@ -144,7 +146,7 @@ def benchmarks(scopes: dict[str, Figures], everyone: Figures) -> Table:
     measure = everyone.measure
     frames = [
         in_order(
-            benchmark(figures.paragraphs, ["year", "paragraph"]).reset_index(),
+            figures.paragraph_totals.reset_index(),
             "paragraph",
             everyone.paragraph_names,
             "year",

@@ -1,6 +1,7 @@
 """A column of answers: which scale it is on, and each cell's place on that scale."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
+from functools import partial
 from itertools import islice
 
 import numpy as np
@@ -74,19 +75,6 @@ def facing(scale: Scale, question: Question, sheet: Sheet) -> Scale:
         return scale
 
 
-def code_on(scale: Scale, text: str, guide: Guide) -> int:
-    """A value inside the scale is never a missing code."""
-    code = scale.code(text)
-    if code is not None:
-        return code
-    if means_no_answer(text, guide.missing):
-        return NO_TICK
-    raise ValueError(
-        f"is not on the scale ({scale.name}): correct it, give the scale with --answers,"
-        " list the value under --missing, or choose the columns with --questions"
-    )
-
-
 def read_ticks(
     sheet: Sheet, columns: Mapping[str, Question], guide: Guide
 ) -> dict[tuple[str, Scale], np.ndarray]:
@@ -95,30 +83,48 @@ def read_ticks(
     for column, question in columns.items():
         values, own = given(sheet, column, guide), question.scale or guide.scale
         scale = question.scale or best_scale(values, own)
-        coded = sheet.grid.value_labels.get(column, {})
-        if (
-            own
-            and own.ends
-            and coded
-            and (not scale or covered(scale, values) < sum(values.values()))
-        ):
-            scale, numbers = own, {label: f"{code:g}" for label, code in coded.items()}
-        else:
-            numbers = {}
         if values and not own and (not scale or mostly_numbers(values)):
             unplaced[question.name] = values
             continue
-        on = scale or own or KNOWN_SCALES[0]
-
-        def read(text: str, on: Scale = on, numbers: dict[str, str] = numbers) -> int:
-            labelled = text in numbers and not means_no_answer(text, guide.missing)
-            return code_on(on, numbers[text] if labelled else text, guide)
-
-        codes = sheet.convert(column, read, "answers").astype(float).fillna(NO_TICK)
-        ticks[question.name, facing(on, question, sheet)] = codes.to_numpy(np.int8)
+        # SPSS keeps a number behind each label, for labels that are on no scale.
+        labels, numbers = sheet.grid.value_labels.get(column, {}), {}
+        if (
+            own
+            and own.ends
+            and labels
+            and not (scale and covered(scale, values) == sum(values.values()))
+        ):
+            scale, numbers = own, {text: f"{labels[text]:g}" for text in values if text in labels}
+        scale = scale or own or KNOWN_SCALES[0]
+        codes = _codes(sheet, column, partial(_code_on, scale, guide, numbers))
+        ticks[question.name, facing(scale, question, sheet)] = codes
     for numeric in (True, False):
         alike = {name: v for name, v in unplaced.items() if mostly_numbers(v) == numeric}
         if alike:
             found = {text: 1 for values in alike.values() for text in values}
             ask_for_scale(sheet, f"the answers to {quoted(alike, 3)} are", found, numeric)
     return ticks
+
+
+def _code_on(scale: Scale, guide: Guide, numbers: Mapping[str, str], text: str) -> int:
+    """A value inside the scale is never a missing code."""
+    code = scale.code(numbers.get(text, text))
+    if code is not None:
+        return code
+    if means_no_answer(numbers.get(text, text), guide.missing):
+        return NO_TICK
+    raise ValueError(
+        f"is not on the scale ({scale.name}): correct it, give the scale with --answers,"
+        " list the value under --missing, or choose the columns with --questions"
+    )
+
+
+def _codes(sheet: Sheet, column: str, code_of: Callable[[str], int]) -> np.ndarray:
+    cells = sheet.cells[column].array
+    texts, used = cells.categories.tolist(), np.flatnonzero(np.bincount(cells.codes))
+    codes = np.full(len(texts), NO_TICK, np.int8)
+    try:
+        codes[used] = [code_of(texts[at]) for at in used]
+    except ValueError:
+        sheet.convert(column, code_of, "answers")  # Slower, but it names each faulty cell.
+    return codes[cells.codes]

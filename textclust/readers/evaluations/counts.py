@@ -54,7 +54,7 @@ def answer_columns(sheet: Sheet, guide: Guide, has_questions: bool) -> AnswerCol
             {c: a for c, a in labels.items() if scale.code(a) is not None} if scale else numbers
         )
         # Without a column of questions, columns 1, 2, 3 are the questions themselves.
-        if len(on_scale) > 1 and (has_questions or not set(on_scale) <= set(numbers)):
+        if len(on_scale) > 1 and (has_questions or (scale and not scale.ends)):
             unanswered = [
                 column
                 for column, label in labels.items()

@@ -24,6 +24,7 @@ STATISTIC = re.compile(
     r"(?i)total|\bsum\b|mean|average|avg|median|\bsd\b|st\.?d|deviation|\brate\b|_rate|positive"
     r"|^n$|count$|credits|ects|hours|hrs|media|合计|平均|参评率"
 )
+_FIGURE = re.compile(r"[\d.,]+\s*%|\d\d?[.,]\d*[1-9]\d*")
 _NOT_A_QUESTION = re.compile(
     r"(?i)response.?rate|return.?rate|pass.?rate|grade|delay|\bsd\b|std|deviation|credits|\bects\b"
     r"|hours|hrs|参评率"
@@ -46,14 +47,13 @@ def is_summary(sheet: Sheet, guide: Guide) -> bool:
     """Whether a sheet with a column per question has a row per class, not per respondent."""
     if guide.holds:
         return guide.holds in ("percentages", "means")
-    values = [given(sheet, column, guide) for column in _candidates(sheet)]
+    named = columns.named_questions(sheet, guide)
+    values = [given(sheet, column, guide) for column in named or _candidates(sheet)]
     if any(v and not mostly_numbers(v) and columns.is_labelled(v, guide) for v in values):
         return False
     counted = guide.columns.get("responses") or sheet.match(RESPONSES)
     numeric = [v for v in values if mostly_numbers(v)]
-    broken = [
-        v for v in numeric if 2 * sum(bool(re.search(r"%|[.,]\d*[1-9]", t)) for t in v) > len(v)
-    ]
+    broken = [v for v in numeric if 2 * sum(bool(_FIGURE.fullmatch(t)) for t in v) > len(v)]
     return bool(counted) or 2 * len(broken) > len(numeric)
 
 
