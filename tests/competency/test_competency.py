@@ -204,7 +204,7 @@ def test_the_users_own_words_for_states(clean):
         (LESSONS.head(1), {}, "cannot be fitted to 1 teacher"),
         (LESSONS.drop(columns="teacher"), {}, "no teacher column"),
         (LESSONS.replace({"TA002": ""}), {}, r"cell A2\d: the teacher is missing"),
-        (LESSONS[["teacher", "interval"]], {}, "no column for any of the skills"),
+        (LESSONS[["teacher", "interval"]], {}, "no rows under any of the skills"),
         (LESSONS.assign(**dict.fromkeys(SEEN, "")), {}, "Nothing is coded"),
         (CHECKLIST.drop(columns="aids_irrelevant"), {}, "no column for 'irrelevant' of 'aids'"),
         (CHECKLIST.assign(aids_relevant="80%"), {}, "neither a tick nor a count"),

@@ -54,16 +54,14 @@ def read_codings(
 ) -> Codings:
     grids = reader.grids(files, "files")
     headed = [found for grid in grids if (found := _headed(grid, words))]
-    if not headed:
+    sheets = [sheet for grid in headed if (sheet := reader.sheet_of(grid, "files"))]
+    read = [sheet.grid for sheet in sheets]
+    if missing := observations.unread(files, grids, read, reader.log):
         raise InputError(
-            f"{grids[0].file} has no column for any of the skills "
+            f"{missing[0].file} has no rows under any of the skills "
             f"{quoted(words.network.leaves())}. Rename the columns, or give your own --network.",
             option="network",
         )
-    sheets = [sheet for grid in headed if (sheet := reader.sheet_of(grid, "files"))]
-    if not sheets:
-        raise InputError(f"{headed[0].file} has no rows of data below a header.", option="files")
-    read = [sheet.grid for sheet in sheets]
     parts = [
         (_findings(sheet, words), sheet, observations.sheet_name(sheet.grid, read))
         for sheet in sheets

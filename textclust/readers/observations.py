@@ -10,18 +10,34 @@ from pathlib import PurePath
 import numpy as np
 import pandas as pd
 
+from textclust.options import Sources, each
 from textclust.readers import numbers
 from textclust.readers.grid import Grid, text_column
 from textclust.readers.header import ROWS_SEARCHED
+from textclust.readers.log import ImportLog
 from textclust.readers.sheet import Sheet
 
 TIME = ("interval", "time", "min", "minute", "minutes", "times", "time (min)", "time interval")
-TIME += ("interval number", "segment", "start", "start time", "timestamp", "seconds", "时间")
+TIME += (
+    "interval number",
+    "segment",
+    "time end",
+    "end time",
+    "end",
+    "start",
+    "start time",
+    "timestamp",
+    "seconds",
+    "时间",
+)
 OBSERVER = ("observer", "coder", "rater", "observer name", "observer id", "observed by", "观察者")
 
 _TICKS = {*"xy×✓✔☑☒✅√•●*/\\|+v", "yes", "true", "checked", "是"}
 _NO_TICKS = {*"n☐□", "no", "false", "否", *numbers.MISSING}
 _DATE = re.compile(r"\d{1,4}([-/.])\d{1,2}\1\d{1,4}")
+_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
+_RANGE_AS_DATE = re.compile(rf"\d{{4}}-(\d\d)-(\d\d)|(\d\d?)-({'|'.join(_MONTHS)})")
+"""What Excel makes of the minutes `2-4`."""
 _CLOCK = re.compile(r"(?:(\d+) days?,? )?(\d{1,4}(?::\d\d){1,2})(?:\.\d+)? ?([ap]m)?", re.I)
 
 
@@ -54,6 +70,25 @@ def with_header(grid: Grid, rows: Sequence[int], names: Sequence[str]) -> Grid:
     return replace(grid, cells=cells, dialect=dialect, headed=True)
 
 
+def unread(
+    files: Sources, grids: Sequence[Grid], read: Sequence[Grid], log: ImportLog
+) -> list[Grid]:
+    """Logs the sheets that held no observations, and returns those whose file had to have some.
+
+    A folder may hold other files, but a file that the user named is meant to be read.
+    """
+    titles, with_data = {grid.title for grid in read}, {(grid.file, grid.path) for grid in read}
+    named = [source for source in each(files) if isinstance(source, PurePath)]
+    others = [grid for grid in grids if grid.title not in titles]
+    for grid in others:
+        log.note(grid.title, "Not read: it holds no observations.")
+    return [
+        grid
+        for grid in others
+        if (grid.file, grid.path) not in with_data and (not read or grid.path in (None, *named))
+    ]
+
+
 def sheet_name(grid: Grid, grids: Sequence[Grid]) -> str:
     """What to call the session or teacher that a whole sheet is about, among these sheets."""
 
@@ -69,9 +104,17 @@ def sheet_name(grid: Grid, grids: Sequence[Grid]) -> str:
     return " / ".join([folder] * namesakes + [file] * (not (tabs and only_file)) + [tab] * tabs)
 
 
+def is_tick(text: str) -> bool:
+    return text == "1" or _plain(text) in _TICKS
+
+
+def _plain(text: str) -> str:
+    return unicodedata.normalize("NFKC", text).casefold().strip("\ufe0f")
+
+
 def marks(text: str) -> float:
     """The number in a cell, where a tick is 1 and a blank 0."""
-    word = unicodedata.normalize("NFKC", text).casefold().strip("\ufe0f")
+    word = _plain(text)
     if word in _TICKS or word in _NO_TICKS:
         return float(word in _TICKS)
     if word.endswith("%") or not numbers.is_number(word) or numbers.number_of(word) < 0:
@@ -79,16 +122,23 @@ def marks(text: str) -> float:
     return numbers.number_of(word)
 
 
+def has_dates(sheet: Sheet, column: str) -> bool:
+    texts = sheet.distinct(column)
+    return bool(texts) and all(map(_DATE.match, texts))
+
+
 def moments(sheet: Sheet, column: str) -> pd.Series:
     """Numbers that put the rows in order of time. NaN where a cell shows none."""
-    texts = sheet.distinct(column)
-    if texts and all(_DATE.match(text) for text in texts):
+    if has_dates(sheet, column):
         return (sheet.dates(column) - pd.Timestamp(0)).dt.total_seconds()
     return sheet.convert(column, moment_of).astype(float)
 
 
 def moment_of(text: str) -> float:
-    """Where `3`, `0-2`, `Interval 3` or `1:30` starts. Only the order of the results has meaning."""
+    """Where `3`, `0-2`, `Interval 3` or `1:30` starts. Only the order has meaning."""
+    if day := _RANGE_AS_DATE.fullmatch(text.lower()):
+        month = int(day[1]) if day[1] else _MONTHS.index(day[4]) + 1
+        return min(month, int(day[2] or day[3]))
     if clock := _CLOCK.search(text):
         parts = [int(part) for part in clock[2].split(":")]
         if clock[3]:

@@ -102,7 +102,9 @@ def _start(
     states = ranked_nodes(network, {name: counts[name] for name in counts if name != top}, upwards)
     if top in counts:
         known = counts[top].any(axis=1, keepdims=True)
-        states[top] = np.where(known, shares(counts[top]), states[top])
+        # The ranking must not fill a level that the known cases show to be empty.
+        guessed = shares((states[top] + 1e-6) * counts[top].any(axis=0))
+        states[top] = np.where(known, shares(counts[top]), guessed)
     kinds = _independent_kinds(network, states, top, network.unfinished())
     tables = {
         name: np.where(

@@ -60,7 +60,7 @@ class Inference:
         return {scope[0]: posterior.T for scope, posterior in beliefs.posteriors.items()}
 
     def beliefs(self, evidence: Evidence, asked: Sequence[Scope]) -> Beliefs:
-        """The joint posterior of each set of nodes asked for, which must lie in a family or link."""
+        """The joint posterior of each set of nodes asked for, each within a family or link."""
         cases = max((factor.shape[-1] for factor in evidence.values()), default=1)
         posteriors = {s: np.empty([*(self._sizes[name] for name in s), cases]) for s in asked}
         log_likelihood = np.empty(cases)

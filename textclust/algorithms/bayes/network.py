@@ -20,7 +20,7 @@ ROUNDING = 0.011
 
 @dataclass(frozen=True, eq=False)
 class Spread:
-    """How cases of one kind differ: the Dirichlet distribution of their own shares of the states."""
+    """How cases of one kind differ: a Dirichlet over their own shares of the states."""
 
     given: tuple[str, ...]
     """The nodes that make the kinds: the parents, perhaps after one more ancestor."""

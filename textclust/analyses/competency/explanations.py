@@ -35,6 +35,11 @@ def notes(fit: Fit) -> list[str]:
             f"A network fitted to {counted(int(fit.seen.sum()), 'teacher')} is rough, and its "
             f"probabilities are too sure. It takes about {SMALL_COHORT}."
         )
+    if fit.ratings is not None and not (rated := fit.ratings.any(axis=0)).all():
+        levels = quoted(
+            (s for s, has in zip(fit.scale.states, rated, strict=True) if not has), last="or"
+        )
+        found.append(f"Nobody was rated {levels}, so the network cannot recognise that level.")
     if fit.given is paper.NETWORK:
         found.append(
             "The experts' tables are the published ones only in part. The table 'Network' gives "

@@ -1,6 +1,6 @@
 """The three ways to fit the network, and the teachers' probabilities under each."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -49,17 +49,18 @@ class Fit:
         return fit(self.given, counts, self.scale.node, upwards)
 
     def judges(self, fitted: Network, seed: int) -> list[Judge]:
-        """No teacher is judged by a network that saw their own rating."""
+        """No teacher is judged by a network that was fitted to them and their rating."""
         everyone = np.arange(len(self.seen))
         if self.ratings is None:
             return [Judge(CountInference(fitted), everyone)]
-        is_rated = self.ratings.any(axis=1)
+        is_rated = self.ratings.any(axis=1) & self.seen
         # Folds ignore the ratings, so that a teacher's own has no way into their result.
         rated = np.random.default_rng(seed).permutation(everyone[is_rated])
         judges = [Judge(CountInference(fitted), everyone[~is_rated])]
-        for fold in track(np.array_split(rated, min(FOLDS, len(rated))), "Cross-validating"):
-            hidden = np.where(np.isin(everyone, fold)[:, None], 0, self.ratings)
-            model = CountInference(replace(self, ratings=hidden).on(everyone))
+        for fold in track(
+            np.array_split(rated, max(1, min(FOLDS, len(rated)))), "Cross-validating"
+        ):
+            model = CountInference(self.on(np.setdiff1d(everyone, fold)))
             judges.append(Judge(model, np.sort(fold)))
         return [judge for judge in judges if len(judge.teachers)]
 

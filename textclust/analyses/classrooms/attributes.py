@@ -1,0 +1,81 @@
+"""Styles against the courses' attributes, and each code between kinds of course."""
+
+import re
+
+import numpy as np
+import pandas as pd
+from scipy.special import stdtr
+
+from textclust.analyses.classrooms.members import Members
+from textclust.analyses.classrooms.styles import label
+from textclust.codes import folded
+from textclust.readers.copus.records import DATE, SESSION, TAUGHT, named
+from textclust.readers.copus.values import INTERVALS
+from textclust.readers.observations import OBSERVER, TIME
+from textclust.result import Table
+from textclust.scoring.variables import LEVEL
+
+MOST_KINDS = 8
+FEWEST_OF_A_KIND = 3
+METHOD = (
+    "Each code was compared between kinds of course by Welch's t-test, with Bonferroni's "
+    "correction within each attribute."
+)
+
+
+def comparable(members: Members, chosen: list[str], id_column: str | None) -> pd.DataFrame:
+    """The chosen attributes, or all that vary and are not names or numbers of things."""
+    table = members.attributes
+    if chosen:
+        return table[list(dict.fromkeys(named(table, chosen)))]
+    naming = {
+        *map(folded, (*SESSION, *DATE, *TAUGHT, *OBSERVER, *TIME, *INTERVALS, id_column or ""))
+    }
+    return table[
+        [
+            column
+            for column in table
+            if folded(column) not in naming
+            and not re.search(r"[ _.]id$|^Column [A-Z]+$", column, re.I)
+            and table[column].nunique() > 1
+        ]
+    ]
+
+
+def code_differences(codes: pd.DataFrame, attributes: pd.DataFrame) -> Table | None:
+    blocks = []
+    for name, values in attributes.items():
+        kinds = sorted(values.dropna().unique())
+        if values.dtype.kind == "f" or not 2 <= len(kinds) <= MOST_KINDS:
+            continue
+        tests = pd.concat(
+            _welch(codes[values == kind], codes[values.notna() & (values != kind)]).assign(
+                kind=kind
+            )
+            for kind in (kinds[:1] if len(kinds) == 2 else kinds)
+        ).dropna(subset="p")
+        blocks.append(
+            tests.assign(attribute=name, p_corrected=(tests["p"] * len(tests)).clip(0, 1))
+        )
+    if not any(map(len, blocks)):
+        return None
+    table = pd.concat(blocks).sort_values(["p_corrected", "p"], kind="stable", ignore_index=True)
+    table["differs"] = np.where(table["p_corrected"] < LEVEL, "yes", "no")
+    return Table(
+        "code_differences",
+        "Codes by kind of course",
+        table[["attribute", "kind", "code", "mean", "others", "differs", "p", "p_corrected"]],
+        "The share of class time in one kind of course and in the others, clearest difference first.",
+        labels={"mean": "This kind", "p": "p", "p_corrected": "p, corrected (Bonferroni)"},
+        formats={"mean": "percent", "others": "percent", "p": "p", "p_corrected": "p"},
+    )
+
+
+def _welch(ours: pd.DataFrame, others: pd.DataFrame) -> pd.DataFrame:
+    first, second = ours.var() / ours.count(), others.var() / others.count()
+    variance = (first + second).where(lambda total: total > 0)
+    freedom = variance**2 / (first**2 / (ours.count() - 1) + second**2 / (others.count() - 1))
+    p = 2 * stdtr(freedom, -abs(ours.mean() - others.mean()) / variance**0.5)
+    enough = np.minimum(ours.count(), others.count()) >= FEWEST_OF_A_KIND
+    columns = {"mean": ours.mean(), "others": others.mean(), "p": p.where(enough)}
+    return pd.DataFrame(columns).assign(code=[label(code) for code in ours])

@@ -1,0 +1,125 @@
+"""The two ensembles: each view is grouped on its own, and the groupings then vote."""
+
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
+from textclust.algorithms.centres import k_means
+from textclust.algorithms.distances import distinct_rows, filled, sample
+from textclust.algorithms.forest import leaves, proximities
+from textclust.algorithms.pam import MATRIX_ROWS, pam
+from textclust.analyses.classrooms.views import Views
+from textclust.progress import track
+from textclust.scoring.agreement import adjusted_rand, aligned
+from textclust.scoring.grouping import UNASSIGNED, numbered_by_size
+from textclust.scoring.pairs import silhouettes
+from textclust.scoring.vote import Vote, vote
+
+VOTE_STARTS = 20
+TREES = 500
+SILHOUETTE_ROWS = 500
+LEAST_SILHOUETTE = 0.25
+"""Kaufman and Rousseeuw's line, below which a silhouette shows no structure."""
+
+
+@dataclass(frozen=True)
+class Ensemble:
+    labels: np.ndarray
+    by_view: dict[str, np.ndarray]
+    """Each view's own groups, numbered like `labels`."""
+
+
+@dataclass(frozen=True)
+class ForestEnsemble:
+    ensemble: Ensemble
+    chose_k: bool
+    silhouette: float
+    """The best mean width of the views at any k."""
+    repeatability: float
+    """The adjusted Rand index between the ensembles of the two halves of the trees."""
+
+
+def voted(by_view: Mapping[str, np.ndarray]) -> Ensemble:
+    """The groupings are aligned with the one most like the others, which also breaks ties."""
+    groupings = list(by_view.values())
+    likeness = [sum(adjusted_rand(own, other) for other in groupings) for own in groupings]
+    central = groupings[int(np.round(likeness, 9).argmax())]
+    ballots = np.array([aligned(own, central) for own in groupings])
+    groups = np.arange(ballots.max() + 1)[:, None]
+    votes = (ballots[:, None] == groups).sum(axis=0) + 0.5 * (central == groups)
+    labels = numbered_by_size(votes.argmax(axis=0))
+    return Ensemble(labels, {name: aligned(own, labels) for name, own in by_view.items()})
+
+
+def k_votes(views: Views, seed: int) -> dict[str, Vote]:
+    def fit(rows: np.ndarray, k: int) -> np.ndarray:
+        return k_means(rows, k, seed, VOTE_STARTS).labels
+
+    return {name: vote(rows, fit, seed=seed) for name, rows in views.items()}
+
+
+def pooled_k(votes: Mapping[str, Vote]) -> Counter[int]:
+    """The indices' votes over all views. One view's winner changes with the seed; theirs seldom."""
+    return Counter(
+        sorted(ballot.k for vote in votes.values() for ballot in vote.ballots if ballot.k)
+    )
+
+
+def k_means_ensemble(views: Views, k: int, seed: int, starts: int = 20) -> Ensemble:
+    return voted({name: k_means(rows, k, seed, starts).labels for name, rows in views.items()})
+
+
+def forest_ensemble(
+    views: Views, k: int, seed: int, choose_k: bool, styles: np.ndarray
+) -> ForestEnsemble:
+    """With `choose_k`, the silhouette replaces `k` if it shows any structure.
+
+    The groups are numbered like the `styles` that they match best.
+    """
+    drawn = sample(len(styles), MATRIX_ROWS, seed)
+    reached = {
+        name: leaves(filled(views[name][drawn]), TREES, seed)
+        for name in track(views, "Growing random forests")
+    }
+    some = {
+        name: own[:, sample(len(drawn), SILHOUETTE_ROWS, seed)] for name, own in reached.items()
+    }
+    widths = _silhouettes(some)
+    best = max(widths, key=widths.__getitem__)
+    chose_k = choose_k and widths[best] >= LEAST_SILHOUETTE
+    k = best if chose_k else k
+    halves = [_pam_vote({name: own[at::2] for name, own in some.items()}, k) for at in (0, 1)]
+    found = _pam_vote(reached, k)
+
+    def for_all(labels: np.ndarray) -> np.ndarray:
+        every = np.full(len(styles), UNASSIGNED)
+        every[drawn] = labels
+        return every
+
+    labels = aligned(for_all(found.labels), styles)
+    return ForestEnsemble(
+        Ensemble(labels, {n: aligned(for_all(own), labels) for n, own in found.by_view.items()}),
+        chose_k,
+        widths[best],
+        adjusted_rand(halves[0].labels, halves[1].labels),
+    )
+
+
+def _pam(reached: np.ndarray, apart: np.ndarray, k: int) -> np.ndarray:
+    return pam(apart, min(k, len(distinct_rows(reached.T)[0])))[1]
+
+
+def _pam_vote(reached: Mapping[str, np.ndarray], k: int) -> Ensemble:
+    return voted({name: _pam(own, 1 - proximities(own), k) for name, own in reached.items()})
+
+
+def _silhouettes(reached: Mapping[str, np.ndarray]) -> dict[int, float]:
+    count = next(iter(reached.values())).shape[1]
+    widths = dict.fromkeys(range(2, min(10, max(2, count // 3)) + 1), 0.0)
+    for own in reached.values():
+        apart = 1 - proximities(own)
+        for k in widths:
+            widths[k] += float(silhouettes(apart, _pam(own, apart, k)).mean()) / len(reached)
+    return widths

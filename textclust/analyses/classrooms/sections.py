@@ -1,0 +1,239 @@
+"""The tables, charts and sentences of the classrooms report."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+import pandas as pd
+
+from textclust.algorithms.pam import MATRIX_ROWS
+from textclust.analyses.classrooms import analyzer, attributes, opinions
+from textclust.analyses.classrooms.ensembles import (
+    LEAST_SILHOUETTE,
+    TREES,
+    Ensemble,
+    ForestEnsemble,
+    pooled_k,
+)
+from textclust.analyses.classrooms.members import Members
+from textclust.analyses.classrooms.opinions import Opinion, numbers
+from textclust.analyses.classrooms.options import ClassroomsOptions
+from textclust.analyses.classrooms.styles import label
+from textclust.analyses.classrooms.views import COLLAPSED, Views
+from textclust.readers.copus import Observations
+from textclust.readers.copus.codes import PROTOCOL
+from textclust.result import Chart, Result, Table
+from textclust.scoring import variables
+from textclust.scoring.naming import told_apart
+from textclust.scoring.vote import REFERENCE, Vote
+from textclust.wording import counted, listed
+
+REFERENCES = (
+    "Denaro, K., Sato, B., Harlow, A., Aebersold, A., & Verma, M. (2021). Comparison of cluster "
+    "analysis methodologies for characterization of Classroom Observation Protocol for "
+    "Undergraduate STEM (COPUS) data. CBE-Life Sciences Education, 20(1), ar3.",
+    "Smith, M. K., Jones, F. H. M., Gilbert, S. L., & Wieman, C. E. (2013). The Classroom "
+    "Observation Protocol for Undergraduate STEM (COPUS): A new instrument to characterize "
+    "university STEM classroom practices. CBE-Life Sciences Education, 12(4), 618-627.",
+)
+CODES_CHARTED = 10
+
+
+def with_codes(
+    result: Result, observations: Observations, members: Members, views: Views
+) -> Result:
+    """Each style's codes, and each member's."""
+    names, groups = told_apart(list(result.groups["name"])), result.members["group"].to_numpy(int)
+    both = pd.concat([members.codes.rename(columns=label), members.collapsed], axis=1)
+    means = both.groupby(groups).mean().T.set_axis(names, axis=1)
+    table = pd.concat([means, both.mean().rename("All")], axis=1).reset_index(names="code")
+    codes = means[: members.codes.shape[1]]
+    telling = (codes.max(axis=1) - codes.min(axis=1) + codes.mean(axis=1) / 9).nlargest(
+        CODES_CHARTED
+    )
+    shares = (f"{n} ({s:.0f}%)" for n, s in zip(names, result.groups["share"], strict=True))
+    return result.extended(
+        summary=[f"Among {_count(members)}, the teaching is: {'; '.join(shares)}."],
+        tables=[
+            _percent_table(
+                "code_profiles", "Codes by style", table, "The collapsed codes come last."
+            ),
+            _percent_table(
+                "codes", f"Codes of all {members.noun}", both.sort_index().reset_index()
+            ),
+        ],
+        charts=[
+            Chart(
+                "bar",
+                "What sets the styles apart",
+                codes.loc[telling.index].reset_index(names="code"),
+                "code",
+                tuple(names),
+                y_title="Share of class time (%)",
+                limits=(0, 100),
+                horizontal=True,
+                front=True,
+            )
+        ],
+        notes=_notes(observations, members, views),
+        methods=[
+            f"COPUS codes (Smith et al., 2013) were expressed as percentages of intervals for "
+            f"{_count(members)}. Following Denaro et al. (2021), k-means with 20 starts was run on "
+            f"{listed(views)}, unscaled, and the aligned groupings voted on each one's style."
+        ],
+        references=REFERENCES,
+    )
+
+
+def with_votes(
+    result: Result,
+    members: Members,
+    votes: Mapping[str, Vote],
+    main: Ensemble,
+    forest: ForestEnsemble | None,
+) -> Result:
+    """The views' votes on each member, and the indices' on the number of styles."""
+    table = pd.DataFrame({"id": members.codes.index})
+    for name, ensemble in {"k-means": main, "forest": forest and forest.ensemble}.items():
+        if ensemble:
+            table[f"{name} vote"] = numbers(ensemble.labels)
+            for view, labels in ensemble.by_view.items():
+                table[f"{name}, {view}"] = numbers(labels)
+    note = "The group that each view of the codes chose, and the one that won the vote."
+    tables = [Table("votes", "Votes of the views", table, note)]
+    if not (tally := pooled_k(votes)):
+        return result.extended(tables=tables)
+    first, k = next(iter(votes.values())), max(tally, key=tally.__getitem__)
+    ballots = pd.concat({view: vote.table.value for view, vote in votes.items()}, names=["view"])
+    ballots = ballots.reset_index(0).reset_index(drop=True)
+    counts = pd.concat(
+        [vote.chart.data.set_index("Groups")["Votes"].rename(view) for view, vote in votes.items()],
+        axis=1,
+    )
+    return result.extended(
+        summary=[
+            f"The number of styles, {k}, won {tally[k]} of the {tally.total()} votes cast by "
+            "statistical indices."
+        ],
+        tables=[*tables, replace(first.table, name="k_votes", value=ballots)],
+        charts=[replace(first.chart, data=counts.reset_index(), y=tuple(votes), stacked=True)],
+        methods=[f"{first.method.removesuffix('.')}, with the votes of the views pooled."],
+        references=[REFERENCE],
+    )
+
+
+def with_opinions(
+    result: Result, found: list[Opinion], repeatability: float, forest: ForestEnsemble, seed: int
+) -> Result:
+    agreements = opinions.agreements(found, seed)
+    agreed = agreements.value["agreement"][0]
+    notes = [
+        "The styles are those of the k-means ensemble, which as a rule depends less on chance. "
+        f"Here two runs of it agree at {repeatability:.2f}, and the two halves of the forest "
+        f"ensemble at {forest.repeatability:.2f} (adjusted Rand index; 1 is the same grouping)."
+    ]
+    if len(found[0].labels) > MATRIX_ROWS:
+        notes.append(f"The forest ensemble covers a seeded sample of {MATRIX_ROWS:,}.")
+    chosen = "chosen by silhouette" if forest.chose_k else "as for k-means"
+    methods = [
+        f"For comparison, PAM was run on one minus the proximities of an unsupervised random forest "
+        f"per view ({TREES} trees, each with freshly shuffled rows), with the number of groups "
+        f"{chosen} (best mean silhouette {forest.silhouette:.2f}; {LEAST_SILHOUETTE} shows "
+        "structure), and these groupings voted too. Groupings were compared by Fisher's exact test, "
+        "matched agreement and the adjusted Rand index."
+    ]
+    if any(opinion.name == opinions.LATENT for opinion in found):
+        methods.append("A latent class model was fitted to the codes cut into up to three levels.")
+    return result.extended(
+        summary=[
+            "The styles come from the k-means ensemble, the stable one of two methods. The other, "
+            f"the forest ensemble, places {agreed:.0f}% of the {result.member_noun} alike."
+        ],
+        tables=[agreements, opinions.cross_tables(found, list(result.groups["name"]))],
+        notes=notes,
+        methods=methods,
+    )
+
+
+def with_analyzer(result: Result) -> Result:
+    styles = result.members.get(opinions.COLUMNS[opinions.STYLE])
+    if styles is None:
+        return result
+    shares = styles.value_counts(normalize=True).reindex(analyzer.STYLES, fill_value=0)
+    parts = listed(f"{share:.0%} {style}" for style, share in shares.items())
+    return result.extended(
+        summary=[f"By the COPUS Analyzer's fixed profiles, approximated here, they are {parts}."],
+        notes=[
+            "The Analyzer's profiles were found in other classrooms and can mislead in yours. They "
+            "are there for comparison with published studies."
+        ],
+        methods=[analyzer.METHOD],
+        references=[analyzer.REFERENCE],
+    )
+
+
+def with_attributes(result: Result, members: Members, options: ClassroomsOptions) -> Result:
+    table = attributes.comparable(members, list(options.attributes), options.id)
+    if table.columns.empty:
+        return result
+    if differences := attributes.code_differences(members.codes, table):
+        result = result.extended(tables=[differences], methods=[attributes.METHOD])
+    if len(result.groups) < 2:
+        return result
+    names = told_apart(list(result.groups["name"]))
+    groups = pd.Series(pd.Categorical.from_codes(result.members["group"].to_numpy(int) - 1, names))
+    found = variables.against_variables(groups, table, options.seed, "styles")
+    repeated = (
+        "The tests of attributes take sessions as independent. If one course or instructor has "
+        "several, they overstate the evidence: report by course or instructor with --id."
+    )
+    return result.extended(
+        summary=[found.summary.replace("other variable", "course attribute")],
+        tables=[
+            replace(found.tests, name="attribute_tests", title="Attributes, tests"),
+            replace(found.details, name="attributes", title="Attributes by style"),
+        ],
+        notes=[repeated] if members.noun == "sessions" else [],
+        methods=[] if variables.METHOD in result.methods else [variables.METHOD],
+        references=[variables.REFERENCE],
+    )
+
+
+def _count(members: Members) -> str:
+    count = counted(len(members.codes), members.noun[:-1])
+    averaged = len(members.of_session) > len(members.codes)
+    return f"{count} ({len(members.of_session):,} sessions, averaged)" if averaged else count
+
+
+def _percent_table(name: str, title: str, table: pd.DataFrame, note: str = "") -> Table:
+    figures = table.columns[1:]
+    return Table(
+        name,
+        title,
+        table,
+        f"The share of intervals with each code. Several can hold at once. {note}".strip(),
+        formats=dict.fromkeys(figures, "percent"),
+        shaded=dict.fromkeys(figures, (0.0, 100.0)),
+    )
+
+
+def _notes(observations: Observations, members: Members, views: Views) -> list[str]:
+    notes = []
+    if missing := [code.name for code in PROTOCOL if code.name not in members.codes]:
+        notes.append(
+            f"The sheets have no {listed(missing, 25, 'or')}, so the views used are {listed(views)}, "
+            "with the codes that there are."
+        )
+    if not set(analyzer.CODES) <= set(members.codes):
+        notes.append(
+            "The Analyzer's profiles need all of its eight codes. If a code is absent because it "
+            "never occurred, add it with zeros."
+        )
+    if 0 in observations.codes.index.get_level_values("interval"):
+        used = ", in the grouping too" if COLLAPSED in views else ""
+        notes.append(
+            f"The collapsed codes are approximate{used}: percentages do not show which codes fell "
+            "in the same interval, so they were taken to fall independently."
+        )
+    if left := len(observations.attributes) - len(members.of_session):
+        notes.append(f"{counted(left, 'session')} had no value under --id and were left out.")
+    return notes
