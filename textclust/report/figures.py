@@ -8,6 +8,7 @@ from typing import Any
 import matplotlib as mpl
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.figure import Figure
 from matplotlib.font_manager import fontManager
@@ -40,8 +41,9 @@ def _settings() -> dict[Any, Any]:
         "axes.axisbelow": True,
         "grid.color": "#EBEEF0",
         "legend.frameon": False,
-        "xtick.major.size": 0,
-        "ytick.major.size": 0,
+        "xtick.bottom": False,
+        "ytick.left": False,
+        "axes.titley": 1,  # Fixed, which saves measuring every label again.
     }
 
 
@@ -57,7 +59,9 @@ def picture_of(chart: Chart, kind: str, titled: bool = True) -> bytes:
             axes.set_title(chart.title, loc="left", fontweight="bold", pad=12)
         file = io.BytesIO()
         undated = {"svg": {"Date": None, "Creator": None}, "pdf": {"CreationDate": None}}.get(kind)
-        figure.savefig(file, format=kind, dpi=200, bbox_inches="tight", metadata=undated)
+        # Asking savefig for a tight box would draw everything twice.
+        box = figure.get_tightbbox(FigureCanvasAgg(figure).get_renderer()).padded(0.12)
+        figure.savefig(file, format=kind, dpi=200, bbox_inches=box, metadata=undated)
     return file.getvalue()
 
 

@@ -1,6 +1,7 @@
 """`result.json`: strict JSON, numbers unrounded. `layout` holds what only a report needs."""
 
 import json
+import math
 from dataclasses import fields
 from pathlib import Path
 from typing import Any
@@ -60,11 +61,11 @@ def _rows(frame: pd.DataFrame) -> list[dict[str, Any]]:
 
 def values_of(column: pd.Series) -> list[Any]:
     """Python's own values, with None for all that is missing or infinite."""
-    absent = column.isna()
-    if pd.api.types.is_float_dtype(column) or column.dtype == object:
-        absent |= column.isin([np.inf, -np.inf])
-    values: list[Any] = column.astype(object).where(~absent, None).tolist()
-    return values
+    values: list[Any] = column.to_numpy(object, na_value=None).tolist()
+    if column.dtype.kind not in "fO" or isinstance(column.dtype, pd.StringDtype):
+        return values
+    values = [value.item() if isinstance(value, np.generic) else value for value in values]
+    return [None if type(v) is float and not math.isfinite(v) else v for v in values]
 
 
 def _plain(value: Any) -> Any:

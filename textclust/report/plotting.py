@@ -13,7 +13,8 @@ def signed_series(chart: Chart) -> dict[str, pd.Series]:
     """The values of each line or bar, in the order of drawing: faint first, or from zero out."""
     left = chart.y[: chart.negative or 0]
     names = sorted([*left[::-1], *chart.y[len(left) :]], key=lambda name: name not in chart.faint)
-    return {name: chart.data[name].astype(float) * (-1 if name in left else 1) for name in names}
+    values = chart.data[names].astype(float)
+    return {name: -values[name] if name in left else values[name] for name in names}
 
 
 def point_groups(chart: Chart) -> dict[str, pd.DataFrame]:

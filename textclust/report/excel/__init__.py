@@ -1,9 +1,5 @@
 """`report.xlsx`: a summary page, native charts, and a sheet for each table."""
 
-from itertools import zip_longest
-
-from openpyxl import Workbook
-
 from textclust.report import contents
 from textclust.report.excel import pages
 from textclust.report.excel.book import Book

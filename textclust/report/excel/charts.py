@@ -49,7 +49,7 @@ class ChartData:
         return f"{reference_to(DATA_SHEET)}!${letter}$4:${letter}${len(values) + 3}"
 
     def numbers(self, chart: Chart, name: str, column: pd.Series) -> NumRef:
-        values = values_of(column.astype(float))
+        values = values_of(column)
         points = [NumVal(at, v=value) for at, value in enumerate(values) if value is not None]
         return NumRef(self._add(chart, name, values), NumData("General", len(values), points))
 
@@ -75,6 +75,8 @@ def native_chart(chart: Chart, data: ChartData) -> Any:
     drawn.y_axis.majorGridlines.spPr = _outline("EBEEF0")
     if chart.limits:
         drawn.y_axis.scaling.min, drawn.y_axis.scaling.max = chart.limits
+    if chart.horizontal:
+        drawn.y_axis.tickLblPos = "high"  # The categories run downwards, so this is the bottom.
     if drawn.legend:
         drawn.legend.txPr = _lettering()
         drawn.legend.overlay = False
@@ -105,6 +107,11 @@ def _over_categories(chart: Chart, data: ChartData) -> Any:
     categories = AxDataSource(strRef=data.texts(chart, heading(chart.x), names))
     colours = style.series_colours(chart)
     lines = list(plotting.signed_series(chart).items())[-MOST_SERIES:]
+    listed = [name not in chart.faint for name, _ in lines]
+    if left := chart.y[: chart.negative or 0]:
+        # Bars stack from zero outwards, so empty series give the legend its left-to-right order.
+        listed = [True] * len(left) + [name not in left for name, _ in lines]
+        lines = [(name, chart.data[name].astype(float) * 0) for name in left] + lines
     for position, (name, values) in enumerate(lines):
         numbers = NumDataSource(data.numbers(chart, heading(name), values))
         series = Series(position, position, _named(heading(name)), cat=categories, val=numbers)
@@ -117,7 +124,7 @@ def _over_categories(chart: Chart, data: ChartData) -> Any:
             series.marker = Marker("none") if plain else _marker(position, colours[name], 6)
             series.smooth = False
         drawn.series.append(series)
-    _keep_legend(drawn, [name not in chart.faint for name, _ in lines])
+    _keep_legend(drawn, listed)
     return drawn
 
 

@@ -1,5 +1,7 @@
 """A table on a sheet of its own."""
 
+import heapq
+
 import pandas as pd
 from openpyxl.formatting.rule import ColorScaleRule
 from openpyxl.utils import get_column_letter
@@ -26,16 +28,11 @@ def add_table(book: Book, table: Table) -> None:
 
 
 def wanted_width(table: Table, column: str, filters: bool = True) -> float:
-    values, form = table.value[column].dropna(), contents.format_of(table, column)
-    if pd.api.types.is_numeric_dtype(values):
-        extremes = values_of(values.agg(["min", "max"])) if len(values) else []
-        content = max((len(contents.shown(value, form)) for value in extremes), default=0)
-    else:
-        if values.dtype == object:
-            values = values.map(lambda value: contents.shown(value, form))
-        texts = values.astype("str").drop_duplicates()
-        longest = texts.iloc[texts.str.len().argsort().to_numpy()[-50:]]
-        content = max(map(style.width, longest), default=0) or WRITING_ROOM
+    values, form = set(values_of(table.value[column])) - {None}, contents.format_of(table, column)
+    if table.value[column].dtype.kind in "fiu":
+        values = {min(values, default=0), max(values, default=0)}
+    longest = heapq.nlargest(50, (contents.shown(value, form) for value in values), key=len)
+    content = max(map(style.width, longest), default=0) or WRITING_ROOM
     header = contents.header_of(table, column)
     word = min(max(map(style.width, header.split()), default=0), 24)
     # A header may take three lines, and leaves room for the filter's button.
