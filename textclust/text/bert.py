@@ -39,6 +39,8 @@ def save_for_ctranslate2(config: Mapping[str, Any], weights: Weights, folder: Pa
     spec.validate()
     spec.optimize(quantization="int8")
     spec.save(str(folder))
+    # The same table again, where NumPy can map it: only the rows that are used get loaded.
+    np.save(folder / "tokens.npy", weights["embeddings.word_embeddings.weight"].astype(np.float16))
 
 
 def _layer(layer: Any, weights: Weights, name: str) -> None:

@@ -1,7 +1,7 @@
 """Texts to vectors with a pretrained sentence model, on this computer."""
 
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, partial
 from itertools import groupby
 
 import ctranslate2
@@ -25,6 +25,7 @@ class Encoder:
         tokenizer.truncation = Truncation(max_length=MOST_TOKENS)
         self._tokenizer = tokenizer.compile()
         self._network = ctranslate2.Encoder(str(folder), compute_type="auto")
+        self._table = np.load(folder / "tokens.npy", mmap_mode="r")
 
     def __call__(self, texts: Sequence[str]) -> np.ndarray:
         tokens = [encoding.ids for encoding in self._tokenizer.encode_batch(list(texts))]
@@ -33,6 +34,14 @@ class Encoder:
             states = self._network.forward_batch([tokens[row] for row in batch]).last_hidden_state
             vectors.update(zip(batch, np.asarray(states).mean(axis=1), strict=True))
         return np.array([vectors[row] for row in range(len(tokens))])
+
+    def without_context(self, texts: Sequence[str]) -> np.ndarray:
+        """The mean of the vectors that the tokens have before the network sees them together."""
+        # A word that starts with no space before it gets a token for the space alone.
+        space = self._tokenizer.token_to_id("▁")
+        encode = partial(self._tokenizer.encode, add_special_tokens=False, truncation=None)
+        tokens = ([token for token in encode(text).ids if token != space] for text in texts)
+        return np.array([self._table[ids or [0]].mean(axis=0, dtype=np.float32) for ids in tokens])
 
 
 @cache

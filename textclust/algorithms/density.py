@@ -1,0 +1,144 @@
+"""DB-Kmeans without scikit-learn's start-up time: DBSCAN proposes groups, k-means finishes them."""
+
+from collections.abc import Iterator
+
+import numpy as np
+from scipy.cluster.hierarchy import fcluster, linkage
+from scipy.spatial.distance import pdist, squareform
+
+from textclust.algorithms import neighbours
+from textclust.algorithms.centres import Means, assigned, refined
+from textclust.algorithms.distances import distinct_rows, sample
+from textclust.algorithms.neighbours import indicators
+
+FITTED_ROWS = 2500
+"""With more rows, the groups are found in a sample and the others then join them."""
+WIDE = 50
+"""From so many columns on, densities say little and the neighbour graph is used."""
+MOST_GROUPS = 30
+MIN_SAMPLES = (3, 5, 8, 12, 20, 30)
+TIE_ROWS = 2
+"""Modularities tie when they differ by less than the links of so many rows."""
+DECILES = np.arange(1, 10) / 10
+
+
+def db_kmeans(
+    rows: np.ndarray,
+    k: int | None = None,
+    *,
+    eps: float | None = None,
+    min_samples: int | None = None,
+    dimensions: int | None = None,
+    seed: int = 0,
+) -> np.ndarray:
+    """Labels from 0, largest group first. The order of the rows has no effect."""
+    first, kinds = distinct_rows(rows)
+    if len(first) == 1 or k == 1:
+        return np.zeros(len(rows), dtype=int)
+    order = np.argsort(kinds, kind="stable")
+    drawn = order[sample(len(rows), max(FITTED_ROWS, 2 * (k or 0)), seed)]
+    if dimensions:
+        rows = principal_components(rows, rows[drawn], dimensions)
+    if rows.shape[1] >= WIDE and eps is None:
+        # Copies of a row would be each other's only neighbours.
+        drawn = first[np.unique(kinds[drawn])]
+        labels = _by_graph(rows[first], kinds[drawn], k, min_samples)[kinds]
+    else:
+        labels = _by_distance(rows, drawn, k, eps, min_samples)
+    _, seen, labels[order] = np.unique(labels[order], return_index=True, return_inverse=True)
+    return np.argsort(np.lexsort((seen, -np.bincount(labels))))[labels]
+
+
+def principal_components(rows: np.ndarray, fitted: np.ndarray, count: int) -> np.ndarray:
+    origin = fitted.mean(axis=0)
+    return (rows - origin) @ np.linalg.svd(fitted - origin, full_matrices=False)[2][:count].T
+
+
+def group_means(rows: np.ndarray, labels: np.ndarray) -> np.ndarray:
+    members = indicators(labels)
+    return members.T @ rows / members.sum(axis=0)[:, None]
+
+
+def _by_graph(
+    rows: np.ndarray, drawn: np.ndarray, k: int | None, min_samples: int | None
+) -> np.ndarray:
+    if len(drawn) < 2:
+        return np.zeros(len(rows), dtype=int)
+    graph = neighbours.neighbour_graph(rows[drawn])
+    space = neighbours.diffusion_coordinates(graph)
+    candidates = _candidates(space, k, None, min_samples)
+    scores = np.array([neighbours.modularity(graph, labels) for labels in candidates])
+    # Modularity lumps small groups together, so among near ties the silhouette decides.
+    tied = np.flatnonzero(scores >= scores.max() - TIE_ROWS / len(drawn))
+    found = _clearest(rows[drawn], [candidates[at] for at in tied])
+    labels = np.full(len(rows), -1)
+    labels[drawn] = found
+    if (rest := labels < 0).any():
+        labels[rest] = (neighbours.links(rows[rest], rows[drawn]) @ indicators(found)).argmax(1)
+    return labels
+
+
+def _by_distance(
+    rows: np.ndarray, drawn: np.ndarray, k: int | None, eps: float | None, min_samples: int | None
+) -> np.ndarray:
+    best = _clearest(rows[drawn], _candidates(rows[drawn], k, eps, min_samples))
+    return assigned(Means, rows, group_means(rows[drawn], best))
+
+
+def _candidates(
+    rows: np.ndarray, k: int | None, eps: float | None, min_samples: int | None
+) -> list[np.ndarray]:
+    """k-means from each proposal. Ward's tree adds the numbers of groups that DBSCAN skips."""
+    apart = pdist(rows)
+    proposals = list(dbscan_cores(apart, eps, min_samples))
+    if eps is None or k:
+        sizes = [k] if k else range(2, min(MOST_GROUPS, len(rows) // 2) + 1)
+        tree = linkage(apart, "ward")
+        proposals = [labels for labels in proposals if labels.max() + 1 in sizes]
+        proposals += [fcluster(tree, size, "maxclust") - 1 for size in sizes]
+    space = Means(rows, np.ones(len(rows)))
+    starts = [group_means(rows, labels) for labels in proposals] or [rows[:1]]
+    finished = (space.distances(refined(space, start[None])[0]).argmin(axis=0) for start in starts)
+    return [np.unique(labels, return_inverse=True)[1] for labels in finished]
+
+
+def dbscan_cores(
+    apart: np.ndarray, eps: float | None, min_samples: int | None
+) -> Iterator[np.ndarray]:
+    """For each setting, DBSCAN's groups of core points, with -1 for the other rows.
+
+    Two core points are in one group where single linkage on their mutual reachability joins them
+    within eps, so one tree serves every eps. `apart` holds condensed distances.
+    """
+    square = squareform(apart)
+    ordered = np.sort(square, axis=1)
+    for least in [min_samples] if min_samples else MIN_SAMPLES:
+        if least > len(square):
+            continue
+        reach = ordered[:, least - 1]
+        mutual = np.maximum(square, np.maximum.outer(reach, reach))
+        tree = linkage(squareform(mutual, checks=False), "single")
+        for radius in [eps] if eps else np.unique(np.quantile(reach, DECILES)):
+            if (core := reach <= radius).any():
+                labels = np.full(len(square), -1)
+                joined = fcluster(tree, radius, "distance")[core]
+                labels[core] = np.unique(joined, return_inverse=True)[1]
+                yield labels
+
+
+def _clearest(rows: np.ndarray, candidates: list[np.ndarray]) -> np.ndarray:
+    rows = rows - rows.mean(axis=0)
+    lengths = (rows**2).sum(axis=1)
+    apart = np.sqrt(np.maximum(lengths[:, None] + lengths - 2 * rows @ rows.T, 0))
+    return max(candidates, key=lambda labels: _silhouette(apart, labels))
+
+
+def _silhouette(apart: np.ndarray, labels: np.ndarray) -> float:
+    if not labels.max():
+        return -1.0
+    members = indicators(labels)
+    sizes, totals, own = members.sum(axis=0), apart @ members, members > 0
+    within = totals[own] / np.maximum(sizes[labels] - 1, 1)
+    between = np.where(own, np.inf, totals / sizes).min(axis=1)
+    widths = (between - within) / np.maximum(np.maximum(within, between), 1e-300)
+    return float((widths * (sizes[labels] > 1)).mean())

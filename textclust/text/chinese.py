@@ -1,0 +1,86 @@
+"""Chinese words: jieba's segmentation, with the tags and frequencies of its dictionary."""
+
+import re
+import warnings
+from collections.abc import Iterable, Iterator
+from functools import cache
+from math import log
+
+from textclust.text.tokens import Placed, Word, word_list
+
+with warnings.catch_warnings():
+    warnings.simplefilter("ignore")  # Old escape sequences and pkg_resources.
+    import jieba
+
+RAREST = 16.0
+_TAGS = {
+    **dict.fromkeys(["n", "nz", "nt", "ns", "nr", "nrt", "nrfg", "j", "l", "vn", "an", "i"], "n"),
+    **dict.fromkeys(["a", "b", "ad", "s"], "a"),
+    "v": "v",
+}
+_SUFFIXES = frozenset("性化率度力感观学法论器剂酸体素量式型者员生师课班室馆费制权症病炎值场")
+_SURNAMES = frozenset(
+    "王李张刘陈杨黄赵吴周徐孙朱胡郭何罗郑梁谢宋唐许韩冯邓曹彭曾肖田董袁潘蒋蔡余杜叶程苏魏吕丁沈姚卢"
+    "姜崔钟谭陆汪范廖贾夏韦邹孟熊秦邱尹薛闫段雷侯陶贺顾郝龚邵钱戴莫孔汤"
+)
+_ADDRESS = re.compile(r"[^副总新老女男好名班](?:老师|教授|校长|园长|院长|局长|主任|博士|先生|女士)")
+_FILLERS = frozenset("的了是不我你他这那各一有说来")
+_PROPER = {"nr": "person", "ns": "place", "nt": "body", "nz": "name", "i": "saying", "l": "saying"}
+
+
+@cache
+def _dictionary() -> tuple[dict[str, int], dict[str, str]]:
+    """Frequencies as jieba wants them, with 0 for a word's mere beginnings, and tags."""
+    with jieba.Tokenizer().get_dict_file() as file:
+        fields = file.read().decode().split()
+    words = fields[::3]
+    counts = {word[:end]: 0 for word in words for end in range(1, len(word))}
+    counts.update(zip(words, map(int, fields[1::3]), strict=True))
+    tags = {tag: tag for tag in fields[2::3]}
+    return counts, dict(zip(words, map(tags.__getitem__, fields[2::3]), strict=True))
+
+
+class Chinese:
+    def __init__(self, terms: Iterable[str] = ()) -> None:
+        counts, self._tags = _dictionary()
+        # Filled in here, because jieba would log and keep a cache in the shared temporary folder.
+        self._jieba = jieba.Tokenizer()
+        self._jieba.FREQ, self._jieba.total = dict(counts), sum(counts.values())
+        self._jieba.initialized = True
+        for term in sorted(terms):
+            self._jieba.add_word(term)
+        self._stop = word_list("chinese_stop")
+        self._word = cache(self._looked_up)
+
+    def __call__(self, text: str) -> Iterator[Placed]:
+        for word, start, end in self._jieba.tokenize(text):
+            is_surname = word in _SURNAMES and _ADDRESS.match(text, start)
+            yield Word(word, "x", RAREST) if is_surname else self._word(word), start, end
+
+    def kind(self, text: str) -> str | None:
+        """`person`, `place` and the like for proper names and sayings; None for ordinary terms."""
+        if kind := _PROPER.get(self._tags.get(text, "")[:2]):
+            return kind
+        # Terms are built of words of two characters; clauses and verse, mostly of single ones.
+        pieces = self._jieba.lcut(text, HMM=False)
+        return "clause" if len(text) >= 5 and len(text) < 1.8 * len(pieces) else None
+
+    def _looked_up(self, word: str) -> Word:
+        count = _dictionary()[0].get(word)
+        rarity = min(log(self._jieba.total / count), RAREST) if count else RAREST
+        return Word(word, self._tag(word), rarity)
+
+    def _tag(self, word: str) -> str:
+        tag = self._tags.get(word)
+        if len(word) == 1:
+            return "S" if word in _SUFFIXES else "c" if tag in ("n", "ng", "nr", "a", "b") else "x"
+        is_name = word[0] in _SURNAMES and (tag or "nr").startswith("nr")
+        is_filler = tag in ("l", "i", "nr") and _FILLERS.intersection(word)
+        if word in self._stop or is_name or is_filler or _ADDRESS.fullmatch(word):
+            return "x"
+        if tag is None:
+            is_junk = any(self._tags.get(letter, "n")[0] in "rudpcymqe" for letter in word)
+            return "x" if is_junk or _FILLERS.intersection(word) else "n"
+        # The dictionary has many rare terms under odd tags, such as 仿真 as an adverb.
+        is_term = tag in ("d", "t", "f", "vd") and _dictionary()[0][word] < 500
+        return _TAGS.get(tag, "a" if is_term else "x")

@@ -1,0 +1,104 @@
+"""English words: spaCy's tokenizer, a lexicon's tags, and a few rules of context."""
+
+import re
+import unicodedata
+from collections.abc import Collection, Iterator
+from functools import cache
+from importlib import import_module
+
+import spacy
+from spacy.tokenizer import Tokenizer
+
+from textclust.text import lexicon
+from textclust.text.tokens import BREAK, Placed, Word, word_list
+
+OTHER_LANGUAGES = ("da", "de", "es", "fr", "it", "nl", "pt")
+_TAGS = {"NN": "N", "FW": "N", "JJ": "A", "VBG": "G", "VBN": "D", "VBD": "D", "VB": "V"}
+_FUNCTION_WORDS = {
+    **dict.fromkeys(["a", "an", "the", "my", "our", "your", "their", "its", "his", "of"], "d"),
+    **dict.fromkeys(["i", "we", "you", "they", "he", "she", "who"], "p"),
+    **dict.fromkeys(["to", "can", "could", "will", "would", "should", "must", "may"], "t"),
+    **dict.fromkeys(["might", "n't", "'ll", "'d", "cannot"], "t"),
+}
+# spaCy counts these as stop words, but they make phrases such as "part time" and "full marks".
+_NOT_STOP_WORDS = {"part", "full", "front", "side", "name", "call", "amount", "empty", "top"}
+_SHORT = ("ai", "ml", "pe", "pc", "tv", "hr", "ph")
+_BRITISH = re.compile(r"(?<=\w{3})(?:our(?=al$|$)|is(?=ation|ing$|ed$)|mme$|re$(?<=[tb]re))")
+_AMERICAN = {"our": "or", "is": "iz", "mme": "m", "re": "er"}
+
+
+class English:
+    """Also serves for other languages in Latin script, given their stop words."""
+
+    def __init__(self, foreign_stop_words: Collection[str] = ()) -> None:
+        self._foreign = foreign_stop_words
+        self._stop = (_stop_words("en") - _NOT_STOP_WORDS) | word_list("english_stop")
+        self._word = cache(self._looked_up)
+
+    def __call__(self, text: str) -> Iterator[Placed]:
+        tokens = _tokenizer()(text).to_array(["IDX", "LENGTH", "IS_SPACE"]).tolist()
+        for start, length, is_space in tokens:
+            if not is_space:
+                yield self._word(text[start : start + length]), start, start + length
+
+    def _looked_up(self, text: str) -> Word:
+        lower = unicodedata.normalize("NFKC", text).lower().replace("’", "'")
+        if not any(map(str.isalnum, lower)):
+            return BREAK
+        tags = lexicon.penn_tags()
+        penn = tags.get(lower) or tags.get(text) or _guessed(lower)
+        base = _singular(lower) if penn in ("NNS", "NNPS", "VBZ") else lower
+        key = _BRITISH.sub(lambda match: _AMERICAN[match[0]], base).replace("-", "")
+        rarity = min(lexicon.rarities().get(form, lexicon.RAREST) for form in (lower, base))
+        is_acronym = len(text) > 1 and text.isupper() and lower in ("it", "us", "who")
+        # Transcripts are full of broken-off words, such as "qu" and "ma".
+        is_fragment = len(lower.strip(".")) < (
+            3 if text[1:].islower() and lower not in _SHORT else 2
+        )
+        if lower in self._foreign or is_fragment or not any(map(str.isalpha, lower)):
+            return Word(key, _FUNCTION_WORDS.get(lower, "x"), rarity)
+        if is_acronym:
+            return Word(text, "N", lexicon.RAREST)
+        if lower in self._stop or base in self._stop or lower in _FUNCTION_WORDS:
+            return Word(key, _FUNCTION_WORDS.get(lower, "x"), rarity)
+        tag = "N" if self._foreign else _TAGS.get(penn[:3]) or _TAGS.get(penn[:2], "x")
+        return Word(key, tag, rarity)
+
+
+def foreign_stop_words(text: str) -> frozenset[str]:
+    """The stop words of the language whose own are commonest in the text, unless it is English."""
+    words = re.findall(r"\w+", text.lower())
+    lists = [_stop_words(language) for language in ("en", *OTHER_LANGUAGES)]
+    best = max(lists, key=lambda stop: sum(word in stop for word in words))
+    return frozenset() if best is lists[0] else best
+
+
+def _stop_words(language: str) -> frozenset[str]:
+    return frozenset(import_module(f"spacy.lang.{language}.stop_words").STOP_WORDS)
+
+
+@cache
+def _tokenizer() -> Tokenizer:
+    tokenizer: Tokenizer = spacy.blank("en").tokenizer
+    # Unlike spaCy's own rule, this leaves hyphenated words whole.
+    breaks = r"--+|\.\.+|[–—…/,;:!?()\[\]\"“”，。；：！？（）、]|(?<=[a-z]{2})\.(?=[A-Z])"
+    tokenizer.infix_finditer = re.compile(breaks).finditer
+    return tokenizer
+
+
+def _guessed(word: str) -> str:
+    if "-" in word:
+        last = word.rpartition("-")[2]
+        penn = lexicon.penn_tags().get(last) or _guessed(last)
+        return penn if penn.startswith("NN") else "JJ"
+    endings = {"ly": "RB", "ing": "VBG", "ed": "VBN", "ss": "NN", "us": "NN", "is": "NN"}
+    endings |= {"s": "NNS", "al": "JJ", "ic": "JJ", "ive": "JJ", "ble": "JJ"}
+    return next((penn for ending, penn in endings.items() if word.endswith(ending)), "NN")
+
+
+def _singular(word: str) -> str:
+    front, hyphen, last = word.rpartition("-")
+    if not last.endswith(("s", "men", "children")):
+        return word
+    regular = last[:-3] + "y" if last.endswith("ies") else last.removesuffix("s")
+    return front + hyphen + lexicon.lemmas().get(last, regular)

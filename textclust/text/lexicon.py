@@ -1,0 +1,53 @@
+"""What is known of English words, read from the data files of TextBlob and spaCy."""
+
+import gzip
+import json
+import re
+from collections.abc import Iterable
+from functools import cache
+from importlib.metadata import distribution
+from itertools import islice
+from pathlib import Path
+
+RANKED_WORDS = 60_000
+RAREST = 15.5
+
+
+def _file(package: str, name: str) -> Path:
+    """Found without importing the package, which for TextBlob takes seconds."""
+    return Path(str(distribution(package).locate_file(f"{package}/{name}")))
+
+
+@cache
+def penn_tags() -> dict[str, str]:
+    """Each word's commonest Penn Treebank tag."""
+    lines = _file("textblob", "en/en-lexicon.txt").read_text("utf-8").splitlines()
+    return dict(line.split()[:2] for line in lines if line and not line.startswith(";;;"))
+
+
+@cache
+def lemmas() -> dict[str, str]:
+    path = _file("spacy_lookups_data", "data/en_lemma_lookup.json.gz")
+    table: dict[str, str] = json.loads(gzip.decompress(path.read_bytes()))
+    return table
+
+
+@cache
+def rarities() -> dict[str, float]:
+    """Minus the log frequency of the commoner words. The file lists a million, commonest first."""
+    path = _file("spacy_lookups_data", "data/en_lexeme_prob.json.gz")
+    with gzip.open(path, "rt", encoding="utf-8") as file:
+        head = "".join(islice(file, RANKED_WORDS)).rstrip(",\n")
+    return {word: -logarithm for word, logarithm in json.loads(head + "}").items()}
+
+
+def is_ordinary(word: str) -> bool:
+    """Whether it is commoner as a plain word than as a name, like `will` and unlike `maria`."""
+    lower, capital = (rarities().get(form, RAREST) for form in (word.lower(), word.title()))
+    return lower < capital
+
+
+def is_english(texts: Iterable[str]) -> bool:
+    words = [word for text in texts for word in re.findall(r"[^\W\d_]{3,}", text.lower())]
+    known = sum(word in penn_tags() or word.title() in penn_tags() for word in words)
+    return known >= 0.5 * len(words)

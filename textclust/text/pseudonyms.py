@@ -1,0 +1,57 @@
+"""Replacing the names on a user's list."""
+
+import re
+from collections.abc import Mapping
+
+from textclust.text.lexicon import is_ordinary
+from textclust.text.tokens import HAN
+
+ANYONE = "[name]"
+_LETTER = rf"[^\W\d_{HAN}]"
+_GAP = r"[\s_.·-]"
+
+
+class Pseudonyms:
+    """Call it with a text to get the text with the names replaced, in any letter case.
+
+    A part of a listed name is replaced too, unless it is an ordinary word such as `High`. A listed
+    name that is an ordinary word, such as `Will`, is left where a text has it in lower case.
+    """
+
+    def __init__(self, names: Mapping[str, str]) -> None:
+        spellings: dict[str, str] = {}
+        for name, pseudonym in names.items():
+            for part in _pieces(name):
+                if len(part) > 2 and not is_ordinary(part):
+                    shared = spellings.get(part.lower(), pseudonym) != pseudonym
+                    spellings[part.lower()] = ANYONE if shared else pseudonym
+        spellings |= {name.lower(): pseudonym for name, pseudonym in names.items()}
+        # A pseudonym stands for itself, so that text which was treated before stays as it is.
+        spellings = {new.lower(): new for new in names.values() if new != ANYONE} | spellings
+        ordered = sorted(filter(_pieces, spellings), key=lambda name: (-len(name), name))
+        self._new = [spellings[name] for name in ordered]
+        self._pattern = re.compile("|".join(map(_pattern, ordered)) or "(?!)", re.IGNORECASE)
+
+    def __call__(self, text: str) -> str:
+        is_cased = not text.islower()
+
+        def replacement(match: re.Match[str]) -> str:
+            if is_cased and match[0].islower() and is_ordinary(match[0]):
+                return match[0]
+            return self._new[(match.lastindex or 0) - 1]
+
+        return self._pattern.sub(replacement, text)
+
+
+def _pieces(name: str) -> list[str]:
+    return [piece for piece in re.split(rf"{_GAP}+|,", name) if piece]
+
+
+def _pattern(name: str) -> str:
+    """Whole words only, except in Chinese, which has no spaces between them."""
+    body = f",?{_GAP}*".join(re.sub("['’]", "['’]", re.escape(piece)) for piece in _pieces(name))
+    before = f"(?<!{_LETTER})" if re.match(_LETTER, name) else ""
+    after = (
+        r"(?!\d)" if name[-1].isdigit() else f"(?!{_LETTER})" * bool(re.match(_LETTER, name[-1]))
+    )
+    return f"{before}({body}){after}"
