@@ -10,10 +10,11 @@ from textclust.options import Options
 from textclust.progress import announce
 from textclust.result import Named, Result, Score
 from textclust.scoring import stability
-from textclust.scoring.grouping import UNASSIGNED, Grouping, Known
+from textclust.scoring.grouping import UNASSIGNED, Grouping, Known, Structure
 from textclust.scoring.known import truth, with_labels, with_profiles
 from textclust.scoring.pairs import PAIR_ROWS, PairScores, margins, pair_scores
 from textclust.scoring.sections import appended, widened
+from textclust.scoring.smoothing import is_coarse
 from textclust.scoring.structure import STRUCTURE_ROWS, structure
 from textclust.scoring.verdict import separation_scores, stability_score, structure_score, verdict
 from textclust.wording import counted
@@ -109,13 +110,24 @@ def _groups(grouping: Grouping, names: list[str], stabilities: np.ndarray | None
     )
 
 
+def _structure(grouping: Grouping, seed: int) -> Structure | None:
+    rows = grouping.features if grouping.structure_features is None else grouping.structure_features
+    if grouping.structure or rows is None or not len(grouping.names):
+        return grouping.structure
+    found = structure(rows, grouping.labels, grouping.metric, seed)
+    if found.distinct or not found.gaps or not is_coarse(rows):
+        return found
+    # Undoing such coarse steps also closes real gaps, so the values get a look as categories.
+    from textclust.scoring.categories import structure_of_answers
+
+    second = structure_of_answers(pd.DataFrame(rows).astype("category"), grouping.labels, seed)
+    return second if second.distinct else found
+
+
 def _with_verdict(
     result: Result, grouping: Grouping, stabilities: np.ndarray | None, options: Options
 ) -> Result:
-    rows = grouping.features if grouping.structure_features is None else grouping.structure_features
-    found, methods, members = grouping.structure, [], grouping.member_noun
-    if found is None and rows is not None and len(grouping.names):
-        found = structure(rows, grouping.labels, grouping.metric, options.seed)
+    found, methods, members = _structure(grouping, options.seed), [], grouping.member_noun
     score = structure_score(found, grouping)
     if found and score.value and len(grouping.names) > 1:
         sampled = f", in a seeded sample of {STRUCTURE_ROWS:,}" if found.sampled else ""

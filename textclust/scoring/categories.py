@@ -13,7 +13,7 @@ import pandas as pd
 
 from textclust.algorithms.distances import distinct_rows
 from textclust.scoring.grouping import Structure
-from textclust.scoring.latent import Classes, latent_classes
+from textclust.scoring.latent import latent_classes
 from textclust.scoring.structure import STRUCTURE_ROWS, structure
 
 BLUR = 0.35
@@ -21,6 +21,7 @@ BLUR = 0.35
 NODES = {1: 31, 2: 13}
 """Points along each trait, by the number of traits."""
 TRAIT_STEPS = 150
+MOST_CLASSES = 10
 
 
 def indicator_columns(answers: pd.DataFrame, ordered: Collection[str] = ()) -> np.ndarray:
@@ -33,20 +34,25 @@ def indicator_columns(answers: pd.DataFrame, ordered: Collection[str] = ()) -> n
     return np.hstack(columns)
 
 
-def structure_of_answers(classes: Classes, seed: int) -> Structure:
-    """Weights count as frequencies."""
-    random = np.random.default_rng(seed)
-    weights = classes.weights * (classes.labels >= 0)
-    drawn = _people(weights, random)
-    answers, labels = classes.answers.iloc[drawn], classes.labels[drawn]
+def structure_of_answers(
+    answers: pd.DataFrame, labels: np.ndarray, seed: int = 0, weights: np.ndarray | None = None
+) -> Structure:
+    """For categorical columns. Weights count as frequencies."""
+    random, k = np.random.default_rng(seed), labels.max() + 1
+    people = answers.notna().any(axis=1).to_numpy() * (1 if weights is None else weights)
+    drawn = _people(people, random)
+    answers = answers.iloc[drawn].dropna(axis=1, how="all")
+    answers = answers.apply(lambda column: column.cat.remove_unused_categories())
     cells = _cells(answers)
     blurred = cells + random.uniform(-BLUR, BLUR, cells.shape)
-    found = structure(blurred, labels, seed=seed, k=classes.labels.max() + 1)
-    found = replace(found, sampled=weights.sum() > STRUCTURE_ROWS)
+    found = structure(blurred, labels[drawn], seed=seed, k=k)
+    found = replace(found, sampled=bool(people.sum() > STRUCTURE_ROWS))
     if not any(found.gaps.values()):
         return found
-    # Refitted plainly, since covariates and direct effects would give the classes a head start.
-    plain = latent_classes(answers, [classes.best.k], seed).best
+    # One class more is allowed, for the members who fit none of the groups.
+    plain = latent_classes(
+        answers, range(min(k, MOST_CLASSES), min(k, MOST_CLASSES) + 2), seed
+    ).best
     if all(plain.bic < _trait_bic(answers, traits, random) for traits in NODES):
         return found
     return replace(found, gaps=dict.fromkeys(found.gaps, False))
@@ -72,9 +78,6 @@ def _trait_bic(answers: pd.DataFrame, traits: int, random: np.random.Generator) 
     from scipy.optimize import minimize
     from scipy.special import logsumexp
 
-    answers = answers.apply(lambda column: column.cat.remove_unused_categories()).dropna(
-        axis=1, how="all"
-    )
     sizes = np.array([len(column.cat.categories) for _, column in answers.items()])
     starts = sizes.cumsum() - sizes
     cells = np.nan_to_num(_cells(answers))

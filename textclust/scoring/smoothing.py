@@ -8,6 +8,8 @@ one normal cloud expects it. That closes the gaps between steps, and leaves the 
 import numpy as np
 from scipy.special import ndtr, ndtri
 
+COARSE_STEPS = 7
+COARSE_COLUMNS = 100
 SWEEPS = 15
 PILE = 0.03
 """The share of rows at a column's end that shows a floor or a ceiling."""
@@ -32,6 +34,12 @@ def smoothed(rows: np.ndarray, random: np.random.Generator) -> np.ndarray:
                 low, high
             )
     return rows * units
+
+
+def is_coarse(rows: np.ndarray) -> bool:
+    """Whether every column has as few steps as a rating scale."""
+    steps = (len(np.unique(column[~np.isnan(column)])) for column in rows.T)
+    return rows.shape[1] <= COARSE_COLUMNS and all(count <= COARSE_STEPS for count in steps)
 
 
 def _has_ties(column: np.ndarray) -> bool:

@@ -7,7 +7,14 @@ by centres taken from the other half of the members, or the fit itself would ope
 
 import numpy as np
 
-from textclust.algorithms.distances import Metric, distances, filled, sample, unit_rows
+from textclust.algorithms.distances import (
+    Metric,
+    distances,
+    filled,
+    principal_components,
+    sample,
+    unit_rows,
+)
 from textclust.scoring.grouping import Structure
 from textclust.scoring.smoothing import smoothed
 
@@ -15,6 +22,9 @@ STRUCTURE_ROWS = 3000
 FEWEST = 8
 """Members that a group needs for a gap beside it to show."""
 SPLITS = 5
+PATH_DIMENSIONS = 3
+PATH_DENSITY = 0.7
+"""How dense, compared with the thinner group, a path must stay to join two groups."""
 NEIGHBOURS = 10
 EVIDENCE = 2.8
 """Standard errors. An even spread, the hardest case, passes this about once in a hundred."""
@@ -39,7 +49,10 @@ def structure(
         rows = filled(rows[drawn])
         rows = unit_rows(rows) if metric == "cosine" else smoothed(rows, random)
         evidence = _evidence(rows, labels, tested, random)
-    gaps = {pair: bool(errors >= EVIDENCE) for pair, errors in evidence.items()}
+    gaps = {
+        (a, b): bool(errors >= EVIDENCE) and not _bridged(rows[labels == a], rows[labels == b])
+        for (a, b), errors in evidence.items()
+    }
     return Structure(gaps, np.flatnonzero(~large).tolist(), len(drawn), len(drawn) < len(usable))
 
 
@@ -63,6 +76,25 @@ def _evidence(
         (groups[first], groups[second]): _deepest_gap(histogram / SPLITS)
         for (first, second), histogram in zip(pairs, histograms, strict=True)
     }
+
+
+def _bridged(first: np.ndarray, second: np.ndarray) -> bool:
+    """Whether a dense path leads from one group to the other, following the members' bend.
+
+    A bent continuum has one, although its shadow on a straight line is thin in the middle.
+    """
+    rows = principal_components(np.vstack([first, second]), PATH_DIMENSIONS)[0]
+    start, end = rows[: len(first)].mean(axis=0), rows[len(first) :].mean(axis=0)
+    length = np.linalg.norm(end - start)
+    along = (rows - start) @ (end - start) / length**2
+    crowds = []
+    for stop in np.linspace(0, 1, 9):
+        near = abs(along - stop) < 1 / 8
+        if not near.any():
+            return False
+        middle = rows[near].mean(axis=0) + (stop - along[near].mean()) * (end - start)
+        crowds.append((np.linalg.norm(rows - middle, axis=1) < length / 4).sum())
+    return bool(min(crowds[2:-2]) > PATH_DENSITY * min(max(crowds[:2]), max(crowds[-2:])))
 
 
 def _centres(rows: np.ndarray, members: np.ndarray) -> np.ndarray:

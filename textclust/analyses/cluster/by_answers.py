@@ -60,7 +60,9 @@ def group(table: Table, options: ClusterOptions, known: Known) -> Result:
         # Half of the rows of a table of counts is not half of the people in it.
         refit=classes.refit if weights is None else None,
         structure_features=scaled(measured.to_numpy(), "standard") if uncut else None,
-        structure=None if uncut else structure_of_answers(classes, options.seed),
+        structure=None
+        if uncut
+        else structure_of_answers(classes.answers, labels, options.seed, weights),
         profiles=profiles,
         confidence=classes.confidence,
         reasons=np.where(labels == UNASSIGNED, reasons, None).tolist(),

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from textclust.algorithms.distances import filled, sample
+from textclust.algorithms.distances import filled, principal_components, sample
 from textclust.result import Chart, Result, Table
 from textclust.scoring.grouping import UNASSIGNED, Grouping
 from textclust.scoring.sections import widened
@@ -76,7 +76,7 @@ def _map(values: pd.DataFrame, features: np.ndarray, labels: np.ndarray, names: 
     if values.shape[1] == 2:
         points, titles, note = values.to_numpy()[drawn], list(values.columns), ""
     else:
-        points, kept = _components(filled(features[drawn]))
+        points, kept = principal_components(filled(features[drawn]), 2)
         titles = ["First principal component", "Second principal component"]
         note = f" The map keeps {kept:.0%} of their differences, so groups may overlap only here."
     data = pd.DataFrame(points, columns=["x", "y"]).assign(Group=np.array(names)[labels[drawn]])
@@ -92,13 +92,4 @@ def _map(values: pd.DataFrame, features: np.ndarray, labels: np.ndarray, names: 
         y_title=titles[1],
         note=f"A point per row{sampled}. Rows that are alike lie close together.{note}",
         front=True,
-    )
-
-
-def _components(rows: np.ndarray) -> tuple[np.ndarray, float]:
-    """The first two principal components, and the share of the variance that they hold."""
-    rows = np.pad(rows - rows.mean(axis=0), ((0, 2), (0, 2)))
-    directions, lengths, _ = np.linalg.svd(rows, full_matrices=False)
-    return directions[:-2, :2] * lengths[:2], float(
-        (lengths[:2] ** 2).sum() / (lengths @ lengths or 1)
     )
