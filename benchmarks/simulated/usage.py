@@ -30,6 +30,14 @@ def planted_levels(n: int, seed: int, features: int = 9) -> tuple[pd.DataFrame, 
     return frame.rename_axis("user"), truth
 
 
+def recovery(members: pd.DataFrame, truth: np.ndarray) -> tuple[float, float]:
+    """The purity of the least pure group, and the share of planted users whose closest is right."""
+    truth = truth[members["id"].astype(int)]
+    table = pd.crosstab(members["group"], truth)
+    right = members["closest"].map(table.idxmax(axis=1)) == truth
+    return (table.max(axis=1) / table.sum(axis=1)).min(), right[truth >= 0].mean()
+
+
 def one_activity_level(n: int, seed: int, features: int = 9) -> pd.DataFrame:
     """Counts that all follow how active each user is, and nothing else."""
     random = np.random.default_rng(seed)

@@ -55,12 +55,13 @@ def read(options: UsageOptions, reader: TableReader) -> Features:
         with started(options.engine, options.master) as engine:
             events = read_events(sources, engine, options.skip_users, reader)
             features = from_events(events, options, reader)
+    if options.skip_users and not options.show_names:
+        reader.log.redact = lambda text: "[a user]" if text in options.skip_users else text
     return _usable(features, options, reader.log.accounts[0].file)
 
 
 def analyse(features: Features, options: UsageOptions, known: Known) -> Result:
     study = _study(features, options)
-    logs = np.sign(study.table) * np.log1p(study.table.abs())
     grouping = Grouping(
         ids=study.ids.tolist(),
         keys=None if study.ids.equals(study.table.index) else study.table.index.tolist(),
@@ -69,7 +70,7 @@ def analyse(features: Features, options: UsageOptions, known: Known) -> Result:
         profiles=report.profiles(study),
         features=np.where(study.levels < 0, np.nan, study.levels),
         metric="manhattan",
-        structure_features=logs.to_numpy(),
+        structure_features=_amounts(features),
         refit=partial(_refit, study, options),
         resamples=RESAMPLES,
         confidence=study.probability,
@@ -79,6 +80,15 @@ def analyse(features: Features, options: UsageOptions, known: Known) -> Result:
     )
     result = report.described(assess(grouping, options, known), study, options)
     return report.with_closest_accuracy(result, study, truth(grouping, known.labels))
+
+
+def _amounts(features: Features) -> np.ndarray:
+    """Where gaps are looked for. Not in spans: those leap from 0 at the second visit, so even
+    users who differ only in how active they are would seem to be of two kinds."""
+    amounts = features.table.drop(columns=list(features.spans), errors="ignore")
+    amounts = features.table if amounts.empty else amounts
+    logs = np.sign(amounts) * np.log1p(amounts.abs())
+    return (logs / logs.std()).to_numpy()
 
 
 def _study(features: Features, options: UsageOptions) -> Study:
@@ -96,7 +106,9 @@ def _study(features: Features, options: UsageOptions) -> Study:
     announce("Choosing patterns")
     models = [model for model in classes.models.values() if model.identified] or [classes.best]
     balance = expected_balance(classes.best, levels[rows], options)
-    selection = select(models, classes.best, levels[rows], list(features.roles.values()), options, balance)
+    selection = select(
+        models, classes.best, levels[rows], list(features.roles.values()), options, balance
+    )
 
     sizes = np.bincount(selection.matches(levels) + 1, minlength=len(selection.chosen) + 1)[1:]
     by_size = [selection.chosen[at] for at in np.argsort(-sizes, kind="stable")]

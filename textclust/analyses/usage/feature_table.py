@@ -1,5 +1,7 @@
 """Step 1 for those who bring their own features: a row per user."""
 
+import re
+
 import numpy as np
 import pandas as pd
 
@@ -35,7 +37,8 @@ def from_table(options: UsageOptions, reader: TableReader) -> Features:
             " a row per user; give a log without that option.",
             option="features",
         )
-    return Features(table, dict.fromkeys(table, ROLE), tuple(filter(None, ids)))
+    spans = tuple(name for name in table if re.search(r"(?i)span(?![a-z])", name))
+    return Features(table, dict.fromkeys(table, ROLE), tuple(filter(None, ids)), spans)
 
 
 def _id_column(sheet: Sheet, chosen: str | None) -> str | None:

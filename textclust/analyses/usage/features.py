@@ -56,6 +56,8 @@ class Features:
     """Numbers, indexed by what the input calls each user."""
     roles: Mapping[str, str]
     user_columns: tuple[str, ...]
+    spans: tuple[str, ...] = ()
+    """The features that run from a first event to a last."""
     notes: tuple[str, ...] = ()
     methods: tuple[str, ...] = ()
 
@@ -92,7 +94,9 @@ def from_events(events: Events, options: UsageOptions, reader: TableReader) -> F
         + (f"; a session ended after {options.idle_minutes} idle minutes." if sessions else ".")
     )
     users = tuple(its["who"] for its in events.columns)
-    return Features(table.set_axis(events.people[people]), roles, users, tuple(notes), (method,))
+    spans = tuple(name for name, measure in measures.items() if measure.what == "span")
+    table = table.set_axis(events.people[people])
+    return Features(table, roles, users, spans, tuple(notes), (method,))
 
 
 def _named_kinds(events: Events, options: UsageOptions, reader: TableReader) -> pd.DataFrame:

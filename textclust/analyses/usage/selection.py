@@ -7,7 +7,13 @@ from math import ceil
 import numpy as np
 
 from textclust.algorithms.latent.model import Model
-from textclust.analyses.usage.itemsets import MOST_OF_A_SIZE, Itemset, Itemsets, bits_of, frequent_itemsets
+from textclust.analyses.usage.itemsets import (
+    MOST_OF_A_SIZE,
+    Itemset,
+    Itemsets,
+    bits_of,
+    frequent_itemsets,
+)
 from textclust.analyses.usage.options import UsageOptions
 from textclust.analyses.usage.themes import Theme, UserClass, themed_classes
 from textclust.scoring.grouping import UNASSIGNED

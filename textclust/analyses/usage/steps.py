@@ -87,7 +87,9 @@ def _steps(study: Study, options: UsageOptions) -> Table:
     kept = [its for its in selection.classes if its.kept]
     sizes = Counter(itemset.themes.bit_count() for itemset in selection.itemsets.found)
     by_size = listed((f"{n:,} of {size}" for size, n in sorted(sizes.items())), 30)
-    bounded = " Only the most promising of each size were followed." * (not selection.itemsets.complete)
+    bounded = " Only the most promising of each size were followed." * (
+        not selection.itemsets.complete
+    )
     roles = listed(sorted(set(study.features.roles.values())))
     rows = [
         ("Features", study.table.shape[1], f"Their roles: {roles}."),
@@ -105,7 +107,11 @@ def _steps(study: Study, options: UsageOptions) -> Table:
             f"Themes that {selection.least_classes} or more classes and {selection.balance[0]:.3g}%"
             f" or more of users share. By number of themes: {by_size or 'none'}.{bounded}",
         ),
-        ("Balanced itemsets", len(selection.candidates), f"They hold {_balance(selection)}{_cohesion(study, options)}."),
+        (
+            "Balanced itemsets",
+            len(selection.candidates),
+            f"They hold {_balance(selection)}{_cohesion(study, options)}.",
+        ),
         ("Patterns", len(selection.chosen), "The best that cannot have a user in common."),
     ]
     frame = pd.DataFrame(rows, columns=["step", "number", "explanation"])
@@ -148,7 +154,9 @@ def _itemsets(study: Study) -> Table:
         )
         for itemset in [*selection.chosen, *others[:ITEMSETS_SHOWN]]
     ]
-    frame = pd.DataFrame(rows, columns=["outcome", "roles", "themes", "weight", "users", "classes", "traits"])
+    frame = pd.DataFrame(
+        rows, columns=["outcome", "roles", "themes", "weight", "users", "classes", "traits"]
+    )
     note = (
         "The patterns, then the best of the other itemsets of a balanced size. More roles come "
         "first, then more weight: a theme weighs the more, the fewer users have it, and "

@@ -1,8 +1,10 @@
 """The same SQL on a Spark cluster, whose executors read the files themselves."""
 
 import codecs
+import os
+import re
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from functools import reduce
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -20,17 +22,14 @@ from textclust.readers.logs.columns import ROLES
 from textclust.readers.logs.sources import Delimited, Parquet, Source
 from textclust.readers.logs.statements import Statements, is_document
 
+QUIET = {"ui.enabled": "false", "ui.showConsoleProgress": "false", "log.level": "ERROR"}
 SETTINGS = {
-    "spark.ui.enabled": "false",
-    "spark.ui.showConsoleProgress": "false",
-    "spark.log.level": "ERROR",
-    "spark.sql.session.timeZone": "UTC",
-    "spark.sql.execution.arrow.pyspark.enabled": "true",
-    "spark.sql.legacy.parquet.nanosAsLong": "true",
-    "spark.sql.legacy.javaCharsets": "true",
-    "spark.sql.optimizer.canChangeCachedPlanOutputPartitioning": "true",
+    "session.timeZone": "UTC",
+    "legacy.parquet.nanosAsLong": "true",
+    "legacy.javaCharsets": "true",
+    "optimizer.canChangeCachedPlanOutputPartitioning": "true",
 }
-ON_THIS_MACHINE = {"spark.driver.host": "127.0.0.1", "spark.driver.bindAddress": "127.0.0.1"}
+LOOPBACK = "127.0.0.1"
 
 
 class Spark:
@@ -113,19 +112,27 @@ def _address(path: Path) -> str:
 def session(master: str | None) -> Iterator[Spark]:
     """A session that the caller already has is used, and left running."""
     master = master or "local[*]"
+    try:
+        with ExitStack() as stack:
+            running = SparkSession.getActiveSession() or stack.enter_context(_started(master))
+            spark = running.newSession()
+            for name, value in SETTINGS.items():
+                spark.conf.set(f"spark.sql.{name}", value)
+            yield Spark(spark)
+    except (PySparkException, Py4JError) as error:
+        cause = " ".join(str(error).split("\n\tat ")[0].split())
+        raise InputError(f"Spark failed at {master}: {cause}", option="master") from error
+
+
+@contextmanager
+def _started(master: str) -> Iterator[SparkSession]:
+    settings = dict(QUIET)
+    if re.fullmatch(r"local(-cluster)?(\[.*\])?", master):
+        os.environ["SPARK_LOCAL_IP"] = LOOPBACK
+        settings |= {"driver.host": LOOPBACK, "driver.bindAddress": LOOPBACK}
+        settings["sql.shuffle.partitions"] = str(os.cpu_count() or 1)
     with TemporaryDirectory(prefix="textclust-") as folder:
-        settings = SETTINGS | {"spark.sql.warehouse.dir": folder}
-        settings |= ON_THIS_MACHINE if master.startswith("local") else {}
-        running = SparkSession.getActiveSession()
-        try:
-            spark = (
-                running or SparkSession.builder.master(master).config(map=settings).getOrCreate()
-            )
-            try:
-                yield Spark(spark.newSession() if running else spark)
-            finally:
-                if not running:
-                    spark.stop()
-        except (PySparkException, Py4JError) as error:
-            cause = " ".join(str(error).split("\n\tat ")[0].split())
-            raise InputError(f"Spark failed at {master}: {cause}", option="master") from error
+        settings["sql.warehouse.dir"] = folder
+        builder = SparkSession.builder.config(map={f"spark.{k}": v for k, v in settings.items()})
+        with builder.master(master).appName("textclust").getOrCreate() as spark:
+            yield spark
