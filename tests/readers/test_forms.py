@@ -120,6 +120,14 @@ def test_an_accent_after_200_kb(tmp_path):
     assert read(tmp_path / "a.csv")[-1] == ("01001", "Più sì che no", 2)
 
 
+@pytest.mark.parametrize(
+    ("header", "encoding"), [("时间,用户全名,事件名称", "gb18030"), ("課程,學年,成績", "big5")]
+)
+def test_chinese_in_the_header_alone(tmp_path, header, encoding):
+    (tmp_path / "a.csv").write_bytes((header + "\n2024,user,viewed" * 500).encode(encoding))
+    assert TableReader().sheets(tmp_path / "a.csv")[0].columns == header.split(",")
+
+
 def test_a_workbook_that_declares_its_size_as_one_cell(tmp_path):
     FRAME.to_excel(tmp_path / "a.xlsx", index=False)
     with (

@@ -1,10 +1,12 @@
 """Which files a path stands for, whether they can be read, and their text."""
 
 import gzip
+import io
 import zipfile
 import zlib
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
+from itertools import filterfalse
 from pathlib import Path
 
 import chardet
@@ -102,8 +104,9 @@ def read_bytes(path: Path, head: int | None = None) -> bytes:
 
 
 def encoding_of(data: bytes, path: Path) -> str:
-    # All of it, because the first accent may come late.
-    found = chardet.detect(data, include_encodings=ENCODINGS, max_bytes=max(len(data), 1))
+    # Every line that tells: an accent may come late, and digits would outvote a Chinese header.
+    telling = b"".join(filterfalse(bytes.isascii, io.BytesIO(data))) or data
+    found = chardet.detect(telling, include_encodings=ENCODINGS, max_bytes=max(len(telling), 1))
     if found["encoding"] is None:
         raise InputError(f"{path.name} is not a text file, although its name says so.")
     return found["encoding"]

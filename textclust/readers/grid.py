@@ -11,7 +11,7 @@ import pandas as pd
 from textclust.errors import InputError
 
 MOST_COLUMNS = 5000
-_PADDING = " \t\r\n\xa0\u3000\u200b\ufeff"
+_PADDING = "\0 \t\r\n\xa0\u3000\u200b\ufeff"
 
 
 @dataclass(frozen=True)

@@ -20,6 +20,7 @@ _TOTAL = re.compile(
 )
 # These could also be an answer or a name, so they count only at the foot of the table.
 _SUMMARY = re.compile(r"(sum|mean|average|media|平均值?) ?:?", re.IGNORECASE)
+_UNIT = re.compile(r"[-%]*|\(\D{0,12}\)|\[\D{0,12}\]")
 
 
 @dataclass(frozen=True)
@@ -105,8 +106,12 @@ def rows_without_data(body: pd.DataFrame, header: list[str]) -> dict[str, np.nda
     foot = _foot(body, filled, total | summary) if tabular else np.zeros_like(total)
     total = tabular & ~repeated & (total | (summary & foot & _has_numbers(body, summary & foot)))
     total &= _has_numbers(body, total) | foot
+    units = np.zeros_like(total)
+    if tabular and len(body) and filled[0]:
+        units[0] = all(_UNIT.fullmatch(cell) for cell in body.iloc[0])
     return {
         "empty row": filled == 0,
+        "row of units": units,
         "repeated header": tabular & repeated & (filled > 0),
         "total row": total,
         "note below the table": foot & (filled == 1) & ~total,

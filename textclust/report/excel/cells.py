@@ -93,7 +93,7 @@ class Page:
                 ends = (f"{get_column_letter(end)}{self.rows + 1}" for end in (first, last))
                 self.sheet.merged_cells.ranges.add(CellRange(":".join(ends)))
             if isinstance(value, str) and look not in ("title", "heading"):
-                scale = {"verdict": 0.95, "remark": 1.2}.get(look, 1.1)
+                scale = {"verdict": 1.05, "remark": 1.32}.get(look, 1.2)
                 lines = max(lines, lines_needed(value, scale * sum(self.widths[first - 1 : last])))
             cells += [self.cell(value, look), *(self.cell(None, look) for _ in range(columns - 1))]
         line = 15.5 if spans[0][1] == "verdict" else LINE_POINTS
