@@ -45,6 +45,28 @@ def test_noise_is_reported_as_bands():
     assert "bands of a continuum" in result.summary[0]
 
 
+def test_random_groups_are_not_even_bands():
+    result = assessed(changes={"labels": np.arange(120) % 3})
+    assert result.scores["structure"] == "continuum"
+    assert "overlap almost entirely" in result.summary[0]
+
+
+def test_a_group_that_was_cut_in_two_is_named():
+    rows = NOISE + 12 * (TRUTH == 2)[:, None]
+    assert (
+        "partly distinct: there are real gaps, but numbers 1 and 2 run together"
+        in assessed(rows).summary[0]
+    )
+
+
+@pytest.mark.parametrize(("traits", "expected"), [(False, "distinct"), (True, "continuum")])
+def test_answers_of_yes_and_no_are_judged_as_categories(traits, expected):
+    random = np.random.default_rng(0)
+    causes = random.normal(size=(120, 1)) if traits else 2.5 * np.eye(3)[TRUTH].repeat(4, 1) - 1.25
+    rows = (causes + random.normal(0, 0.8, (120, 12)) > 0).astype(float)
+    assert assessed(rows, stability=False).scores["structure"] == expected
+
+
 def test_a_stretched_cloud_is_stable_and_still_a_continuum():
     result = assessed(np.linspace(0, 100, 120)[:, None] + NOISE)
     assert result.scores["stability"] > 0.75

@@ -34,6 +34,14 @@ def test_counts_with_different_habits_are_distinct():
     assert is_distinct(np.log1p(random.poisson(habits * random.lognormal(0, 0.4, (300, 1)))), 3)
 
 
+def test_a_bent_continuum_has_no_gap():
+    random = np.random.default_rng(0)
+    angles = random.uniform(0, 1.5 * np.pi, 300)
+    assert not is_distinct(
+        np.c_[np.cos(angles), np.sin(angles)] + random.normal(0, 0.1, (300, 2)), 2
+    )
+
+
 def test_a_group_cut_in_two_is_one_island():
     rows = np.random.default_rng(0).normal(size=(300, 2))
     rows[:100, 0] += 12

@@ -43,8 +43,11 @@ def assess(grouping: Grouping, options: Options, known: Known) -> Result:
         group_noun=grouping.group_noun,
     )
     announce(f"Scoring the {grouping.group_noun}")
-    result = _with_verdict(result, grouping, stabilities, options)
-    result = _with_separation(result, grouping, options.seed)
+    separation = PairScores(np.nan, np.nan)
+    if grouping.features is not None:
+        separation = pair_scores(grouping.features, grouping.labels, grouping.metric, options.seed)
+    result = _with_verdict(result, grouping, separation, stabilities, options)
+    result = _with_separation(result, grouping, separation)
     labelled = truth(grouping, known.labels)
     result = with_labels(result, grouping, labelled)
     if known.profiles is not None:
@@ -125,10 +128,14 @@ def _structure(grouping: Grouping, seed: int) -> Structure | None:
 
 
 def _with_verdict(
-    result: Result, grouping: Grouping, stabilities: np.ndarray | None, options: Options
+    result: Result,
+    grouping: Grouping,
+    separation: PairScores,
+    stabilities: np.ndarray | None,
+    options: Options,
 ) -> Result:
     found, methods, members = _structure(grouping, options.seed), [], grouping.member_noun
-    score = structure_score(found, grouping)
+    score = structure_score(found, separation, grouping)
     if found and score.value and len(grouping.names) > 1:
         sampled = f", in a seeded sample of {STRUCTURE_ROWS:,}" if found.sampled else ""
         methods.append(
@@ -149,10 +156,7 @@ def _with_verdict(
     )
 
 
-def _with_separation(result: Result, grouping: Grouping, seed: int) -> Result:
-    found = PairScores(np.nan, np.nan)
-    if grouping.features is not None:
-        found = pair_scores(grouping.features, grouping.labels, grouping.metric, seed)
+def _with_separation(result: Result, grouping: Grouping, found: PairScores) -> Result:
     note = (
         "Silhouette and proximity-incidence come from a seeded sample of "
         f"{PAIR_ROWS:,} {grouping.member_noun}."

@@ -9,7 +9,7 @@ from scipy.special import fdtrc
 
 from textclust.algorithms.distances import ratio
 from textclust.scoring.geometry import Level, UndefinedError, log_determinant, squared_error
-from textclust.scoring.pairs import silhouettes
+from textclust.scoring.pairs import widths
 
 DUDA_Z = 3.2
 """The standard score that Milligan and Cooper (1985) found best."""
@@ -80,7 +80,7 @@ def davies_bouldin(at: Level) -> float:
 
 
 def silhouette(at: Level) -> float:
-    return silhouettes(at.cloud.matrix, at.labels).mean()
+    return widths(ratio(at.to_groups, at.sizes - at.members), at.labels).mean()
 
 
 def split(at: Level, after: Level) -> tuple[float, int]:

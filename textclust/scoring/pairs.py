@@ -43,7 +43,7 @@ def pair_scores(
             totals[start:] += terms.T @ members[block]
     return PairScores(
         _correlation(sums, counts, squares, members),
-        float(_widths(ratio(sums, counts), labels).mean()),
+        float(widths(ratio(sums, counts), labels).mean()),
         len(drawn) < len(assigned),
     )
 
@@ -52,7 +52,7 @@ def silhouettes(apart: np.ndarray, labels: np.ndarray) -> np.ndarray:
     """Each member's silhouette width from a matrix of dissimilarities; 0 if alone in its group."""
     groups, labels = np.unique(labels, return_inverse=True)
     members = np.eye(len(groups))[labels]
-    return _widths(ratio(apart @ members, members.sum(axis=0) - members), labels)
+    return widths(ratio(apart @ members, members.sum(axis=0) - members), labels)
 
 
 def margins(rows: np.ndarray, labels: np.ndarray, metric: Metric) -> np.ndarray:
@@ -65,12 +65,13 @@ def margins(rows: np.ndarray, labels: np.ndarray, metric: Metric) -> np.ndarray:
     result = np.full(len(labels), np.nan)
     if len(centres) > 1:
         blocks = [slice(start, start + 20 * BLOCK) for start in range(0, len(rows), 20 * BLOCK)]
-        widths = [_widths(distances(rows[block], centres, metric), own[block]) for block in blocks]
-        result[assigned] = np.concatenate(widths).clip(0)
+        parts = [widths(distances(rows[block], centres, metric), own[block]) for block in blocks]
+        result[assigned] = np.concatenate(parts).clip(0)
     return result
 
 
-def _widths(to_groups: np.ndarray, labels: np.ndarray) -> np.ndarray:
+def widths(to_groups: np.ndarray, labels: np.ndarray) -> np.ndarray:
+    """From -1 to 1, how much nearer each row is to its own group than to the next."""
     is_own = labels[:, None] == np.arange(to_groups.shape[1])
     own, other = to_groups[is_own], np.fmin.reduce(np.where(is_own, np.nan, to_groups), axis=1)
     return np.nan_to_num(ratio(other - own, np.maximum(own, other)))

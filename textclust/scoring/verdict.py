@@ -11,10 +11,16 @@ from textclust.scoring.stability import RELIABLE, STABLE
 from textclust.scoring.structure import FEWEST
 from textclust.wording import listed
 
+MIXED = 0.03
+"""A proximity-incidence correlation this near to 0 is what random groups have."""
 
-def structure_score(found: Structure | None, grouping: Grouping) -> Score:
+
+def structure_score(found: Structure | None, separation: PairScores, grouping: Grouping) -> Score:
     """`distinct`, `continuum` or None, with a reading that can open the report."""
     value, words = _judged(found, grouping)
+    if value == "continuum" and separation.proximity_incidence > -MIXED:
+        # Bands at least lie side by side.
+        words = f"The {grouping.group_noun} are not distinct: they overlap almost entirely"
     return Score("structure", value, f"{words}.", "Structure")
 
 

@@ -175,14 +175,18 @@ class Rows:
     def _values(self, column: str) -> set[str]:
         """The different answers in a column."""
         values = {v for sheet, name in self._each(column) if name for v in sheet.distinct(name)}
-        if len(values) > MOST_SPELLINGS or self.is_numeric(column):
+        if self._is_varied(column) or self.is_numeric(column):
             return values
         return {value for value in values if not means_no_answer(value, self.missing)}
+
+    def _is_varied(self, column: str) -> bool:
+        sheets = self._each(column)
+        return any(sheet.cells[name].nunique() > MOST_SPELLINGS for sheet, name in sheets if name)
 
     @cached_property
     def _ratings(self) -> dict[str, dict[str, int]]:
         """For each column of answers on a known scale, the number that each answer counts as."""
-        worded = (column for column in self._columns if not self.is_numeric(column))
+        worded = (c for c in self._columns if not self._is_varied(c) and not self.is_numeric(c))
         return _numbered({column: self._values(column) for column in worded})
 
     @property
@@ -201,9 +205,7 @@ class Rows:
 
 def _numbered(answers: Mapping[str, set[str]]) -> dict[str, dict[str, int]]:
     """Columns on one scale are numbered together, over the steps that any of them uses."""
-    left = {
-        column: values for column, values in answers.items() if 0 < len(values) <= MOST_SPELLINGS
-    }
+    left = {column: values for column, values in answers.items() if values}
     numbered = {}
     for scale in KNOWN_SCALES:
         step_of = [at for at, words in enumerate(scale.steps) for _ in words]
