@@ -13,6 +13,23 @@ ROUNDS = 3
 LIKENESS = 3
 
 
+def guided_groups(
+    rows: np.ndarray, known: np.ndarray, found: np.ndarray, seed: int = 0
+) -> np.ndarray:
+    """The known groups under their numbers, then any that they leave uncovered.
+
+    `found` is a grouping made without them. Its groups that hold no known row stay, as long as
+    there are no more groups than it had.
+    """
+    members = neighbours.indicators(found)
+    untouched = np.flatnonzero(~members[known >= 0].any(axis=0))
+    largest = untouched[np.argsort(-members.sum(axis=0)[untouched], kind="stable")]
+    anchors = known.copy()
+    for group in largest[: max(found.max() - known.max(), 0)]:
+        anchors[found == group] = anchors.max() + 1
+    return spread(rows, anchors, seed)
+
+
 def spread(rows: np.ndarray, known: np.ndarray, seed: int = 0) -> np.ndarray:
     """Labels for unit rows, where `known` has -1 for those without. Known labels stay.
 

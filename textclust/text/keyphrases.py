@@ -27,7 +27,7 @@ class Candidate:
     words: tuple[Word, ...]
     tags: str
     first: int
-    """How many words come before its first use."""
+    """The fewest words that come before it in a passage."""
     spellings: list[str] = field(default_factory=list)
     alone: int = 0
     """Its uses that are not within a longer phrase."""
@@ -47,7 +47,7 @@ class Candidate:
         shape = (1, 1, 0.35, 0.1)[len(self.words) - 1] * (1 if self.alone else 0.5)
         shape *= 0.7 ** ((self.tags[0] == "v") + (self.tags[-1] == "v"))
         shape *= 0.6 ** sum(word.key in VAGUE for word in self.words)
-        shape *= 0.6 if len(self.spellings[0]) == 2 else 1
+        shape *= 0.6 if len("".join(word.key for word in self.words)) == 2 else 1
         return shape * rarity**0.3 * uses**0.8 * early
 
 
@@ -62,8 +62,10 @@ def candidates(passages: Iterable[Tokens], stop: Collection[str] = ()) -> dict[s
             if key in VAGUE:
                 continue
             if key not in found:
-                found[key] = Candidate(words, tokens.tags[start:end], offset + start)
+                found[key] = Candidate(words, tokens.tags[start:end], start)
             phrase = found[key]
+            if (start, tokens.tags[start:end], words) < (phrase.first, phrase.tags, phrase.words):
+                phrase.first, phrase.tags, phrase.words = start, tokens.tags[start:end], words
             phrase.spellings.append(tokens.text[slice(*tokens.span(start, end))])
             phrase.alone += not before and not after
             phrase.before.add(before or str(offset + start))
@@ -140,6 +142,6 @@ def _says_something(phrase: Candidate) -> bool:
     """Speech repeats itself (`the model model`) and is full of `other problems`."""
     keys = [word.key for word in phrase.words]
     return len(set(keys)) == len(keys) and any(
-        word.key not in VAGUE and tag not in "AaDv" or word.rarity > 10.5
+        (word.key not in VAGUE and tag not in "AaDv") or word.rarity > 10.5
         for word, tag in zip(phrase.words, phrase.tags, strict=True)
     )

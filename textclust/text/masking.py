@@ -1,7 +1,6 @@
-"""Keeping people out of the outputs: contact details and listed names."""
+"""Keeping people out of the outputs: e-mail addresses and phone numbers."""
 
 import re
-from collections.abc import Mapping
 
 _EMAIL = re.compile(
     r"(?<![A-Za-zÀ-ž0-9_.+'%-])[A-Za-zÀ-ž0-9_.+'%-]+ ?[@＠] ?"
@@ -21,12 +20,21 @@ _NOT_A_PHONE = re.compile(
     )""",
     re.VERBOSE,
 )
-_LETTER = "A-Za-zÀ-ÖØ-öø-ɏͰ-ԯ"
+_SURELY_A_PHONE = re.compile(r"\+\d[\d -]{7,}\d|(?<!\d)(?:1[3-9]\d{9}|\d{3}-\d{3}-\d{4})(?!\d)")
 
 
 def mask_contacts(text: str) -> str:
     """The text with `[e-mail]` and `[phone]` for addresses and numbers of seven digits or more."""
-    return _DIGIT_RUN.sub(_phone, _EMAIL.sub("[e-mail]", text))
+    return _DIGIT_RUN.sub(_phone, _without_addresses(text))
+
+
+def mask_contacts_in_name(name: str) -> str:
+    """The same for the name of a file or a speaker, where a long number is more often an id."""
+    return _SURELY_A_PHONE.sub("[phone]", _without_addresses(name))
+
+
+def _without_addresses(text: str) -> str:
+    return _EMAIL.sub("[e-mail]", text) if "@" in text or "＠" in text else text
 
 
 def _phone(match: re.Match[str]) -> str:

@@ -8,6 +8,7 @@ from textclust.text.tokens import HAN
 
 ANYONE = "[name]"
 _LETTER = rf"[^\W\d_{HAN}]"
+_HUMP = "(?-i:(?<=[a-z])(?=[A-Z][a-z]))"
 _GAP = r"[\s_.·-]"
 
 
@@ -50,8 +51,10 @@ def _pieces(name: str) -> list[str]:
 def _pattern(name: str) -> str:
     """Whole words only, except in Chinese, which has no spaces between them."""
     body = f",?{_GAP}*".join(re.sub("['’]", "['’]", re.escape(piece)) for piece in _pieces(name))
-    before = f"(?<!{_LETTER})" if re.match(_LETTER, name) else ""
+    before = f"(?:(?<!{_LETTER})|{_HUMP})" if re.match(_LETTER, name) else ""
     after = (
-        r"(?!\d)" if name[-1].isdigit() else f"(?!{_LETTER})" * bool(re.match(_LETTER, name[-1]))
+        r"(?!\d)"
+        if name[-1].isdigit()
+        else f"(?:(?!{_LETTER})|{_HUMP})" * bool(re.match(_LETTER, name[-1]))
     )
     return f"{before}({body}){after}"

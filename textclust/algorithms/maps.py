@@ -1,0 +1,29 @@
+"""A flat map of a few hundred rows on which neighbours stay together."""
+
+import numpy as np
+
+from textclust.algorithms.density import principal_components
+from textclust.algorithms.neighbours import neighbour_graph
+
+STEPS = 200
+EARLY_STEPS = 60
+
+
+def neighbour_map(rows: np.ndarray) -> np.ndarray:
+    """t-SNE's descent on the neighbour graph, from the principal components, so without chance."""
+    wanted = neighbour_graph(rows).toarray().astype(np.float32)
+    wanted /= wanted.sum()
+    points = np.zeros((len(rows), 2), dtype=np.float32)
+    start = principal_components(rows, rows, 2)
+    points[:, : start.shape[1]] = 0.01 * start / (start.std() or 1)
+    velocity = np.zeros_like(points)
+    for step in range(STEPS):
+        squares = (points**2).sum(axis=1)
+        nearness = 1 / (1 + squares[:, None] + squares - 2 * points @ points.T)
+        # Stronger attraction gathers the groups first, and keeps them apart afterwards.
+        pull = (6 if step < EARLY_STEPS else 1.5) * wanted
+        forces = (pull - nearness / (nearness.sum() - len(rows))) * nearness
+        gradient = forces.sum(axis=1, keepdims=True) * points - forces @ points
+        velocity = 0.8 * velocity - len(rows) / 6 * gradient
+        points += velocity
+    return points.astype(float).round(3)

@@ -1,0 +1,124 @@
+"""Transcripts to keywords, keywords to themes, and themes back to what people said."""
+
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from textclust.analyses.interviews import attributes, qdpx, sections
+from textclust.analyses.interviews.codebook import FOUND_IN, found_in
+from textclust.analyses.interviews.evidence import code_passages
+from textclust.analyses.interviews.grouping import Themes, find_themes
+from textclust.analyses.interviews.material import Material, read_material
+from textclust.analyses.interviews.methods import methods, references
+from textclust.analyses.interviews.options import InterviewsOptions, ThemeOptions
+from textclust.analyses.interviews.vocabulary import Vocabulary, find_vocabulary
+from textclust.errors import InputError
+from textclust.progress import announce
+from textclust.readers.tables import TableReader
+from textclust.result import Result
+from textclust.scoring.assessment import assess
+from textclust.scoring.grouping import Grouping, Known
+from textclust.scoring.sections import appended
+
+PROFILE_KEYWORDS = 12
+
+
+def read(options: InterviewsOptions, reader: TableReader) -> Material:
+    if not options.files:
+        raise InputError("Give the transcripts, or a folder of them.", option="files")
+    return read_material(options, reader, texts="files", keywords="keywords")
+
+
+def analyse(material: Material, options: InterviewsOptions, known: Known) -> Result:
+    vocabulary = find_vocabulary(material, options.top)
+    return themed(material, vocabulary, options, replace(known, profiles=None), known.profiles)
+
+
+def themed(
+    material: Material,
+    vocabulary: Vocabulary,
+    options: ThemeOptions,
+    known: Known,
+    interviewees: pd.DataFrame | None = None,
+) -> Result:
+    """All that follows once the keywords are settled."""
+    themes = find_themes(vocabulary, material, options)
+    result = _assessed(material, vocabulary, themes, options, known)
+    result = sections.with_broader_themes(result, themes, vocabulary)
+    described = methods(material, vocabulary, themes, options)
+    if corpus := vocabulary.corpus:
+        announce("Finding quotations")
+        evidence = code_passages(material, corpus, themes)
+        if interviewees is not None:
+            result = attributes.with_attributes(result, evidence.counts, material, interviewees)
+            described.append(attributes.METHOD)
+        result = sections.with_evidence(result, evidence, material, corpus, vocabulary.keywords)
+        project = qdpx.project(material, result.groups, evidence.coded)
+        result = replace(result, attachments={"project.qdpx": project})
+        result = appended(result, summary=sections.who_was_heard(material, bool(options.speakers)))
+    return result.extended(
+        charts=sections.keyword_map(result, themes, vocabulary, front=True),
+        methods=described,
+        references=references(described),
+    )
+
+
+def _assessed(
+    material: Material, vocabulary: Vocabulary, themes: Themes, options: ThemeOptions, known: Known
+) -> Result:
+    keywords, has_vector = vocabulary.keywords, themes.vectors.any(axis=1)
+    reasons = np.where(has_vector, "the clusterer left it out", "no vector is known for it")
+    grouping = Grouping(
+        keywords,
+        themes.labels,
+        themes.names,
+        themes.vectors
+        if has_vector.all()
+        else np.where(has_vector[:, None], themes.vectors, np.nan),
+        "cosine",
+        themes.refit,
+        profiles=[
+            ", ".join(keywords[at] for at in its[:PROFILE_KEYWORDS]) for its in themes.ranked
+        ],
+        reasons=np.where(themes.labels < 0, reasons, None).tolist(),
+        details=_usage(material, vocabulary),
+        guided=np.array([keyword in vocabulary.themes for keyword in keywords]),
+        member_noun="keywords",
+        group_noun="themes",
+    )
+    hidden = {key: material.privacy.text(name) for key, name in options.names.items()}
+    known = Known(*(_respelt(one, material, vocabulary) for one in (known.labels, known.profiles)))
+    result = assess(grouping, options.model_copy(update={"names": hidden}), known)
+    # In the order in which a reader checks them: by theme, the most telling first.
+    order = np.concatenate([*themes.ranked, np.flatnonzero(themes.labels < 0)])
+    members = result.members.iloc[order].reset_index(drop=True)
+    origins = {row.group: found_in(row.group, row.name) for row in result.groups.itertuples()}
+    members[FOUND_IN] = members["group"].map(origins).astype("str")
+    return replace(result, members=members)
+
+
+def _usage(material: Material, vocabulary: Vocabulary) -> pd.DataFrame | None:
+    if vocabulary.corpus is None:
+        return None
+    uses = vocabulary.corpus.mentions
+    interviews = np.array([passage.interview for passage in material.passages])[uses["passage"]]
+    spread = pd.Series(interviews).groupby(uses["keyword"]).nunique()
+    spread = spread.reindex(range(len(vocabulary.keywords)), fill_value=0)
+    return pd.DataFrame(
+        {"mentions": vocabulary.uses(within_others=True), "interviews": spread.to_numpy()}
+    )
+
+
+def _respelt(
+    known: pd.Series | pd.DataFrame | None, material: Material, vocabulary: Vocabulary
+) -> pd.Series | pd.DataFrame | None:
+    """What the user knows of `Lesson plan` holds for `lesson plans`."""
+    if known is None:
+        return None
+    hide = material.privacy.text
+    given = [hide(word) for word in known.index]
+    known = known.map(lambda value: hide(value) if isinstance(value, str) else value)
+    known = known.set_axis(vocabulary.spelt(given))
+    exact_first = known.iloc[np.argsort(known.index != given, kind="stable")]
+    return exact_first[~exact_first.index.duplicated()]

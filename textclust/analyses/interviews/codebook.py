@@ -1,0 +1,89 @@
+"""Keywords with the user's own themes: a plain list, or an earlier report that was corrected."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+
+from textclust.codes import folded
+from textclust.options import Source
+from textclust.readers.tables import TableReader
+from textclust.readers.wordlists import THEME_HEADERS, Entry, read_entries, rows_of
+
+FOUND_IN = "found_in"
+"""The column of a report that keeps each keyword's theme as it was, to tell what was changed."""
+_FOUND = re.compile(r"(\d+)\. (.*)")
+
+
+def found_in(number: int, name: str) -> str:
+    return f"{number}. {name}"
+
+
+def read_codebook(source: Source | None, reader: TableReader) -> dict[str, str]:
+    """Each keyword's theme. One without a theme is left for the analysis to place."""
+    entries = read_entries(source, reader, "codebook")
+    if source is None:
+        return {}
+    if entries[0].under([FOUND_IN]) is None:
+        themes = [_theme(entry) for entry in entries]
+    else:
+        themes = _corrected(entries, _names_on_themes_sheet(source, reader))
+    spelling: dict[str, str] = {}
+    codebook: dict[str, str] = {}
+    for entry, theme in sorted(zip(entries, themes, strict=True), key=lambda pair: pair[1]):
+        theme = spelling.setdefault(theme.casefold(), theme)
+        if not theme:
+            entry.account.leave_out(1, "no theme", [f"row {entry.row}"])
+        elif codebook.setdefault(entry.word, theme) != theme:
+            reader.log.fault(
+                f"{entry.place}: '{entry.word}' is in both '{codebook[entry.word]}' and '{theme}'."
+                " A keyword has one theme.",
+                "codebook",
+            )
+    if not codebook:
+        reader.log.fault(
+            f"{entries[0].account.file} gives no themes. It needs the columns 'keyword' and 'theme'.",
+            "codebook",
+        )
+    return codebook
+
+
+def _theme(entry: Entry) -> str:
+    named = entry.under(THEME_HEADERS)
+    return "".join(entry.rest[:1]) if named is None else named
+
+
+def _corrected(entries: Sequence[Entry], renamed: dict[str, str]) -> list[str]:
+    """A keyword is moved by changing either its theme's number or its theme's name."""
+    rows = []
+    original: dict[str, str] = {}
+    for entry in entries:
+        found = _FOUND.fullmatch(entry.under([FOUND_IN]) or "")
+        was_number, was_name = found.groups() if found else ("", "")
+        original[was_number] = was_name
+        rows.append((entry.under(["group"]) or was_number, _theme(entry), was_number, was_name))
+    renamed = {n: name for n, name in renamed.items() if name and name != original.get(n)}
+    new_name = {original[n]: name for n, name in renamed.items() if n in original}
+    # A number stands for what most of the keywords that kept it are now called.
+    stayed: dict[str, Counter[str]] = defaultdict(Counter)
+    for number, name, was_number, _ in rows:
+        if number == was_number:
+            stayed[number][name] += 1
+    called = original | {
+        n: max(sorted(names), key=names.__getitem__) for n, names in stayed.items()
+    }
+    themes = [
+        called.get(number, f"Theme {number}") if number != was_number and name == was_name else name
+        for number, name, was_number, was_name in rows
+    ]
+    return [new_name.get(theme, theme) for theme in themes]
+
+
+def _names_on_themes_sheet(source: Source, reader: TableReader) -> dict[str, str]:
+    sheets = [grid for grid in reader.grids(source, "codebook") if grid.name == "Themes"]
+    rows = [cells for grid in sheets for cells in rows_of(grid).values()]
+    for at, cells in enumerate(rows):
+        headers = [folded(cell) for cell in cells]
+        if {"group", "name"} <= set(headers):
+            number, name = headers.index("group"), headers.index("name")
+            return {cells[number]: cells[name] for cells in rows[at + 1 :]}
+    return {}

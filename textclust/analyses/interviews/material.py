@@ -1,0 +1,140 @@
+"""Reading all that an analysis of themes is given."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from textclust.analyses.interviews.codebook import read_codebook
+from textclust.analyses.interviews.options import ThemeOptions
+from textclust.analyses.interviews.passages import Interview, Passage, cut
+from textclust.analyses.interviews.privacy import Privacy, read_privacy
+from textclust.errors import InputError
+from textclust.options import Sources
+from textclust.readers.tables import TableReader
+from textclust.readers.transcripts.reading import TextColumns, Transcript, read_transcripts
+from textclust.readers.transcripts.speakers import left_out
+from textclust.readers.transcripts.turns import Turn
+from textclust.readers.wordlists import read_entries
+from textclust.wording import flag
+
+MOST_KEYWORDS = 100_000
+WORD2VEC_ENDINGS = (".bin", ".txt", ".vec", ".w2v")
+
+
+@dataclass(frozen=True)
+class Material:
+    """With pseudonyms and masks in place."""
+
+    interviews: list[Interview]
+    passages: list[Passage]
+    """Sorted by their text, so that the order of files and rows has no effect."""
+    speakers: Counter[tuple[str, bool]]
+    """The turns of each speaker that were used, and that were not."""
+    keywords: list[str]
+    """The user's own, if any."""
+    stop_words: list[str]
+    terms: list[str]
+    synonyms: dict[str, str]
+    """From a variant to its keyword."""
+    codebook: dict[str, str]
+    word2vec: Path | None
+    privacy: Privacy
+
+
+def read_material(
+    options: ThemeOptions, reader: TableReader, texts: str, keywords: str
+) -> Material:
+    """`texts` and `keywords` name the options that hold them."""
+    privacy = read_privacy(options, reader)
+    hide = privacy.text
+
+    def cells(option: str) -> list[list[str]]:
+        entries = read_entries(getattr(options, option, None), reader, option, ragged=True)
+        return [[hide(cell) for cell in (entry.word, *entry.rest)] for entry in entries]
+
+    transcripts = _transcripts(getattr(options, texts), options, reader, texts, privacy)
+    chosen = [privacy.name(speaker) for speaker in options.speakers]
+    interviews, passages, speakers = _passages(transcripts, chosen, privacy)
+    if transcripts and not passages:
+        raise InputError(
+            "Only the interviewer speaks in these transcripts. Use --speakers all to keep everyone.",
+            option="speakers",
+        )
+    codebook = read_codebook(options.codebook, reader)
+    return Material(
+        interviews,
+        passages,
+        speakers,
+        keywords=_own_keywords(getattr(options, keywords), reader, keywords, privacy),
+        stop_words=[word for row in cells("stopwords") for word in row],
+        terms=[_without_frequency(row[0]) for row in cells("dictionary")],
+        synonyms={variant: row[0] for row in cells("synonyms") for variant in row[1:]},
+        codebook={hide(word): hide(theme) for word, theme in codebook.items()},
+        word2vec=next(iter(reader.files(options.word2vec, WORD2VEC_ENDINGS, "word2vec")), None),
+        privacy=privacy,
+    )
+
+
+def _transcripts(
+    sources: Sources, options: ThemeOptions, reader: TableReader, option: str, privacy: Privacy
+) -> list[Transcript]:
+    columns = TextColumns(options.text, options.interview, options.speaker)
+    others = [value for _, value in options if isinstance(value, Path)]
+    others += [path for path in options.files if option != "files" and isinstance(path, Path)]
+    found = read_transcripts(sources, reader, option, columns, others)
+    for at, one in enumerate(found):
+        names = {speaker: privacy.name(speaker) for speaker in {turn.speaker for turn in one.turns}}
+        turns = (Turn(names[t.speaker], t.place, privacy.text(t.text)) for t in one.turns)
+        found[at] = replace(one, turns=tuple(turns))
+    return sorted(found, key=lambda one: (naturally(privacy.name(one.name)), one.turns[0].text))
+
+
+def _passages(
+    transcripts: Sequence[Transcript], chosen: Sequence[str], privacy: Privacy
+) -> tuple[list[Interview], list[Passage], Counter[tuple[str, bool]]]:
+    interviews: list[Interview] = []
+    passages: list[Passage] = []
+    speakers: Counter[tuple[str, bool]] = Counter()
+    names: Counter[str] = Counter()
+    silenced = left_out([one.turns for one in transcripts], chosen)
+    reason = "not among the chosen speakers" if chosen else "the interviewer's turn"
+    for one, silent in zip(transcripts, silenced, strict=True):
+        speakers.update((turn.speaker, turn.speaker not in silent) for turn in one.turns)
+        # The turns within one cell of a table are no rows of their own.
+        skipped = [t.place for t in one.turns if t.speaker in silent]
+        skipped = [place for place in skipped if one.running or ", line" not in place]
+        one.account.leave_out(len(skipped), reason, skipped)
+        text, its = cut(len(interviews), one.turns, silent, one.running)
+        if its:
+            names[name := privacy.name(one.name)] += 1
+            name = name if names[name] == 1 else f"{name} ({names[name]})"
+            interviews.append(Interview(name, privacy.name(one.file), text, one.name))
+            passages += its
+    return interviews, sorted(passages, key=lambda passage: passage.text), speakers
+
+
+def _own_keywords(
+    sources: Sources, reader: TableReader, option: str, privacy: Privacy
+) -> list[str]:
+    words: set[str] = set()
+    for entry in read_entries(sources, reader, option):
+        if (word := privacy.text(entry.word)) in words:
+            entry.account.leave_out(1, "repeats an earlier word", [f"row {entry.row}"])
+        words.add(word)
+    if len(words) > MOST_KEYWORDS:
+        where = "The list" if option == "files" else flag(option)
+        message = f"{where} has {len(words):,} keywords; the limit is {MOST_KEYWORDS:,}."
+        raise InputError(message, option=option)
+    return sorted(words)
+
+
+def _without_frequency(term: str) -> str:
+    """jieba's dictionaries follow a Chinese word with its frequency and tag."""
+    return re.sub(r"(?<=[^\x00-\u2e7f])( \d+)?( [a-z]{1,4})?$", "", term)
+
+
+def naturally(name: str) -> list[str]:
+    """Sorts P2 before P10."""
+    return [part.zfill(20) if part.isdigit() else part for part in re.split(r"(\d+)", name)]

@@ -1,0 +1,77 @@
+"""Cutting what the chosen speakers said into passages, the units that are coded and quoted."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import accumulate, groupby
+
+from textclust.readers.transcripts.turns import Turn
+
+# In bytes of UTF-8, since a Chinese character, at three, says about as much as three letters.
+SHORTEST = 160
+LONGEST = 480
+_SENTENCE_END = re.compile(r"[.?!…][\"'”’)]*\s|[。？！；][”’）]*\s?|\n")
+_PAUSE = re.compile(r"[,，、;:：\s]+")
+
+
+@dataclass(frozen=True)
+class Interview:
+    name: str
+    file: str
+    text: str
+    """All its turns under their speakers' labels, as they are exported."""
+    key: str
+    """Its name before pseudonyms, by which its attributes are found. Never shown."""
+
+
+@dataclass(frozen=True, slots=True)
+class Passage:
+    text: str
+    interview: int
+    speaker: str
+    place: str
+    start: int
+    """Where it stands in the interview's text."""
+
+
+def cut(
+    number: int, turns: Sequence[Turn], left_out: Collection[str], running: bool
+) -> tuple[str, list[Passage]]:
+    """An interview's text and its passages. If `running`, a passage may span a speaker's turns."""
+    parts: list[str] = []
+    passages = []
+    length = 0
+    by_speaker = [list(its) for _, its in groupby(turns, key=lambda turn: turn.speaker)]
+    for block in by_speaker if running else [[turn] for turn in turns]:
+        speaker, said = block[0].speaker, "\n".join(turn.text for turn in block)
+        label = f"{speaker}: " if speaker else ""
+        starts = list(accumulate((len(turn.text) + 1 for turn in block), initial=0))
+        for start, end in () if speaker in left_out else _spans(said):
+            place = block[bisect_right(starts, start) - 1].place
+            at = length + len(label) + start
+            passages.append(Passage(said[start:end].rstrip(), number, speaker, place, at))
+        parts.append(f"{label}{said}\n\n")
+        length += len(parts[-1])
+    return "".join(parts), passages
+
+
+def _spans(text: str) -> Iterator[tuple[int, int]]:
+    start = 0
+    while start < len(text):
+        end = _end(text, start)
+        yield start, end
+        start = end
+
+
+def _end(text: str, start: int) -> int:
+    """The first end of a sentence that leaves the passage long enough, or else the last pause."""
+    head = text[start : start + LONGEST].encode()
+    shortest, longest = (start + len(head[:n].decode(errors="ignore")) for n in (SHORTEST, LONGEST))
+    sentence = _SENTENCE_END.search(text, shortest, longest)
+    if sentence and len(text[sentence.end() : longest + SHORTEST].encode()) > SHORTEST / 2:
+        return sentence.end()
+    if longest == len(text):
+        return longest
+    pauses = [pause.end() for pause in _PAUSE.finditer(text, shortest, longest)]
+    return sentence.end() if sentence else pauses[-1] if pauses else longest

@@ -1,0 +1,92 @@
+"""The coded transcripts as a REFI-QDA project, the exchange format of NVivo, MAXQDA and ATLAS.ti."""
+
+import hashlib
+import io
+import uuid
+import zipfile
+from itertools import count
+
+import pandas as pd
+from lxml import etree
+
+from textclust.analyses.interviews.material import Material
+from textclust.readers.transcripts.turns import tidied
+
+NAMESPACE = "urn:QDA-XML:project:1.0"
+
+
+def project(material: Material, groups: pd.DataFrame, coded: pd.DataFrame) -> bytes:
+    """Themes are codes, within their broader themes. Positions count characters from 0."""
+    writer = _Writer(material)
+    root = etree.Element(
+        f"{{{NAMESPACE}}}Project",
+        name="Interview themes",
+        origin="textclust",
+        nsmap={None: NAMESPACE},
+    )
+    user = writer.add(_child(root, "Users"), "User", name="textclust").get("guid")
+    codes = writer.codes(_child(_child(root, "CodeBook"), "Codes"), groups)
+    parent = _child(root, "Sources")
+    sources = [writer.add(parent, "TextSource", name=its.name) for its in material.interviews]
+    for source in sources:
+        source.set("plainTextPath", f"internal://{source.get('guid')}.txt")
+    themes: dict[int, list[int]] = {}
+    for at, theme in zip(coded["passage"].tolist(), coded["theme"].tolist(), strict=True):
+        themes.setdefault(at, []).append(theme)
+    for at in sorted(themes, key=lambda at: material.passages[at].start):
+        passage = material.passages[at]
+        selection = writer.add(
+            sources[passage.interview],
+            "PlainTextSelection",
+            name=passage.text[:60],
+            startPosition=str(passage.start),
+            endPosition=str(passage.start + len(passage.text)),
+        )
+        for theme in themes[at]:
+            coding = writer.add(selection, "Coding", creatingUser=user)
+            _child(coding, "CodeRef").set("targetGUID", codes[theme])
+
+    files = {"project.qde": etree.tostring(root, xml_declaration=True, encoding="utf-8")}
+    for source, interview in zip(sources, material.interviews, strict=True):
+        files[f"sources/{source.get('guid')}.txt"] = interview.text.encode()
+    return _zipped(files)
+
+
+class _Writer:
+    """Gives out GUIDs that depend on the texts alone, so that a rerun writes the same file."""
+
+    def __init__(self, material: Material) -> None:
+        texts = "".join(interview.text for interview in material.interviews)
+        self._numbers = count(int(hashlib.sha256(texts.encode()).hexdigest()[:31], 16))
+
+    def add(self, parent: etree._Element, tag: str, **attributes: str) -> etree._Element:
+        element = _child(parent, tag)
+        element.set("guid", str(uuid.UUID(int=next(self._numbers), version=4)))
+        for name, value in attributes.items():
+            element.set(name, tidied(value) if name == "name" else value)
+        return element
+
+    def codes(self, parent: etree._Element, groups: pd.DataFrame) -> list[str]:
+        broader = groups["broader_theme"] if "broader_theme" in groups else [None] * len(groups)
+        parents = {
+            name: parent if name is None else self.add(parent, "Code", name=name, isCodable="true")
+            for name in dict.fromkeys(broader)
+        }
+        guids = []
+        for above, name, keywords in zip(broader, groups["name"], groups["profile"], strict=True):
+            code = self.add(parents[above], "Code", name=name, isCodable="true")
+            _child(code, "Description").text = keywords
+            guids.append(code.get("guid"))
+        return guids
+
+
+def _child(parent: etree._Element, tag: str) -> etree._Element:
+    return etree.SubElement(parent, f"{{{NAMESPACE}}}{tag}")
+
+
+def _zipped(files: dict[str, bytes]) -> bytes:
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w") as archive:
+        for name, content in files.items():
+            archive.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED, compresslevel=1)
+    return buffer.getvalue()

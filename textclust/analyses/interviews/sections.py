@@ -1,0 +1,180 @@
+"""The tables, charts and sentences of a report on themes."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from textclust.algorithms.maps import neighbour_map
+from textclust.analyses.interviews import evidence as found
+from textclust.analyses.interviews.grouping import Themes
+from textclust.analyses.interviews.material import Material, naturally
+from textclust.analyses.interviews.vocabulary import Vocabulary
+from textclust.codes import folded
+from textclust.result import Chart, Result, Table
+from textclust.text.corpus import Corpus
+from textclust.text.themes import broader, name_from
+from textclust.wording import counted, listed, quoted
+
+MAPPED_KEYWORDS = 400
+HEAT_MAP_ROWS = 40
+FRONT_THEMES = 15
+
+
+def with_broader_themes(result: Result, themes: Themes, vocabulary: Vocabulary) -> Result:
+    above = broader(themes.vectors, themes.labels)
+    if above is None:
+        return result
+    names = np.array(result.groups["name"], dtype=object)
+    rows, titles = [], np.empty(len(names), dtype=object)
+    for number, family in enumerate(dict.fromkeys(above)):
+        its = np.flatnonzero(above == family)
+        leading = [themes.ranked[theme][:4] for theme in its]
+        words = [
+            vocabulary.keywords[at] for n in range(4) for top in leading for at in top[n : n + 1]
+        ]
+        titles[its] = f"{chr(ord('A') + number)}. {name_from(words)}"
+        sizes = result.groups["size"].to_numpy()[its]
+        rows.append((titles[its[0]], "; ".join(names[its]), sizes.sum()))
+    table = Table(
+        "broader_themes",
+        "Broader themes",
+        pd.DataFrame(rows, columns=["broader_theme", "themes", "keywords"]),
+        note="Themes that lie near each other, under their leading keywords.",
+    )
+    groups = result.groups.assign(broader_theme=pd.array(titles, dtype="str"))
+    return replace(result, groups=groups).extended(tables=[table])
+
+
+def keyword_map(result: Result, themes: Themes, vocabulary: Vocabulary, front: bool) -> list[Chart]:
+    """The most telling keywords of each theme, in the order in which they deserve a label."""
+    share = min(MAPPED_KEYWORDS / len(vocabulary.keywords), 1)
+    tops = [its[: max(round(share * len(its)), 1)] for its in themes.ranked]
+    if sum(map(len, tops)) < 4:
+        return []
+    ranks = np.concatenate([np.arange(len(top)) for top in tops])
+    shown = np.concatenate(tops)[np.argsort(ranks, kind="stable")]
+    points = neighbour_map(themes.vectors[shown])
+    names = np.array([f"{at}. {name}" for at, name in enumerate(result.groups["name"], 1)])
+    data = pd.DataFrame(
+        {
+            "x": points[:, 0],
+            "y": points[:, 1],
+            "theme": names[themes.labels[shown]],
+            "keyword": [vocabulary.keywords[at] for at in shown],
+        }
+    )
+    some = f" It shows the {len(shown)} most telling." if share < 1 else ""
+    note = f"Keywords that are alike lie together; the axes have no meaning.{some}"
+    title = "Map of the keywords"
+    return [Chart("scatter", title, data, "x", ("y",), "theme", "keyword", note=note, front=front)]
+
+
+def with_evidence(
+    result: Result,
+    evidence: found.Evidence,
+    material: Material,
+    corpus: Corpus,
+    keywords: list[str],
+) -> Result:
+    groups = result.groups.assign(
+        interviews=(evidence.counts > 0).sum(axis=0), passages=evidence.counts.sum(axis=0)
+    )
+    names = groups.set_index("group")["name"]
+    quotations = found.quotations(evidence, material)
+    quotations.insert(1, "theme", quotations["group"].map(names))
+    contexts = found.contexts(corpus, material, keywords)
+    contexts.insert(1, "theme", contexts["keyword"].map(result.members.set_index("id")["name"]))
+    by_interview, heat_map = _by_interview(evidence.counts, material, list(names))
+    return replace(result, groups=groups).extended(
+        summary=[_most_discussed(groups, len(material.interviews))],
+        tables=[
+            _overview(groups, quotations),
+            Table(
+                "quotations",
+                "Quotations",
+                quotations,
+                "The passages that show each theme best, word for word. Read one in its place "
+                "before you publish it.",
+            ),
+            by_interview,
+            Table(
+                "contexts",
+                "Keywords in context",
+                contexts,
+                f"Up to {found.CONTEXTS} uses of each keyword, from different interviews.",
+            ),
+        ],
+        charts=heat_map,
+    )
+
+
+def who_was_heard(material: Material, chosen: bool) -> list[str]:
+    used = [speaker for speaker, kept in material.speakers if kept and speaker]
+    silent = {speaker: turns for (speaker, kept), turns in material.speakers.items() if not kept}
+    if silent:
+        why = "as asked" if chosen else "as the interviewer (--speakers chooses others)"
+        return [
+            f"Left out {why}: {_speakers(silent)}, with {counted(sum(silent.values()), 'turn')}."
+        ]
+    if len(used) > 1 and not chosen:
+        return [
+            "The labels do not show who the interviewer is, so all speakers count: "
+            f"{_speakers(used)}. To leave some out, choose with --speakers."
+        ]
+    return []
+
+
+def _speakers(labels: Iterable[str]) -> str:
+    spellings = {folded(label): label or "no label" for label in sorted(labels, reverse=True)}
+    return quoted(sorted(spellings.values(), key=naturally))
+
+
+def _most_discussed(groups: pd.DataFrame, interviews: int) -> str:
+    top = groups.nlargest(3, "passages")
+    themes = listed(f"'{row.name}' ({row.passages:,})" for row in top.itertuples())
+    return f"In {counted(interviews, 'interview')}, the most passages are about {themes}."
+
+
+def _overview(groups: pd.DataFrame, quotations: pd.DataFrame) -> Table:
+    best = quotations.drop_duplicates("group").set_index("group")
+    source = best["interview" if "interview" in best else "file"] + ", " + best["position"]
+    frame = groups[["group", "name", "interviews", "passages", "profile"]].head(FRONT_THEMES)
+    frame = frame.assign(
+        quotation=frame["group"].map("“" + best["quotation"] + "” (" + source + ")")
+    )
+    more = f"The {FRONT_THEMES} largest of {len(groups)}. " if len(groups) > FRONT_THEMES else ""
+    return Table(
+        "overview",
+        "Themes at a glance",
+        frame,
+        note=f"{more}To correct them, change names or numbers on the sheet Keywords, and run again "
+        "with this workbook as --codebook.",
+        labels={"group": "No.", "name": "Theme", "profile": "Keywords"},
+        front=True,
+    )
+
+
+def _by_interview(
+    counts: np.ndarray, material: Material, names: list[str]
+) -> tuple[Table, list[Chart]]:
+    headers = {f"theme_{at}": f"{at}. {name}" for at, name in enumerate(names, 1)}
+    interviews = [interview.name for interview in material.interviews]
+    frame = pd.DataFrame(counts, columns=list(headers))
+    frame.insert(0, "interview", interviews)
+    table = Table(
+        "themes_by_interview",
+        "Themes by interview",
+        frame,
+        note="The number of passages (a few sentences each) on each theme.",
+        labels=headers,
+        shaded=dict.fromkeys(headers, (0.0, float(counts.max(initial=1)))),
+    )
+    if not 1 < len(counts) <= HEAT_MAP_ROWS:
+        return table, []
+    shares = 100 * counts / np.maximum(counts.sum(axis=1, keepdims=True), 1)
+    data = pd.DataFrame(shares.round(), columns=list(headers.values()))
+    data.insert(0, "Interview", interviews)
+    title = "What each interview is about (% of its coded passages)"
+    return table, [Chart("heatmap", title, data, "Interview", tuple(headers.values()))]

@@ -1,0 +1,122 @@
+"""Step 1: which keywords there are, and where each is used."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from textclust.analyses.interviews.material import Material
+from textclust.errors import InputError
+from textclust.progress import announce, track
+from textclust.text.corpus import Corpus
+from textclust.text.keyphrases import corpus_keywords
+from textclust.text.lexicon import is_ordinary
+from textclust.text.mentions import find_mentions
+from textclust.text.tagging import Tagger
+from textclust.text.tokens import Tokens, has_chinese
+
+USUAL_KEYWORDS = 550
+FEWEST_KEYWORDS = 60
+"""Up to this many, a phrase that is used only once will do."""
+NAME_RARITY = 12
+
+
+@dataclass(frozen=True)
+class Vocabulary:
+    keywords: list[str]
+    """Sorted."""
+    themes: dict[str, str]
+    """The codebook, under the keywords' own spellings."""
+    corpus: Corpus | None
+    tagger: Tagger
+
+    def uses(self, within_others: bool) -> np.ndarray:
+        if self.corpus is None:
+            return np.zeros(len(self.keywords), dtype=int)
+        mentions = self.corpus.mentions
+        used = mentions["keyword"][~mentions["within"] | within_others]
+        return np.bincount(used, minlength=len(self.keywords))
+
+    def spelt(self, words: Iterable[str]) -> list[str]:
+        return _spelt(words, self.keywords, self.tagger)
+
+
+def find_vocabulary(material: Material, top: int | None) -> Vocabulary:
+    texts = [passage.text for passage in material.passages]
+    whole = [*material.terms, *material.synonyms, *material.synonyms.values(), *material.stop_words]
+    tagger = Tagger(whole, sample=texts[:: len(texts) // 200 + 1])
+    tagged = [tagger(text) for text in track(texts, "Reading the words")]
+    found = material.keywords or _extracted(material, tagged, tagger, top)
+    if material.keywords:
+        spelt = _spelt(material.codebook, found, tagger)
+    else:  # The codebook's spellings win.
+        spelt, found = list(material.codebook), _spelt(found, material.codebook, tagger)
+    keywords = sorted({*found, *spelt})
+    themes = dict(zip(spelt, material.codebook.values(), strict=True))
+    if not tagged:
+        return Vocabulary(keywords, themes, None, tagger)
+
+    mentions = _mentions(keywords, tagged, material.synonyms, tagger)
+    if not material.keywords:
+        # An extracted word that is only ever part of longer keywords adds nothing to them.
+        standing = {keywords[at] for at in mentions["keyword"][~mentions["within"]].unique()}
+        kept = np.array([word in standing or word in themes for word in keywords], dtype=bool)
+        keywords = [word for word, keep in zip(keywords, kept, strict=True) if keep]
+        mentions = mentions[kept[mentions["keyword"]]].reset_index(drop=True)
+        mentions["keyword"] = (kept.cumsum() - 1)[mentions["keyword"]]
+    if not keywords:
+        raise InputError(
+            "No keywords were found: the texts hold no nouns apart from stop words.", option="files"
+        )
+    return Vocabulary(keywords, themes, Corpus(tagged, mentions), tagger)
+
+
+def _extracted(
+    material: Material, tagged: list[Tokens], tagger: Tagger, top: int | None
+) -> list[str]:
+    announce("Finding the keywords")
+    by_interview = defaultdict(list)
+    for passage, tokens in zip(material.passages, tagged, strict=True):
+        by_interview[passage.interview].append(tokens)
+    stop = {*map(tagger.key, material.stop_words), *_names(material, tagger)}
+    found = corpus_keywords(
+        by_interview.values(), top or USUAL_KEYWORDS, stop, top or FEWEST_KEYWORDS
+    )
+    preferred = [*material.synonyms.values(), *material.terms]
+    variants = set(map(tagger.key, material.synonyms))
+    return preferred + [
+        word for word in _spelt(found, preferred, tagger) if tagger.key(word) not in variants
+    ]
+
+
+def _names(material: Material, tagger: Tagger) -> set[str]:
+    """The keys of speakers' names and pseudonyms, but not of a role such as `Teacher`."""
+    labels = {speaker for speaker, _ in material.speakers} | {*material.privacy.pseudonyms.values()}
+    names = {tagger.key(label) for label in labels if len(tagger(label).words) > 1}
+    for word in (word for label in labels for word in tagger(label).words):
+        if word.rarity > NAME_RARITY if has_chinese(word.key) else not is_ordinary(word.key):
+            names.add(word.key)
+    return names
+
+
+def _spelt(words: Iterable[str], like: Iterable[str], tagger: Tagger) -> list[str]:
+    """The words, each as it is spelt in `like` if that has it or a variant of it."""
+    words, exact = list(words), set(like)
+    if exact.issuperset(words):
+        return words
+    by_key = {tagger.key(word): word for word in sorted(exact, reverse=True)}
+    by_key.pop("", None)
+    return [word if word in exact else by_key.get(tagger.key(word), word) for word in words]
+
+
+def _mentions(
+    keywords: list[str], tagged: list[Tokens], synonyms: dict[str, str], tagger: Tagger
+) -> pd.DataFrame:
+    numbers = defaultdict(list)
+    for number, keyword in enumerate(keywords):
+        numbers[tagger.key(keyword)].append(number)
+    for variant, keyword in synonyms.items():
+        numbers.setdefault(tagger.key(variant), numbers.get(tagger.key(keyword), []))
+    return find_mentions(tagged, {key: its for key, its in numbers.items() if key and its})

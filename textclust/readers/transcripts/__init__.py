@@ -1,0 +1,1 @@
+"""Transcripts in any usual format, as turns with their speakers and places."""

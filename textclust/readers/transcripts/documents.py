@@ -1,0 +1,121 @@
+"""From each kind of document to lines of text that know where they stand."""
+
+import html
+import logging
+import re
+import zipfile
+from collections import Counter
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from textclust.errors import InputError
+from textclust.readers.files import check_size, damaged, ending, read_text
+
+
+class Line(NamedTuple):
+    text: str
+    place: str
+    wrapped: bool = False
+    """It may carry on the sentence of the line before."""
+    speaker: str = ""
+    """Where the format itself says who speaks."""
+
+
+def plain_lines(text: str) -> Iterator[Line]:
+    before = ""
+    for number, line in enumerate(text.split("\n"), 1):
+        yield Line(line, f"line {number}", wrapped=bool(before.strip()))
+        before = line
+
+
+def _text(path: Path) -> Iterator[Line]:
+    return plain_lines(read_text(path))
+
+
+def _markdown(path: Path) -> Iterator[Line]:
+    """A heading is dropped unless it turns out to name a speaker."""
+    for line in _text(path):
+        text = re.sub(r"!?\[([^\[\]]*)\]\([^()]*\)", r"\1", line.text)
+        yield line._replace(text=re.sub(r"^\s*(?:>|[-+*]\s)+|\*+|__|`+|^[-=]{3,}$", "", text))
+
+
+def _word(path: Path) -> Iterator[Line]:
+    import docx
+    from docx.opc.exceptions import OpcError
+    from docx.table import Table
+
+    with damaged(path, OpcError, zipfile.BadZipFile, KeyError, ValueError, SyntaxError):
+        blocks = list(docx.Document(str(path)).iter_inner_content())
+    counts: Counter[bool] = Counter()
+    for block in blocks:
+        counts[is_table := isinstance(block, Table)] += 1
+        if isinstance(block, Table):
+            for number, row in enumerate(block.rows, 1):
+                # A merged cell appears once for each column that it covers.
+                cells = list(dict.fromkeys(cell.text.strip() for cell in row.cells))
+                yield from _table_row(cells, f"table {counts[is_table]}, row {number}")
+        else:
+            # Unlike `block.text`, this includes tracked insertions.
+            runs = block._p.xpath("./w:r | ./*[not(self::w:del or self::w:moveFrom)]/w:r")
+            for at, text in enumerate("".join(run.text for run in runs).split("\n")):
+                yield Line(text, f"paragraph {counts[is_table]}", wrapped=at > 0)
+
+
+def _table_row(cells: list[str], place: str) -> Iterator[Line]:
+    """Cells for a number, a time, a speaker and what was said, in any order but the speaker's."""
+    times = [cell for cell in cells if re.fullmatch(r"[\d:.,\s\[\]()–-]*", cell)]
+    words = [cell for cell in cells if cell not in times]
+    speaker = words.pop(0).rstrip(":：") if len(words) > 1 and len(words[0]) <= 40 else ""
+    if speaker.lower() not in ("speaker", "name", "who", "time", "说话人", "发言人", "时间"):
+        place = ", ".join([place, *(time for time in times[:2] if ":" in time)])
+        yield Line(" ".join(words), place, speaker=speaker)
+
+
+def _pdf(path: Path) -> Iterator[Line]:
+    from pypdf import PdfReader
+    from pypdf.errors import DependencyError, PyPdfError
+
+    logging.getLogger("pypdf").setLevel(logging.ERROR)  # It reports each flaw that it mends.
+    with damaged(path, PyPdfError, DependencyError, KeyError, TypeError, ValueError):
+        pages = [page.extract_text().strip().splitlines() for page in PdfReader(path).pages]
+    if not any(pages):
+        raise InputError(f"{path.name} holds no text. If it is a scan, run text recognition on it.")
+    edges = Counter(line for page in pages for line in {*page[:1], *page[-1:]})
+    for number, page in enumerate(pages, 1):
+        for at, text in enumerate(page):
+            is_running = edges[text] > max(len(pages) / 2, 2) or re.fullmatch(
+                r"(?i)\W*(page|第)?\s*\d+\s*(页|(of|/)\s*\d+)?\W*", text
+            )
+            if not (is_running and at in (0, len(page) - 1)):
+                yield Line(text, f"page {number}", wrapped=True)
+
+
+def _captions(path: Path) -> Iterator[Line]:
+    import webvtt
+    from webvtt.errors import MalformedCaptionError, MalformedFileError
+
+    lines = read_text(path).strip().split("\n")
+    with damaged(path, MalformedCaptionError, MalformedFileError):
+        captions = webvtt.from_buffer(lines, format=ending(path)[1:]).captions
+    for caption in captions:
+        time = caption.start.partition(".")[0]
+        for text in caption.text.split("\n"):
+            text = html.unescape(text).removeprefix("- ").removeprefix(">> ")
+            yield Line(text, time, True, html.unescape(caption.voice or "").strip())
+
+
+_READERS = {
+    ".txt": _text,
+    ".md": _markdown,
+    ".docx": _word,
+    ".pdf": _pdf,
+    ".vtt": _captions,
+    ".srt": _captions,
+}
+ENDINGS = tuple(_READERS)
+
+
+def lines_of(path: Path) -> list[Line]:
+    check_size(path)
+    return list(_READERS[ending(path)](path))

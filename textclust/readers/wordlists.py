@@ -1,0 +1,136 @@
+"""Lists of words as people type them: with or without a header, in a text file or a table."""
+
+import csv
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+
+from textclust.codes import folded
+from textclust.errors import InputError
+from textclust.options import Sources, each
+from textclust.readers import formats
+from textclust.readers.files import ending, read_text
+from textclust.readers.grid import Grid
+from textclust.readers.log import Account
+from textclust.readers.tables import TableReader
+from textclust.readers.transcripts.turns import tidied
+
+WORD_HEADERS = (
+    *("keyword", "keywords", "word", "words", "term", "terms", "phrase", "keyphrase"),
+    *("stop word", "stop words", "关键词", "词", "词语", "词汇", "停用词", "id"),
+)
+THEME_HEADERS = (
+    "theme",
+    "group name",
+    "label",
+    "category",
+    "code",
+    "主题",
+    "类别",
+    "name",
+    "group",
+)
+_OTHER_HEADERS = {*map(folded, THEME_HEADERS), "count", "frequency", "variants", "词频", "频次"}
+HEADER_ROWS = 10
+
+Rows = dict[int, list[str]]
+
+
+@dataclass(frozen=True)
+class Entry:
+    word: str
+    rest: tuple[str, ...]
+    """The filled cells to its right."""
+    named: dict[str, str]
+    """The other cells by their folded header, if there is one."""
+    row: int
+    account: Account
+
+    @property
+    def place(self) -> str:
+        return f"{self.account.file}, row {self.row}"
+
+    def under(self, headers: Iterable[str]) -> str | None:
+        """The cell under the first of these headers that the list has."""
+        return next((self.named[key] for key in map(folded, headers) if key in self.named), None)
+
+
+def read_entries(
+    sources: Sources | None,
+    reader: TableReader,
+    option: str,
+    headers: Sequence[str] = WORD_HEADERS,
+    ragged: bool = False,
+) -> list[Entry]:
+    """The words under one of `headers` or, without any, in the first column.
+
+    Tabs part the cells of a .txt file. If `ragged`, so do commas and the like, in a .csv file
+    too, whose rows may then differ in length.
+    """
+    entries = []
+    for title, rows, headed in _tables(sources, reader, option, ragged):
+        rows = {row: cells for row, cells in rows.items() if any(cells)}
+        header, column = _header(rows, [folded(word) for word in headers], headed)
+        names = [folded(cell) for cell in rows.get(header, [])]
+        account = reader.log.account(title, option, sum(row > header for row in rows))
+        account.layouts.append("word list" if header else "word list without a header")
+        reader.log.recognised |= option == "files" and bool({"keyword", "word"} & set(names))
+        for row, cells in rows.items():
+            if row > header and any(cells[column : column + 1]):
+                named = dict(zip(names, cells + [""] * len(names), strict=False))
+                named.pop(names[column] if names[column:] else "", None)
+                rest = tuple(filter(None, cells[column + 1 :]))
+                entries.append(Entry(cells[column], rest, named, row, account))
+            elif row > header:
+                account.leave_out(1, "no word", [f"row {row}"])
+        if not account.used:
+            raise InputError(f"{title} holds no words.", option=option)
+    return entries
+
+
+def rows_of(grid: Grid) -> Rows:
+    cells = grid.cells.to_numpy().tolist()
+    return {row: list(map(tidied, its)) for row, its in enumerate(cells, 1)}
+
+
+def _tables(
+    sources: Sources | None, reader: TableReader, option: str, ragged: bool
+) -> Iterator[tuple[str, Rows, bool]]:
+    frames = [source for source in each(sources) if not isinstance(source, Path)]
+    for source in [*reader.files(sources, formats.ENDINGS, option), *frames]:
+        if isinstance(source, Path) and ending(source) in (".txt", ".csv" if ragged else ".txt"):
+            lines = enumerate(read_text(source).split("\n"), 1)
+            yield source.name, {row: _cells(line, ragged) for row, line in lines}, False
+        else:
+            grid = max(reader.grids(source, option), key=_likelihood)
+            yield grid.title, rows_of(grid), grid.headed
+
+
+def _cells(line: str, ragged: bool) -> list[str]:
+    if line.startswith("# "):
+        return []
+    marks = [mark for mark in ("\t;=,，、；" if ragged else "\t") if mark in line]
+    cells = next(csv.reader([line], delimiter=marks[0], skipinitialspace=True)) if marks else [line]
+    return list(map(tidied, cells))
+
+
+def _likelihood(grid: Grid) -> tuple[bool, int]:
+    """A sheet named for keywords is the likeliest, and then the longest."""
+    return folded(grid.name or "") in WORD_HEADERS, len(grid.cells)
+
+
+def _header(rows: Rows, headers: list[str], headed: bool) -> tuple[int, int]:
+    """The header's row, or 0, and the column of the words."""
+    first = min((at for cells in rows.values() for at, cell in enumerate(cells) if cell), default=0)
+    widest_above = 0
+    for row, cells in islice(rows.items(), HEADER_ROWS):
+        names, width = [folded(cell) for cell in cells], sum(map(bool, cells))
+        # Further down, `term` is just a word, unless a gap or its width sets it off from a title.
+        if row - 1 not in rows or width > widest_above:
+            if known := [name for name in headers if name in names]:
+                return row, names.index(known[0])
+            if _OTHER_HEADERS.intersection(names[first + 1 :]):
+                return row, first
+        widest_above = max(widest_above, width)
+    return int(headed), first
