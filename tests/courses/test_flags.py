@@ -3,6 +3,7 @@ import pandas as pd
 import pytest
 from scipy import stats
 
+import textclust
 from benchmarks.simulated.courses import responses, steady_levels, with_falls
 from textclust.analyses.courses import evidence
 from textclust.analyses.courses.flags import flags_of
@@ -51,6 +52,13 @@ def test_a_flag_needs_both_size_and_evidence(flags, counted):
         " 95% interval 43–57),"
         " from 80% in 2022/23."
     )
+
+
+def test_one_low_year_is_named_on_the_first_page_but_is_no_flag(counted):
+    lines = {course: line[:1] for course, line in STEADY.items()} | {"low": [30]}
+    tables = textclust.courses(counted(lines), answers="1..2", stability=False).tables
+    assert tables["to_look_at"]["course"].tolist() == ["low"]
+    assert tables["flags"].empty
 
 
 def test_asking_one_thing_ten_times_adds_no_evidence(flags):

@@ -1,5 +1,6 @@
 """What the files of a report hold, and what they must not."""
 
+import re
 import zipfile
 from pathlib import Path
 
@@ -72,9 +73,8 @@ def reports(tmp_path_factory):
             out=out,
         )
         texts = text_of_each_file(out)
-        for digest in result.provenance["inputs"].values():
-            texts = {name: text.replace(digest, "") for name, text in texts.items()}
-        found.append((result, texts))
+        # The hashes of the input files differ, of course.
+        found.append((result, {n: re.sub("[0-9a-f]{64}", "", text) for n, text in texts.items()}))
     return found
 
 
@@ -101,6 +101,19 @@ def test_a_programmes_workbook_has_only_its_own_courses(reports):
     assert all(word in physics and word not in history for word in ("PHYS", "Physics"))
     assert all(word in history and word not in physics for word in ("HIST", "History"))
     assert "All courses" in physics
+
+
+def test_themes_do_not_carry_another_programmes_words():
+    rooms = [f"The HIST1 seminar room {number} was cold and dark" for number in range(30)]
+    rooms += [f"The seminar room {number} was cold and dark" for number in range(5)]
+    exercises = [f"Weekly exercises on sheet {number} were useful" for number in range(15)]
+    forms = pd.DataFrame({"course": ["HIST1"] * 30 + ["PHYS1"] * 20, "comments": rooms + exercises})
+    forms = forms.assign(programme=forms["course"].str[0], Q1="Agree")
+    result = textclust.courses(forms, model="none", stability=False)
+    assert "hist1" in result.tables["themes"]["keywords"].sum().lower()
+    physics = result.parts["programmes/P"].tables
+    assert physics["themes"]["comments"].sum() == 20
+    assert not any("hist1" in table.to_csv().lower() for table in physics.values())
 
 
 def test_one_student_with_many_forms_is_one_person(shares):

@@ -56,6 +56,7 @@ class Scale:
     points: tuple[int, ...]
     ends: tuple[int, int] | None = None
     """The worst and the best number of a numeric scale."""
+    direction: Direction = "normal"
     evaluative: bool = True
     """False where the labels alone do not show that a question rates the course, as yes and no."""
 
@@ -75,16 +76,20 @@ class Scale:
 
     def directed(self, direction: Direction) -> "Scale":
         """The scale for a question whose good end is the other one, or the middle."""
-        if direction == "normal" or (direction == "middle" and self.points[-1] < 0):
+        if direction in ("normal", self.direction) or self.direction == "middle":
             return self
         if direction == "reversed":
             ends = self.ends and (self.ends[1], self.ends[0])
             name = f"{self.name}, reversed"
-            return replace(self, name=name, points=self.points[::-1], ends=ends)
+            return replace(
+                self, name=name, points=self.points[::-1], ends=ends, direction=direction
+            )
         if len(self.steps) % 2 == 0:
             raise ValueError(f"the scale {self.name} has no middle answer")
         points = tuple(-abs(step) or 1 for step in _centred(len(self.steps)))
-        return replace(self, name=f"{self.name}, best in the middle", points=points)
+        return replace(
+            self, name=f"{self.name}, best in the middle", points=points, direction=direction
+        )
 
 
 def _centred(length: int) -> tuple[int, ...]:

@@ -108,7 +108,9 @@ def _report(
     flags = findings.flags[findings.flags["course"].isin(own.courses.index)]
     spread = answers.spread_of(own)
     comment_tables, comment_charts = comment_sections(findings.comments, own)
-    sheets = [*front.front_tables(flags, own), tables.flag_table(flags, own, options)]
+    # One low year is worth a line on the first page, but is not persistently low.
+    flagged = flags if len(everyone.years) > 1 else flags[:0]
+    sheets = [*front.front_tables(flags, own), tables.flag_table(flagged, own, options)]
     if len(everyone.years) > 1:
         sheets.append(tables.overview(own, everyone, flags, options))
     sheets.append(tables.course_years(own, options))
@@ -146,7 +148,7 @@ def _report(
 def _overall_charts(own: Figures, flags: pd.DataFrame, spread: pd.DataFrame) -> list[Chart]:
     """The first two go on the first page, if they are compact."""
     concerns, compact, others = front.shortlists(flags)[0], [], []
-    if len(concerns):
+    if len(concerns) and len(own.years) > 1:
         compact.append(charts.flagged_lines(concerns[:FRONT_LINES], own))
     if len(spread):
         if len(own.paragraph_names) <= charts.MOST_LINES:

@@ -32,7 +32,7 @@ def spread_of(figures: Figures) -> pd.DataFrame:
         .items()
         if count
     ]
-    keys = ["question", "step", "answer", "side", "best_in_middle"]
+    keys = ["question", "step", "answer", "side", "direction"]
     spread = pd.DataFrame(rows, columns=[*keys, "count"]).groupby(keys, as_index=False).sum()
     spread["percent"] = 100 * spread["count"] / spread.groupby("question")["count"].transform("sum")
     spread = spread.round(10).assign(year=latest["year"].max())
@@ -40,13 +40,13 @@ def spread_of(figures: Figures) -> pd.DataFrame:
     return spread.loc[place.sort_values(kind="stable").index]
 
 
-def _placed(scale: Scale, code: int) -> tuple[int, str, str, bool]:
-    """An answer's step from the scale's centre, its label, its side, and the kind of scale."""
+def _placed(scale: Scale, code: int) -> tuple[int, str, str, str]:
+    """An answer's step from the scale's centre, its label, its side, and the scale's direction."""
     label, points = scale.answers[code]
     step = next(at for at, labels in enumerate(scale.steps) if label in labels)
     at_end = step in (0, len(scale.steps) - 1) and len(scale.steps) > 3
     side = SIDES[2 + np.sign(points) * (1 + at_end)]
-    return 2 * step - len(scale.steps) + 1, label, side, max(scale.points[0], scale.points[-1]) < 0
+    return 2 * step - len(scale.steps) + 1, label, side, scale.direction
 
 
 def _titled(title: str, spread: pd.DataFrame) -> str:
@@ -106,6 +106,8 @@ def paragraph_bars(spread: pd.DataFrame, figures: Figures) -> Chart:
 
 def question_bars(spread: pd.DataFrame) -> list[Chart]:
     percents, title = _sides(spread), _titled("Answers by question", spread)
+    turned = spread.loc[spread["direction"] == "reversed", "question"]
+    percents = percents.rename({question: f"(reversed) {question}" for question in turned})
     pages = np.array_split(np.arange(len(percents)), -(-len(percents) // BARS_PER_CHART))
     charts = [
         _by_side(
@@ -113,7 +115,7 @@ def question_bars(spread: pd.DataFrame) -> list[Chart]:
         )
         for number, page in enumerate(pages, 1)
     ]
-    middle = spread[spread["best_in_middle"].astype(bool)].sort_values("step", kind="stable")
+    middle = spread[spread["direction"] == "middle"].sort_values("step", kind="stable")
     if len(middle):
         steps = middle.drop_duplicates("answer").set_index("answer")["step"]
         percents = middle.groupby(["question", "answer"])["percent"].sum().unstack(fill_value=0)
@@ -145,7 +147,9 @@ def reliability(evaluations: Evaluations, figures: Figures, min_people: int) -> 
             # A survey may use only some of a scale's steps, and those count as evenly spaced.
             steps = np.flatnonzero(np.bincount(points.view(np.uint8).ravel())).astype(np.uint8)
             alpha = evidence.cronbach_alpha(np.searchsorted(np.sort(steps.view(np.int8)), points))
-            rows.append((name, len(questions), len(points), round(alpha, 10), _reading(alpha)))
+            rows.append(
+                (name, len(questions), len(points), round(alpha, 10), _reading(round(alpha, 2)))
+            )
     if not rows:
         return None
     frame = pd.DataFrame(rows, columns=["paragraph", "questions", "responses", "alpha", "reading"])

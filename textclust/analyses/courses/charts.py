@@ -1,12 +1,14 @@
 """The charts of figures over the years, and against the exam results."""
 
+import math
 from collections.abc import Sequence
 
 import pandas as pd
 
 from textclust.algorithms.distances import sample
 from textclust.analyses.courses.figures import Figures
-from textclust.analyses.courses.relations import OUTCOMES, strongest
+from textclust.analyses.courses.outcomes import OUTCOMES
+from textclust.analyses.courses.relations import strongest
 from textclust.analyses.courses.trajectories import Trajectories
 from textclust.readers.terms import year_label
 from textclust.result import Chart
@@ -31,10 +33,16 @@ def _lines(
         x=x,
         y=tuple(shares),
         y_title=measure.name,
-        limits=measure.limits,
+        limits=_around(data.stack(), 1 if measure.is_mean else 10),
         faint=tuple(faint),
         note=note,
     )
+
+
+def _around(values: pd.Series, step: int) -> tuple[float, float]:
+    """The round numbers on either side of the values."""
+    low, high = math.floor(values.min() / step), math.ceil(values.max() / step)
+    return step * min(low, high - 1), step * high
 
 
 def paragraph_lines(figures: Figures) -> Chart:
@@ -93,6 +101,7 @@ def outcome_charts(
                     x=measure.name,
                     y=(name,),
                     series="Group",
+                    limits=_around(drawn[name], 10 if outcome == "pass_rate" else 1),
                     x_title=f"{paragraph}: {measure.name.lower()}",
                     y_title=name
                     + {"pass_rate": " (%)", "avg_delay": " (semesters)"}.get(outcome, ""),

@@ -7,6 +7,7 @@ from textclust.algorithms.centres import k_means
 from textclust.algorithms.distances import sample
 from textclust.analyses.courses.figures import Figures
 from textclust.analyses.courses.options import CoursesOptions
+from textclust.analyses.courses.outcomes import OUTCOMES
 from textclust.errors import InputError
 from textclust.progress import track
 from textclust.readers.offerings import UNDATED
@@ -20,7 +21,7 @@ from textclust.scoring.sections import appended
 from textclust.scoring.vote import vote
 from textclust.wording import counted
 
-OUTCOMES = {"avg_grade": "grade", "avg_delay": "delay"}
+RESULTS = {"avg_grade": "grade", "avg_delay": "delay"}
 MOST_GROUPS = 8
 TRIAL_ROWS = 600
 """Leaving out each attribute in turn is tried on a seeded sample of this many course-years."""
@@ -33,7 +34,7 @@ REFERENCE = (
 
 def attributes_of(figures: Figures) -> pd.DataFrame:
     """Grade, delay and paragraphs in their own units. A course-year needs a paragraph to count."""
-    attributes = figures.exams[[*OUTCOMES]].join(figures.measure.value(figures.by_paragraph))
+    attributes = figures.exams[[*RESULTS]].join(figures.measure.value(figures.by_paragraph))
     return attributes.where(figures.offerings["shown"], axis=0).dropna(axis=1, how="all")
 
 
@@ -58,7 +59,7 @@ def group_course_years(figures: Figures, options: CoursesOptions, known: Known) 
     profiles: list[str] = []
     if shown.any():
         labels = numbered_by_size(k_means(rows, k, options.seed).labels)
-        names, profiles = describe(attributes.rename(columns=OUTCOMES), labels)
+        names, profiles = describe(attributes.rename(columns=RESULTS), labels)
     too_few = f"fewer than {options.min_people} responses"
     grouping = Grouping(
         member_ids(attributes.index),
@@ -78,6 +79,7 @@ def group_course_years(figures: Figures, options: CoursesOptions, known: Known) 
         "Course-years were grouped by k-means with restarts, on attributes scaled to their range;"
         " a missing attribute was left out of its row's distances (Campagni et al., 2014)."
     )
+    attributes = attributes.rename(columns=OUTCOMES)
     tables = [_centres(attributes, labels, result.groups)]
     if len(names) > 1 and rows.shape[1] > 1:
         tables.append(_left_out(attributes.columns, rows[shown], k, options.seed))

@@ -1,6 +1,7 @@
 """Written comments: listed, and in themes when there are enough of them."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import pandas as pd
@@ -12,12 +13,16 @@ from textclust.analyses.courses.options import CoursesOptions
 from textclust.errors import Fault, InputError
 from textclust.readers.offerings import KEY
 from textclust.result import Chart, Table
+from textclust.scoring.naming import told_apart
 from textclust.text.masking import mask_contacts
 
 FEWEST_FOR_THEMES = 40
+MOST_COMMENTS = 5000
+"""Past this, only the latest years are read for themes and listed."""
 SHORTEST_ID = 4
 """A shorter student id cannot be told from the other numbers in a comment."""
 QUOTATIONS = 2
+KEYWORDS = 6
 _TOKEN = re.compile(r"[A-Za-z0-9]+(?:[-/_.][A-Za-z0-9]+)*")
 _LIKE_AN_ID = re.compile(r"[a-z]{1,2}\d{6,}")
 
@@ -26,7 +31,8 @@ _LIKE_AN_ID = re.compile(r"[a-z]{1,2}\d{6,}")
 class Comments:
     texts: pd.DataFrame
     """`course`, `year`, `text`, and with themes `theme` and `rank` (0 is the best quotation)."""
-    keywords: dict[str, str]
+    keywords: Sequence[Sequence[str]] = ()
+    """By the number in `theme`."""
     method: str = ""
     shortened: bool = False
 
@@ -37,13 +43,13 @@ def comments_of(inputs: Inputs, figures: Figures, options: CoursesOptions) -> Co
     large = offerings.index[offerings["shown"] & ~(offerings["responses"] < options.min_people)]
     texts = inputs.evaluations.comments
     texts = texts[pd.MultiIndex.from_frame(texts[KEY]).isin(large)]
-    kept = texts if options.all_years else latest_years(texts)
+    kept = texts if options.all_years else latest_years(texts, MOST_COMMENTS)
     students = {student.casefold() for student in inputs.students if len(student) >= SHORTEST_ID}
     kept = kept.assign(text=[mask_contacts(_without_ids(text, students)) for text in kept["text"]])
     kept = kept.sort_values([*KEY, "text"], ignore_index=True)
     shortened = len(kept) < len(texts)
     if not options.themes or kept["text"].nunique() < FEWEST_FOR_THEMES:
-        return Comments(kept, {}, shortened=shortened)
+        return Comments(kept, shortened=shortened)
     from textclust.text.comments import comment_themes
 
     try:
@@ -52,16 +58,12 @@ def comments_of(inputs: Inputs, figures: Figures, options: CoursesOptions) -> Co
         advice = " Or list the comments without themes: --no-themes."
         raise InputError(*(Fault(f.message + advice, f.option) for f in error.faults)) from error
     rank = {position: rank for best in themes.quotations for rank, position in enumerate(best)}
-    kept["theme"] = pd.Series(themes.labels).map(dict(enumerate(themes.names)))
+    kept["theme"] = themes.labels
     # After those chosen as quotations come the comments of about a sentence or two.
     kept["rank"] = (
         kept.index.to_series().map(rank).fillna(1000 + (kept["text"].str.len() - 120).abs())
     )
-    keywords = {
-        name: ", ".join(words[:6])
-        for name, words in zip(themes.names, themes.keywords, strict=True)
-    }
-    return Comments(kept, keywords, themes.method, shortened)
+    return Comments(kept, themes.keywords, themes.method, shortened)
 
 
 def _without_ids(text: str, students: set[str]) -> str:
@@ -71,6 +73,19 @@ def _without_ids(text: str, students: set[str]) -> str:
         return "[student]" if parts & students or _LIKE_AN_ID.fullmatch(word) else token[0]
 
     return _TOKEN.sub(masked, text)
+
+
+def _named(keywords: Sequence[Sequence[str]], texts: pd.Series) -> dict[str, str]:
+    """Each theme's name and keywords, from words of these texts alone.
+
+    The others came from other programmes' comments, and may name their courses or teachers.
+    """
+    from textclust.text.themes import name_from
+
+    written = "\n".join(texts).casefold()
+    own = [[word for word in words if word.casefold() in written] for words in keywords]
+    names = told_apart([name_from(words) if words else "Other" for words in own])
+    return {name: ", ".join(words[:KEYWORDS]) for name, words in zip(names, own, strict=True)}
 
 
 def _counted(texts: pd.DataFrame, by: list[str], quotations: int) -> pd.DataFrame:
@@ -92,12 +107,16 @@ def comment_sections(comments: Comments, figures: Figures) -> tuple[list[Table],
     texts = comments.texts[comments.texts["course"].isin(figures.courses.index)]
     if texts.empty:
         return [], []
+    keywords: dict[str, str] = {}
+    if comments.keywords:
+        keywords = _named(comments.keywords, texts["text"])
+        texts = texts.assign(theme=texts["theme"].map(dict(enumerate(keywords))))
     note = "As written, with e-mail addresses, phone numbers and student ids masked."
     if comments.shortened:
         note += " Earlier years are left out for length; --all-years keeps them."
     listed = with_courses(texts.drop(columns="rank", errors="ignore"), figures)
     listing = table("comments", "Comments", listed, note, labels={"text": "Comment"})
-    if not comments.keywords or texts["theme"].isna().all():
+    if not keywords or texts["theme"].isna().all():
         return [listing], []
 
     def themed(name: str, title: str, frame: pd.DataFrame) -> Table:
@@ -105,7 +124,7 @@ def comment_sections(comments: Comments, figures: Figures) -> tuple[list[Table],
         return table(name, title, frame, note, formats={"share": "percent"})
 
     themes = _counted(texts, [], QUOTATIONS)
-    themes.insert(3, "keywords", themes["theme"].map(comments.keywords))
+    themes.insert(3, "keywords", themes["theme"].map(keywords))
     by_course = with_courses(_counted(texts, ["course"], 1), figures)
     tables = [
         themed("themes", "Comment themes", themes),

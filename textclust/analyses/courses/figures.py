@@ -1,4 +1,4 @@
-"""Steps 1 and 2: percent positive, pass rate, grade and delay for each course and year.
+"""Step 1: percent positive for each course, year, question and paragraph.
 
 A figure that rests on too few people is dropped here, before anything else sees it. So it is in no
 table, chart, cluster or total, and cannot be got back by subtracting.
@@ -13,14 +13,12 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from textclust.analyses.courses import evidence
 from textclust.analyses.courses.inputs import Inputs
-from textclust.readers.evaluations.model import NO_POINTS, Evaluations, Tally
+from textclust.analyses.courses.outcomes import outcomes_of
+from textclust.analyses.courses.respondents import likeness, uniform_forms
+from textclust.readers.evaluations.model import Evaluations, Tally
 from textclust.readers.offerings import KEY
 from textclust.readers.scales import Scale
-
-TYPICAL_WEIGHT = 30
-"""A class's own agreement between questions is blended with this many typical respondents'."""
 
 
 @dataclass(frozen=True)
@@ -48,10 +46,6 @@ class Measure:
     @property
     def column(self) -> str:
         return "mean" if self.is_mean else "percent_positive"
-
-    @property
-    def limits(self) -> tuple[float, float]:
-        return min(self.worst, self.best), max(self.worst, self.best)
 
 
 @dataclass(frozen=True)
@@ -118,7 +112,7 @@ def figures_of(inputs: Inputs, min_people: int) -> Figures:
         _offerings(inputs, questions, min_people),
         questions.assign(weight=questions["people"]).drop(columns="answers"),
         paragraphs.join(forms, on=[*KEY, "paragraph"]),
-        _exams(inputs.exams, min_people).reindex(evaluations.offerings.index),
+        outcomes_of(inputs.exams, min_people).reindex(evaluations.offerings.index),
         evaluations.tallies,
     )
 
@@ -181,48 +175,11 @@ def _paragraphs(
     paragraphs["weight"] = paragraphs.pop("spread") ** -2
     for name, own in questions.groupby("paragraph"):
         if own["question"].nunique() > 1 and set(own["question"]) <= set(evaluations.points):
-            found = _from_forms(own, evaluations).assign(paragraph=name)
+            found = likeness(own, evaluations).assign(paragraph=name)
             found = found.set_index("paragraph", append=True)
             paragraphs.loc[found.index, "weight"] /= found["alike"]
             paragraphs.loc[found.index, "people"] = found["people"]
     return paragraphs.round({"weight": 8}).reset_index()
-
-
-def _from_forms(questions: pd.DataFrame, evaluations: Evaluations) -> pd.DataFrame:
-    """How many `people` answered a paragraph, and how `alike` each one's answers are.
-
-    `alike` is the variance of the paragraph's mean, summed person by person, over what it would be
-    if its questions were perfectly correlated. Only course-years known wholly from forms have it.
-    """
-    index = evaluations.offerings.index
-    offering, person = (evaluations.forms[column].to_numpy() for column in ("offering", "person"))
-    residuals, answered = np.zeros(len(person)), np.zeros(len(person), dtype=bool)
-    bound, asked, complete = np.zeros(len(index)), np.zeros(len(index)), np.ones(len(index), bool)
-    for question, own in questions.groupby("question"):
-        own = own.set_index(KEY).reindex(index)
-        share, answers = own["share"].to_numpy(), own["answers"].to_numpy()
-        points, shown = evaluations.points[question], ~np.isnan(share)
-        valid = (points != NO_POINTS) & shown[offering]
-        residuals[valid] += ((points > 0) - share[offering])[valid] / answers[offering[valid]]
-        answered |= valid
-        bound += np.nan_to_num(np.sqrt(share * (1 - share) / own["people"].to_numpy()))
-        asked += shown
-        complete &= ~shown | (np.bincount(offering[valid], minlength=len(index)) == answers)
-    offering_of = np.zeros(person.max(initial=-1) + 1, dtype=int)
-    offering_of[person] = offering
-    variance = np.bincount(offering_of, np.bincount(person, residuals) ** 2, len(index))
-    people = np.bincount(offering_of, np.bincount(person, answered) > 0, len(index))
-    found = pd.DataFrame(
-        {"people": people, "asked": asked, "bound": bound**2, "variance": variance}, index
-    )
-    found = found[complete & (asked > 0)]
-    # A small class's own ratio is too noisy to trust, and a unanimous class has none.
-    own = found["variance"] / found["bound"]
-    typical = (own * found["people"]).sum() / max(found["people"][own.notna()].sum(), 1) or 1
-    alike = (own.fillna(typical) * found["people"] + typical * TYPICAL_WEIGHT) / (
-        found["people"] + TYPICAL_WEIGHT
-    )
-    return found.assign(alike=alike.clip(1 / found["asked"], 1))
 
 
 def _courses(inputs: Inputs) -> pd.DataFrame:
@@ -243,53 +200,14 @@ def _courses(inputs: Inputs) -> pd.DataFrame:
 
 
 def _offerings(inputs: Inputs, questions: pd.DataFrame, min_people: int) -> pd.DataFrame:
-    offerings, forms = inputs.evaluations.offerings, inputs.evaluations.forms
+    offerings = inputs.evaluations.offerings
     shown = offerings.index.isin(pd.MultiIndex.from_frame(questions[KEY]))
     rate = 100 * offerings["responses"] / offerings["enrolled"]
-    judged = forms.dropna().groupby("offering")
-    ticks = judged["uniform"].agg(judged="size", uniform="sum")[
-        judged["person"].nunique() >= min_people
-    ]
-    ticks = ticks.set_axis(offerings.index[ticks.index]).reindex(offerings.index)[shown]
-    teachers = _joined(inputs.facts, "teacher").reindex(offerings.index)
     return offerings.assign(
-        shown=shown, response_rate=rate.where(shown & (rate <= 100)), teachers=teachers
-    ).join(ticks)
-
-
-def _exams(rows: pd.DataFrame, min_people: int) -> pd.DataFrame:
-    """The pass rate is over attempts; the grade and the delay are over passes."""
-    columns: dict[str, pd.Series] = {}
-    for name, column in {
-        "pass_rate": "passed",
-        "avg_grade": "points",
-        "avg_delay": "delay",
-    }.items():
-        found = _mean_of(rows[rows[column].notna() & (rows["count"] != 0)], column)
-        found = found[~(found["people"] < min_people)]
-        if name == "pass_rate":
-            values = [
-                100 * v for v in (found["mean"], *evidence.wilson(found["mean"], found["people"]))
-            ]
-        else:
-            margin = evidence.mean_margin(found["variance"], found["people"])
-            low, high = found["mean"] - margin, found["mean"] + margin
-            values = [found["mean"], low.clip(lower=min(rows[column].min(), 0)), high]
-        columns |= dict(zip((name, f"{name}_low", f"{name}_high"), values, strict=True))
-        columns[f"{name}_people"] = found["people"]
-    return pd.DataFrame(columns).astype(float).round(10)
-
-
-def _mean_of(rows: pd.DataFrame, column: str) -> pd.DataFrame:
-    """A student who sat several times is one person."""
-    weight, value = rows["count"].fillna(1), rows[column]
-    again = rows.duplicated([*KEY, "student"]) & (rows["student"] != "")
-    terms = {"weight": weight, "sum": weight * value, "squares": weight * value**2}
-    terms |= {"people": rows["count"].mask(again, 0), "averaged": rows["averaged"].astype(int)}
-    sums = pd.DataFrame(terms).groupby([rows[key] for key in KEY]).sum(min_count=1)
-    mean = sums["sum"] / sums["weight"]
-    variance = (sums["squares"] - mean * sums["sum"]).clip(lower=0) / (sums["weight"] - 1)
-    return sums.assign(mean=mean, variance=variance.where(sums["averaged"] == 0))
+        shown=shown,
+        response_rate=rate.where(shown & (rate <= 100)),
+        teachers=_joined(inputs.facts, "teacher").reindex(offerings.index),
+    ).join(uniform_forms(questions, inputs.evaluations, min_people))
 
 
 def benchmark(figures: pd.DataFrame, by: Sequence[str]) -> pd.DataFrame:

@@ -80,11 +80,14 @@ def _changes(history: pd.DataFrame, options: CoursesOptions) -> pd.DataFrame:
 
 
 def _lows(history: pd.DataFrame, figures: Figures, options: CoursesOptions) -> pd.DataFrame:
-    """Under the limit in each of the last years, and well under what is usual for the paragraph."""
+    """Under the limit in each of the last years, and well under what is usual for the paragraph.
+
+    Files of a single year are judged on that, so that their first page has something to say.
+    """
     everyone = figures.paragraph_totals["share"].rename("usual")
     now = history[history["age"] == 0].join(everyone, on=["year", "paragraph"]).set_index(LINE)
     tests = now.join(_earlier(history, 0, YEARS_COMPARED - 1)).reset_index()
-    tests = tests[tests["first_then"] < tests["last_then"]]
+    tests = tests[(tests["first_then"] < tests["last_then"]) | (len(figures.years) == 1)]
     limit = pd.Series(options.low_below / 100, tests.index)
     if figures.paragraphs["course"].nunique() >= FEWEST_FOR_USUAL:
         limit = (tests["usual"] - options.min_change / 100).clip(0, limit)
@@ -108,7 +111,8 @@ def _reason(found: pd.DataFrame, figures: Figures) -> str:
         figure = measure.worded(first["share_then"])
         basis = _basis(first["share_then"], first["weight_then"], first["people_then"], measure)
         usual = measure.text(first["usual"])
-        finding = f"stayed low in {then}, at {figure} {basis}, against {usual} in all courses"
+        when = f"stayed low in {then}" if len(figures.years) > 1 else "is low"
+        finding = f"{when}, at {figure} {basis}, against {usual} in all courses"
     else:
         verbs = ("worsened", "improved") if measure.best < measure.worst else ("fell", "rose")
         basis = _basis(first["share"], first["weight"], first["people"], measure)

@@ -43,8 +43,10 @@ def _shortlist(name: str, title: str, flags: pd.DataFrame, room: int, figures: F
         if len(flags) > room
         else ""
     )
-    if flags.empty:
-        note = _why_no_flags(figures) or "None stands out by more than chance."
+    if limit := _why_no_flags(figures):
+        note = f"{limit} {'None' if flags.empty else f'{len(shown)} of {len(flags):,}'} to show."
+    elif flags.empty:
+        note = "None stands out by more than chance."
     return Table(name, title, frame, note, front=True)
 
 
@@ -63,7 +65,9 @@ def _why_no_flags(figures: Figures) -> str:
     if figures.paragraphs.empty:
         return "No class is large enough to be shown."
     if figures.paragraphs["year"].nunique() < 2:
-        return "Flags need two years of figures. The sheet By paragraph compares the courses."
+        return (
+            "Changes show from the second year on. Until then only clearly low ratings are named."
+        )
     if figures.paragraphs["weight"].isna().all():
         return "Without the numbers of responses, a change cannot be told from chance."
     return ""

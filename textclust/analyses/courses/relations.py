@@ -6,9 +6,9 @@ import pandas as pd
 from textclust.analyses.courses import evidence
 from textclust.analyses.courses.figures import Figures
 from textclust.analyses.courses.layout import table
+from textclust.analyses.courses.outcomes import OUTCOMES
 from textclust.result import Table
 
-OUTCOMES = {"pass_rate": "pass rate", "avg_grade": "average grade", "avg_delay": "average delay"}
 FEWEST_COURSES = 5
 CAUTION = "That does not show that either one brings about the other."
 
@@ -70,7 +70,7 @@ def relation_table(relations: pd.DataFrame) -> Table:
     return table(
         "relations",
         "Evaluations and exams",
-        relations,
+        relations.replace({"outcome": OUTCOMES}),
         "How each paragraph goes together with the exam results, over all courses, from -1 to 1."
         f" {CAUTION} Those who evaluate and those who sit the exam may not be the same students.",
         labels={"course_years": "Course-years"},

@@ -172,8 +172,8 @@ def exam_table(figures: Figures, options: CoursesOptions) -> Table:
     people = [column for column in frame if column.endswith("_people")]
     labels = {
         "pass_rate_people": "Students",
-        "avg_grade_people": "Graded",
-        "avg_delay_people": "Timed",
+        "avg_grade_people": "Counted for grade",
+        "avg_delay_people": "Counted for delay",
     }
     for end, words in (("low", "95% from"), ("high", "95% to")):
         labels |= {column: words for column in frame if column.endswith(end)}
@@ -209,6 +209,8 @@ def trajectory_table(found: Sequence[Trajectories], figures: Figures) -> Table:
     years = sorted({year for one in found for year in one.lines})
     columns = ["course", "paragraph", "group", "trajectory", *map(str, years), "reason"]
     frame = pd.concat(frames).reset_index()[columns] if frames else pd.DataFrame(columns=columns)
+    if frames and frame["reason"].isna().all():
+        frame = frame.drop(columns="reason")
     return table(
         "trajectories",
         "Trajectories",

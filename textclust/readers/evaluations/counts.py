@@ -98,7 +98,9 @@ def counts_per_answer(
         answers = own_counts.sum(axis=1) if responses is None else responses
         sizes = own_rows.assign(answers=answers if known else float("nan"))
         classes.append(sizes.groupby(CLASS)[["answers", "enrolled"]].sum(min_count=1))
-    return Batch(rows.loc[sheet.cells.index], classes_of_summaries(classes), tallies=tallies)
+    return Batch(
+        rows.loc[sheet.cells.index], classes=classes_of_summaries(classes), tallies=tallies
+    )
 
 
 def _read(sheet: Sheet, found: AnswerColumns) -> pd.DataFrame:

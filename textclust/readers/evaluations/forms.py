@@ -37,7 +37,7 @@ def row_per_respondent(sheet: Sheet, rows: pd.DataFrame, guide: Guide) -> Batch:
         answered |= rows.index.isin(texts.index)
     sheet.leave_out(~answered, "no answers")
     ticks = {key: codes[answered] for key, codes in ticks.items()}
-    return Batch(rows[answered], _classes_of_forms(rows[answered]), ticks, comments=comments)
+    return Batch(rows[answered], ticks, comments=comments)
 
 
 def comments_in(sheet: Sheet, column: str, rows: pd.DataFrame, guide: Guide) -> pd.DataFrame:
@@ -47,13 +47,6 @@ def comments_in(sheet: Sheet, column: str, rows: pd.DataFrame, guide: Guide) -> 
     empty = [text for text in short if means_no_answer(text, guide.missing) or text == "#NAME?"]
     texts = texts[~texts.isin(empty)]
     return rows.loc[texts.index, KEY].assign(text=texts)
-
-
-def _classes_of_forms(rows: pd.DataFrame) -> pd.DataFrame:
-    """One student may fill in a form for each of a course's teachers, and still counts once."""
-    again = rows.duplicated([*CLASS, "person"]) & (rows["person"] != "")
-    classes = rows.assign(responses=~again).groupby([*CLASS, "enrolled"], dropna=False)
-    return classes["responses"].sum().reset_index()
 
 
 def by_question(sheet: Sheet, column: str, guide: Guide) -> Iterator[tuple[Question, Sheet]]:
@@ -120,13 +113,13 @@ def _totals_only(
         counts = own.groupby([*KEY, "code"])["answers"].sum().unstack(fill_value=0)
         tallies.append(tally_of(question, scale, counts.drop(columns=NO_TICK, errors="ignore")))
         answers.append(own.groupby(CLASS).agg({"answers": "sum", "enrolled": "max"}))
-    return Batch(rows, classes_of_summaries(answers), tallies=tallies, comments=comments)
+    return Batch(rows, classes=classes_of_summaries(answers), tallies=tallies, comments=comments)
 
 
-def classes_of_summaries(questions: Sequence[pd.DataFrame]) -> pd.DataFrame:
+def classes_of_summaries(questions: Sequence[pd.DataFrame]) -> pd.DataFrame | None:
     """From each question's `answers` and `enrolled` by class: the most answered one decides."""
     if not questions:
-        return pd.DataFrame(columns=[*KEY, "responses", "enrolled"])
+        return None
     classes = pd.concat(questions).groupby(CLASS).max()
     return classes.rename(columns={"answers": "responses"}).reset_index()
 
@@ -146,7 +139,7 @@ def _gathered(
         given_codes = codes[codes != NO_TICK]
         gathered[key] = np.full(len(forms), NO_TICK, np.int8)
         gathered[key][form[given_codes.index]] = given_codes
-    return Batch(forms, _classes_of_forms(forms), gathered, comments=comments)
+    return Batch(forms, gathered, comments=comments)
 
 
 def tally_of(

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -12,6 +13,8 @@ from textclust.readers.scales import Scale
 
 NO_TICK = -1
 NO_POINTS = np.iinfo(np.int8).min
+Ticks = Mapping[tuple[str, Scale], np.ndarray]
+"""Each form's code on the scale, or `NO_TICK`, by question and scale."""
 
 
 @dataclass(frozen=True)
@@ -48,11 +51,10 @@ class Batch:
     """What one sheet holds. `rows` has the course and the year of each form or summary."""
 
     rows: pd.DataFrame
-    sections: pd.DataFrame
-    """`course`, `year`, `responses` and `enrolled` of each class."""
-    ticks: dict[tuple[str, Scale], np.ndarray] = field(default_factory=dict)
-    """For forms: each row's code on the scale, by question and scale."""
+    ticks: Ticks = field(default_factory=dict)
     tallies: list[Tally] = field(default_factory=list)
+    classes: pd.DataFrame | None = None
+    """Beside tallies: the `course`, `year`, `responses` and `enrolled` of each class."""
     comments: list[pd.DataFrame] = field(default_factory=list)
     means: bool = False
 
@@ -72,12 +74,20 @@ class Evaluations:
     facts: pd.DataFrame
     """The distinct `teacher`, `questionnaire`, `programme` and `name` of each course and year."""
     forms: pd.DataFrame
-    """A row per filled-in form: its `offering` (a position), `person`, and whether `uniform`."""
-    points: Mapping[str, np.ndarray]
-    """Each form's points on each question, or `NO_POINTS`."""
+    """A row per filled-in form: the position of its `offering`, and a number for the `person`."""
+    ticks: Ticks
     comments: pd.DataFrame
     """`course`, `year` and `text`."""
     students: frozenset[str]
     """Ids that must not reach an output."""
     mean_scale: Scale | None
     """The scale, where the files hold means."""
+
+    @cached_property
+    def points(self) -> dict[str, np.ndarray]:
+        """Each form's points on each question, or `NO_POINTS`."""
+        points: dict[str, np.ndarray] = {}
+        for (question, scale), codes in self.ticks.items():
+            worth = np.array([*(answer.points for answer in scale.answers), NO_POINTS], np.int8)
+            points[question] = np.maximum(worth[codes], points.get(question, NO_POINTS))
+        return points

@@ -8,12 +8,9 @@ import pandas as pd
 
 from textclust.readers.evaluations import forms
 from textclust.readers.evaluations.columns import FACTS
-from textclust.readers.evaluations.model import NO_POINTS, NO_TICK, Batch, Evaluations, Guide, Tally
+from textclust.readers.evaluations.model import NO_TICK, Batch, Evaluations, Guide, Tally, Ticks
 from textclust.readers.offerings import KEY
 from textclust.readers.scales import Scale, spelling
-
-FEWEST_FOR_UNIFORM = 3
-Ticks = Mapping[tuple[str, Scale], np.ndarray]
 
 
 def pooled(batches: Sequence[Batch], code: Mapping[str, str], guide: Guide) -> Evaluations:
@@ -24,22 +21,18 @@ def pooled(batches: Sequence[Batch], code: Mapping[str, str], guide: Guide) -> E
         frame = pd.concat(frames, ignore_index=True)
         return frame.assign(course=frame["course"].map(code)) if respelled else frame
 
-    classes = joined([batch.sections for batch in batches]).groupby(KEY)
-    totals = classes[["responses", "enrolled"]].sum(min_count=1).astype(float)
-    totals["enrolled"] = totals["enrolled"].where(classes["enrolled"].count() == classes.size())
-    name = _question_names(batches)
-    filled = [batch for batch in batches if batch.ticks]
-    who = [batch.rows[[*forms.CLASS, "person", "student"]] for batch in filled or batches[:1]]
+    name, filled = _question_names(batches), [batch for batch in batches if batch.ticks]
+    who = [
+        batch.rows[[*forms.CLASS, "enrolled", "person", "student"]]
+        for batch in filled or batches[:1]
+    ]
     rows = joined([own.assign(sheet=number) for number, own in enumerate(who)])
-    rows = rows if filled else rows[:0]
+    rows = rows.assign(person=_people(rows)) if filled else rows[:0].astype({"person": int})
+    summarised = [joined([batch.classes]) for batch in batches if batch.classes is not None]
+    totals = _offerings(pd.concat([_classes(rows), *summarised]))
+    offering = totals.index.get_indexer(pd.MultiIndex.from_frame(rows[KEY]))
+    form = pd.DataFrame({"offering": offering, "person": rows["person"].to_numpy()})
     ticks = _side_by_side(filled, name)
-    form = pd.DataFrame(
-        {
-            "offering": totals.index.get_indexer(pd.MultiIndex.from_frame(rows[KEY])),
-            "person": _people(rows),
-            "uniform": _uniform(ticks, len(rows)),
-        }
-    )
     tallies = [_counted(*key, codes, form, totals.index) for key, codes in ticks.items()]
     for tally in (tally for batch in batches for tally in batch.tallies):
         frames = {"totals": tally.totals, "counts": tally.counts}
@@ -55,11 +48,25 @@ def pooled(batches: Sequence[Batch], code: Mapping[str, str], guide: Guide) -> E
         offerings=totals,
         facts=joined([batch.rows[[*KEY, *FACTS]].drop_duplicates() for batch in batches]),
         forms=form,
-        points=_points(ticks),
+        ticks=ticks,
         comments=joined([no_comments, *(texts for batch in batches for texts in batch.comments)]),
         students=frozenset(s for batch in batches for s in batch.rows["student"].unique() if s),
         mean_scale=guide.scale if batches[0].means else None,
     )
+
+
+def _classes(rows: pd.DataFrame) -> pd.DataFrame:
+    """One student may fill in a form for each of a course's teachers, and still counts once."""
+    first = rows.assign(responses=~rows["person"].duplicated())
+    return first.groupby([*forms.CLASS, "enrolled"], dropna=False)["responses"].sum().reset_index()
+
+
+def _offerings(classes: pd.DataFrame) -> pd.DataFrame:
+    """The enrolment is known only if that of every class is."""
+    grouped = classes.groupby(KEY)
+    totals = grouped[["responses", "enrolled"]].sum(min_count=1).astype(float)
+    complete = grouped["enrolled"].count() == grouped.size()
+    return totals.assign(enrolled=totals["enrolled"].where(complete))
 
 
 def _question_names(batches: Sequence[Batch]) -> dict[str, str]:
@@ -108,25 +115,3 @@ def _counted(
     offering_of[person] = offering
     people = np.bincount(offering_of + 1, minlength=len(index) + 1)[1:]
     return forms.tally_of(question, scale, pd.DataFrame(table[:, used], index, used), people)
-
-
-def _points(ticks: Ticks) -> dict[str, np.ndarray]:
-    points: dict[str, np.ndarray] = {}
-    for (question, scale), codes in ticks.items():
-        worth = np.array([*(answer.points for answer in scale.answers), NO_POINTS], np.int8)
-        points[question] = np.maximum(worth[codes], points.get(question, NO_POINTS))
-    return points
-
-
-def _uniform(ticks: Ticks, count: int) -> np.ndarray:
-    """1 where a form has the same tick throughout, 0 where not, NaN with too few to tell.
-
-    Only questions on one scale can be compared: those on the scale that the form uses most.
-    """
-    uniform, most = np.full(count, np.nan), np.full(count, FEWEST_FOR_UNIFORM - 1)
-    for steps in sorted({scale.steps for _, scale in ticks}):
-        codes = np.array([own for (_, scale), own in ticks.items() if scale.steps == steps])
-        answered, highest = (codes != NO_TICK).sum(axis=0), codes.max(axis=0)
-        same = (codes == highest).sum(axis=0) == answered
-        uniform, most = np.where(answered > most, same, uniform), np.maximum(answered, most)
-    return uniform

@@ -157,7 +157,7 @@ def _summed(
         tallies.append(Tally(question.name, totals))
         sizes = own_rows.assign(answers=people).groupby(CLASS)[["answers", "enrolled"]]
         classes.append(sizes.sum(min_count=1))
-    return Batch(rows, classes_of_summaries(classes), tallies=tallies, means=means)
+    return Batch(rows, classes=classes_of_summaries(classes), tallies=tallies, means=means)
 
 
 def _ends(question: Question, guide: Guide, sheet: Sheet) -> tuple[int, int]:
