@@ -100,14 +100,16 @@ def student(number: int) -> str:
     return f"Student {number:03}"
 
 
-def write_large_log(path: Path, users: int = 50_000, events: int = 10_000_000) -> None:
-    """A little over `events` rows, made a thousand users at a time."""
-    activity = events / users / 85
+def write_large_log(path: Path, users: int = 50_000, events: int = 10_000_000) -> int:
+    """About `events` rows, made a thousand users at a time. Returns their number."""
+    activity, rows = events / users / 92, 0
     with path.open("wb") as file:
         for first in range(0, users, 1000):
             log, _ = moodle_events(range(first, min(first + 1000, users)), 0, activity)
             options = pyarrow.csv.WriteOptions(include_header=not first)
             pyarrow.csv.write_csv(pyarrow.table(log), file, options)
+            rows += len(log)
+    return rows
 
 
 def main() -> None:

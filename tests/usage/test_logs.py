@@ -46,7 +46,7 @@ def test_features_match_a_calculation_in_pandas(log, moments, clean):
     assert list(clean["Span (days)"]) == list((days.max() - days.min()).dt.days)
     counts = pd.crosstab(log[USER], [log["Component"], log["Event name"]])
     assert list(clean["Post created"]) == list(counts["Forum", "Post created"])
-    assert list(clean["File: Course module viewed"]) == list(counts["File", "Course module viewed"])
+    assert list(clean["File viewed"]) == list(counts["File", "Course module viewed"])
     assert clean.iloc[:, 3:].sum().sum() == len(log)
 
 
@@ -204,7 +204,7 @@ def test_defined_features_take_any_text(log, clean, reading):
     features = reading(log.replace("Grade user report viewed", odd), define=define)[0]
     forum = clean[["Post created", "Discussion viewed", "Grade user report viewed"]].sum(axis=1)
     assert list(features[odd]) == list(forum)
-    assert list(features["files"]) == list(clean["File: Course module viewed"])
+    assert list(features["files"]) == list(clean["File viewed"])
     days = log["Time"].str[:8].where(log["Component"] == "Quiz").groupby(log[USER]).nunique()
     assert list(features["quiz days"]) == list(days)
 

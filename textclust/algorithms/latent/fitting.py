@@ -50,7 +50,8 @@ def _heats(patterns: Patterns, parameters: np.ndarray, random: np.random.Generat
 
 
 def _polished(patterns: Patterns, start: np.ndarray, **search: int) -> Model:
-    tolerance = (1e-11 if len(start) <= 4 else 1e-8) * patterns.weights.sum()
+    # Large models end on long, flat ridges, where the last decimals cost most of the time.
+    tolerance = (1e-11 if len(start) <= 4 else 1e-7) * patterns.weights.sum()
     best, _, converged = EM(patterns, len(start), 1e-10, rough=False).climb(start, 3000, tolerance)
     return Model.by_size(patterns, best[:, 0], converged=bool(converged[0]), **search)
 

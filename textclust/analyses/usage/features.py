@@ -112,6 +112,7 @@ def _named_kinds(events: Events, options: UsageOptions, reader: TableReader) -> 
     both = kinds["component"] + ": " + kinds["event"]
     kinds["full"] = both.where(kinds["component"] != "", kinds["event"])
     name = kinds["full"].where(vague, kinds["event"]).str.rstrip(".")
+    name = name.str.replace(": Course module viewed", " viewed")
     return kinds.assign(name=kinds["given"].fillna(name) if "given" in kinds else name)
 
 

@@ -16,13 +16,13 @@ from textclust.scoring.known import Truth
 from textclust.scoring.labels import label_scores
 from textclust.scoring.latent_report import with_models
 from textclust.scoring.naming import told_apart
-from textclust.scoring.sections import appended
 from textclust.wording import counted, listed
 
 KEY = "names-key.csv"
 FEATURES = "features.csv"
 USERS_IN_FEATURE_SHEET = 5000
 TRAITS_IN_BRIEF = 5
+LONG_TRAIT = 28
 REFERENCE = (
     "Xu, B., & Recker, M. (2012). Teaching analytics: A clustering and triangulation study of "
     "digital library user data. Educational Technology & Society, 15(3), 103-115."
@@ -30,9 +30,16 @@ REFERENCE = (
 
 
 def names(study: Study) -> list[str]:
-    """After the two themes that fewest users have."""
-    found = [", ".join(map(study.graded, its[:2])) for its in study.telling_first]
-    return told_apart([name[0].upper() + name[1:] for name in found])
+    """After two of the most telling themes: short ones, and extremes unless it is middling."""
+
+    def name(themes: list[Theme]) -> str:
+        traits = [study.graded(theme) for theme in themes[:TRAITS_IN_BRIEF]]
+        middling = 2 * sum("medium" in trait for trait in traits) > len(traits)
+        traits.sort(key=lambda trait: (len(trait) > LONG_TRAIT, ("medium" in trait) != middling))
+        words = ", ".join(traits[:2])
+        return words[0].upper() + words[1:]
+
+    return told_apart([name(themes) for themes in study.telling_first])
 
 
 def profiles(study: Study) -> list[str]:
@@ -92,14 +99,10 @@ def with_closest_accuracy(result: Result, study: Study, known: Truth) -> Result:
     scores = label_scores(study.nearest[known.positions], known.labels, len(result.groups))
     accuracy = scores.overall["accuracy"]
     reading = "Accuracy when every user is counted with their closest pattern."
-    return appended(
-        result,
-        summary=[
-            "Accuracy counts unmatched users as wrong. With each user in their closest pattern, it "
-            f"is {accuracy:.2f}."
-        ],
-        scores=[Score("closest_accuracy", accuracy, reading, "Accuracy of closest")],
-    )
+    more = f" That counts the unmatched as wrong; by their closest pattern it is {accuracy:.2f}."
+    summary = tuple(sentence + more * sentence.startswith("Against") for sentence in result.summary)
+    score = Score("closest_accuracy", accuracy, reading, "Accuracy of closest")
+    return replace(result, summary=summary).extended(scores=[score])
 
 
 def _in_natural_order(ids: pd.Series) -> pd.Series:

@@ -1,6 +1,7 @@
 """The way from models to patterns, for a reader who wants to check it."""
 
 from collections import Counter
+from collections.abc import Iterable
 
 import pandas as pd
 
@@ -8,10 +9,11 @@ from textclust.analyses.usage.itemsets import Itemset
 from textclust.analyses.usage.options import UsageOptions
 from textclust.analyses.usage.selection import CLEAR, Selection
 from textclust.analyses.usage.study import Study
+from textclust.analyses.usage.themes import Theme
 from textclust.result import Table
 from textclust.wording import counted, listed
 
-ITEMSETS_SHOWN = 100
+ITEMSETS_SHOWN = 40
 
 
 def tables(study: Study, options: UsageOptions) -> list[Table]:
@@ -66,7 +68,8 @@ def methods(study: Study, options: UsageOptions) -> list[str]:
         "For each class larger than min(N/10, N/k), a theme was one level or two adjacent levels "
         f"holding over {options.theme_share:g}% of its users.",
         f"Among the itemsets of themes with {options.support:g}% support that held "
-        f"{_balance(study.selection)}{_cohesion(study, options)}, mutually exclusive ones were chosen for the most roles, "
+        f"{_balance(study.selection)}{_cohesion(study, options)}, "
+        "mutually exclusive ones were chosen for the most roles, "
         "then themes (each weighted by minus the log of its share of users), then users.",
         "Each user's closest pattern came from a latent class model in which matching users were "
         "fixed in their pattern; stability follows those users to their closest refitted pattern.",
@@ -129,12 +132,21 @@ def _levels(study: Study) -> Table:
     return Table("levels", "Levels", frame, note)
 
 
+def _with_themes(
+    frame: pd.DataFrame, themes: Iterable[Iterable[Theme]], study: Study
+) -> pd.DataFrame:
+    """Adds a column per feature, with the range that each row's theme gives it."""
+    ranges = [{study.table.columns[t.feature]: study.values(*t) for t in its} for its in themes]
+    return frame.join(
+        pd.DataFrame(ranges, columns=study.table.columns, dtype="str"), rsuffix=" (feature)"
+    )
+
+
 def _classes(study: Study) -> Table:
-    rows = [
-        (its.k, its.users, "yes" if its.kept else "too small", study.in_words(its.themes))
-        for its in study.selection.classes
-    ]
-    frame = pd.DataFrame(rows, columns=["model", "users", "kept", "themes"])
+    classes = study.selection.classes
+    rows = [(its.k, its.users, "yes" if its.kept else "too small") for its in classes]
+    frame = pd.DataFrame(rows, columns=["model", "users", "kept"])
+    frame = _with_themes(frame, (its.themes for its in classes), study)
     note = "Every class of every model, with the ranges that most of its users are in."
     return Table("classes", "Classes and their themes", frame, note, {"model": "Classes in model"})
 
@@ -142,6 +154,7 @@ def _classes(study: Study) -> Table:
 def _itemsets(study: Study) -> Table:
     selection = study.selection
     others = [itemset for itemset in selection.candidates if itemset not in selection.chosen]
+    shown = [*selection.chosen, *others[:ITEMSETS_SHOWN]]
     rows = [
         (
             _outcome(itemset, selection.chosen),
@@ -150,13 +163,11 @@ def _itemsets(study: Study) -> Table:
             itemset.weight,
             100 * itemset.size / len(study.classes.answers),
             itemset.classes.bit_count(),
-            study.in_words(selection.itemsets.themes_of(itemset)),
         )
-        for itemset in [*selection.chosen, *others[:ITEMSETS_SHOWN]]
+        for itemset in shown
     ]
-    frame = pd.DataFrame(
-        rows, columns=["outcome", "roles", "themes", "weight", "users", "classes", "traits"]
-    )
+    frame = pd.DataFrame(rows, columns=["outcome", "roles", "themes", "weight", "users", "classes"])
+    frame = _with_themes(frame, map(selection.itemsets.themes_of, shown), study)
     note = (
         "The patterns, then the best of the other itemsets of a balanced size. More roles come "
         "first, then more weight: a theme weighs the more, the fewer users have it, and "

@@ -51,11 +51,12 @@ class Study:
         ]
 
     def graded(self, theme: Theme) -> str:
-        """Such as `high Sessions` or `no Posts`."""
+        """Such as `high sessions` or `no posts`."""
         top = self.levels[:, theme.feature].max()
         ends = ["low" if at == 0 else "high" if at == top else "medium" for at in theme[1:]]
         grade = "no" if self.values(*theme) == "0" else " to ".join(dict.fromkeys(ends))
-        return f"{grade} {self.table.columns[theme.feature]}"
+        name = self.table.columns[theme.feature]
+        return f"{grade} {name.lower() if name[1:].islower() else name}"
 
     def in_words(self, themes: Iterable[Theme]) -> str:
         return "; ".join(f"{self.table.columns[t.feature]}: {self.values(*t)}" for t in themes)

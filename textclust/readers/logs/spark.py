@@ -3,6 +3,7 @@
 import codecs
 import os
 import re
+import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from functools import reduce
@@ -113,7 +114,9 @@ def session(master: str | None) -> Iterator[Spark]:
     """A session that the caller already has is used, and left running."""
     master = master or "local[*]"
     try:
-        with ExitStack() as stack:
+        with ExitStack() as stack, warnings.catch_warnings():
+            # Data goes in and out as Arrow, so what Spark makes of pandas does not matter.
+            warnings.filterwarnings("ignore", "PySpark does not yet fully support pandas")
             running = SparkSession.getActiveSession() or stack.enter_context(_started(master))
             spark = running.newSession()
             for name, value in SETTINGS.items():
