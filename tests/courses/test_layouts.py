@@ -173,6 +173,8 @@ def test_means_are_reported_as_means(saved):
         ("course,question,Disagree,Agree\nA,Q1,4,2.5\nB,Q1,3,9", {}, "not a number of people"),
         ("course,question,Agree,Strongly agree\nA,Q1,4,6", {}, "only positive answers"),
         ("course,repeat,clarity\nA,1,4\nA,2,5", {"answers": "1..5"}, "--questions"),
+        ("Unit taught,Q1\nMaths,Agree\nLaw,Agree", {}, "'Unit taught' holds the course"),
+        ("course,Wave,Q1\nA,2022/23,Agree\nA,2023/24,Agree", {}, "'Wave' holds the year"),
         ("course,term,Q1\nA,F24,Agree", {}, "--terms F=spring"),
         ("course,year,Q1\nA,2023,Agree\nA,soon,Agree", {}, "'soon' in column 'year'"),
         ("course,Q1\nA,Agree\n,Agree\n,Agree", {}, "no course"),
@@ -185,6 +187,16 @@ def test_doubts_are_messages(shares, saved, text, options, message):
     with pytest.raises(InputError) as raised:
         shares(saved(text), **options)
     assert message in str(raised.value)
+
+
+def test_the_summary_names_a_question_that_is_not_counted():
+    forms = pd.DataFrame({"course": "A", "Q1": LABELS, "Q2": ["Yay", "Yay", "Nay", "Nay", "Nay"]})
+    assert textclust.courses(forms).summary[-1].endswith("no known scale of ratings: 'Q2'.")
+
+
+def test_enrolment_counts_once_however_it_is_spread(figures):
+    forms = pd.DataFrame({"course": "A", "enrolled": [20, None, 20, 20, 20], "Q1": LABELS})
+    assert figures([forms[:2], forms[2:]]).offerings["response_rate"].tolist() == [25]
 
 
 def test_a_misspelt_question_is_a_fault_and_a_retired_one_is_not(shares):

@@ -7,7 +7,9 @@ import pandas as pd
 from textclust.errors import Fault
 from textclust.options import Source
 from textclust.readers import offerings
+from textclust.readers.numbers import MISSING
 from textclust.readers.offerings import column_for, headers, refuse, whole_numbers, years_in
+from textclust.readers.scales import spelling
 from textclust.readers.sheet import Sheet
 from textclust.readers.tables import TableReader
 from textclust.readers.terms import Calendar
@@ -76,13 +78,13 @@ def _semesters(sheet: Sheet, calendar: Calendar) -> tuple[pd.Series | float, boo
     terms = len(calendar.starts)
 
     def place(text: str) -> float:
-        if text.isdecimal() and 0 < int(text) <= LONGEST_PLAN:
-            return int(text)
+        if (number := spelling(text)).isdecimal() and 0 < int(number) <= LONGEST_PLAN:
+            return int(number)
         try:
             found = calendar.place_of(calendar.term(text))
         except ValueError:
             found = None
-        if text and not found:
+        if not found and text.casefold() not in MISSING:
             raise ValueError("is not a number such as 3, or a season: correct it or leave it empty")
         return found or float("nan")
 

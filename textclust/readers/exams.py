@@ -82,6 +82,10 @@ def read_exams(sheets: Sequence[Sheet], guide: ExamGuide) -> list[pd.DataFrame]:
         else:
             frames.append(_counted(sheet, rows, where, grading))
     sheets[0].log.raise_faults()
+    if all(frame.empty for frame in frames):
+        raise InputError(
+            f"{sheets[0].title} has no row with a course, a year and a grade.", option="exams"
+        )
     return [frame[COLUMNS] for frame in frames]
 
 

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import PurePath
 
@@ -10,6 +10,7 @@ import pandas as pd
 
 from textclust.codes import folded, matching
 from textclust.errors import InputError
+from textclust.readers.scales import KNOWN_SCALES
 from textclust.readers.sheet import Sheet
 from textclust.readers.terms import Calendar, Term, UnknownTermError, year_label
 from textclust.wording import flag
@@ -185,6 +186,8 @@ class Placing:
         named = siblings > 1 and not re.fullmatch(
             r"(?i)(sheet|foglio|tabelle|工作表)\s?\d*", of_sheet
         )
+        if not self.for_course:
+            self._ask_about(sheet, "course", _may_be_courses)
         course = self.for_course or (named and of_sheet) or of_file or "Course"
         sheet.log.note(sheet.title, f"No column names the course, so all rows are '{course}'.")
         return course
@@ -199,6 +202,7 @@ class Placing:
             return years_in(sheet, term, self.calendar)
         if self.for_year:
             return self._given_year()
+        self._ask_about(sheet, "year", _may_be_years)
         named = [found for found, _ in self._names(sheet) if found.year]
         own_names = {folded(column): column for column in sheet.cells}
         dates = (own_names[key] for key in map(folded, _SUBMITTED) if key in own_names)
@@ -209,6 +213,19 @@ class Placing:
         if named:
             sheet.log.note(sheet.title, f"By its name, the year is {year_label(named[0].year)}.")
         return (named and named[0].year) or UNDATED
+
+    def _ask_about(
+        self, sheet: Sheet, what: str, suspect: Callable[[str, list[str]], bool]
+    ) -> None:
+        """Overlooking a column with an unusual name would pool what should stay apart."""
+        for column in sheet.columns:
+            if column not in sheet.account.roles and suspect(column, sheet.distinct(column)):
+                sheet.log.fault(
+                    f"{sheet.title}: if column '{column}' holds the {what}, name it with"
+                    f" {flag(self.prefix + what)}. If not, give {flag('for_' + what)}.",
+                    self.prefix + what,
+                )
+                return
 
     def _given_year(self) -> int:
         try:
@@ -237,6 +254,25 @@ class Placing:
             )
             refuse(sheet, column, open_rows, cause, "years")
         return years.mask(open_rows, shifted).mask(bare & terms["certain"], terms["year"])
+
+
+def _may_be_courses(header: str, values: list[str]) -> bool:
+    about = re.search(
+        r"(?i)course|module|subject|\bunit|\bclass|corso|insegnam|kurs|课程|科目", header
+    )
+    short = len(header.split()) < 4 or re.match(r"(?i)which|select|choose", header)
+    codes = [v for v in values if re.fullmatch(r"\d{3,}|.*[^\W\d].*", v) and len(v.split()) < 8]
+    on_a_scale = any(
+        scale.code(value) is not None for scale in KNOWN_SCALES for value in codes[:20]
+    )
+    written = re.search(r"(?i)comment|意见|建议", header)
+    return bool(about and short) and len(codes) == len(values) > 1 and not (on_a_scale or written)
+
+
+def _may_be_years(header: str, values: list[str]) -> bool:
+    dated = all(re.fullmatch(r"\D{0,12}20\d\d([-/–](20)?\d\d)?\D{0,12}", value) for value in values)
+    personal = re.search(r"(?i)birth|born|cohort|entry|enrol|nascita|出生|入学|年级", header)
+    return dated and len(values) > 1 and not personal
 
 
 _SUBMITTED = headers(

@@ -13,6 +13,7 @@ import numpy as np
 import pandas as pd
 
 from textclust.errors import InputError
+from textclust.readers.numbers import MISSING
 from textclust.readers.scales import spelling
 from textclust.wording import listed
 
@@ -118,7 +119,7 @@ class Calendar:
 
     def term(self, label: str) -> Term:
         """Read a cell that holds a year, a term or both, and nothing else."""
-        text = _FILLER.sub(" ", spelling(label))
+        text = "" if label.casefold() in MISSING else _FILLER.sub(" ", spelling(label))
         span = _span(text)
         found = span or _YEAR.search(text) or _SHORT_YEAR.search(text)
         words = _WORD.findall(text.replace(found[0], " ", 1) if found else text)

@@ -68,6 +68,7 @@ def analyse(inputs: Inputs, options: CoursesOptions, known: Known) -> Result:
         for name, own in track(programmes.items(), "Preparing the programmes' reports")
     }
     office = _report(grouped, figures, programmes, findings, options)
+    office = appended(office, summary=inputs.omissions)
     if len(inputs.unmatched):
         note = "Courses that are in one file but not in another. Look for codes that differ."
         office = appended(

@@ -18,7 +18,7 @@ from textclust.analyses.courses.outcomes import outcomes_of
 from textclust.analyses.courses.respondents import likeness, uniform_forms
 from textclust.readers.evaluations.model import Evaluations, Tally
 from textclust.readers.offerings import KEY
-from textclust.readers.scales import Scale
+from textclust.readers.scales import Scale, spelling
 
 
 @dataclass(frozen=True)
@@ -153,7 +153,7 @@ def _form_codes(asked: pd.DataFrame, facts: pd.DataFrame) -> pd.Series:
 def _joined(facts: pd.DataFrame, fact: str) -> pd.Series:
     """All that is said of a fact in each course and year, as one text."""
     said = facts.loc[facts[fact] != "", [*KEY, fact]].dropna().astype({"year": int})
-    said[fact] = said[fact].str.casefold() + "\n"
+    said[fact] = said[fact].map(spelling).astype("str") + "\n"
     return said.drop_duplicates().sort_values(fact).groupby(KEY)[fact].sum()
 
 
@@ -187,7 +187,7 @@ def _courses(inputs: Inputs) -> pd.DataFrame:
     index, facts = inputs.evaluations.offerings.index.unique("course"), inputs.facts
     named = facts[facts["name"] != ""].sort_values(["year", "name"], na_position="last")
     offered = facts.loc[facts["programme"] != "", ["course", "programme"]].sort_values("programme")
-    same = offered["programme"].groupby(offered["programme"].str.casefold()).transform("first")
+    same = offered["programme"].groupby(offered["programme"].map(spelling)).transform("first")
     offered = offered.assign(programme=same).drop_duplicates()
     programmes = offered.groupby("course")["programme"].agg(tuple).to_dict()
     return pd.DataFrame(

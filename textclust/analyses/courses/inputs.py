@@ -1,5 +1,6 @@
 """Reading the evaluations, the exams and the catalogue, and joining them by course."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import pandas as pd
@@ -8,6 +9,7 @@ from textclust.analyses.courses.options import CoursesOptions
 from textclust.errors import InputError
 from textclust.readers import exams as exam_files
 from textclust.readers.catalogue import Catalogue, read_catalogue
+from textclust.readers.evaluations.columns import passed_over
 from textclust.readers.evaluations.layouts import EXPECTED, read_batches
 from textclust.readers.evaluations.model import Evaluations, Guide
 from textclust.readers.evaluations.pooling import pooled
@@ -15,6 +17,7 @@ from textclust.readers.evaluations.questionnaire import read_questionnaire
 from textclust.readers.grades import own_grades
 from textclust.readers.offerings import KEY, UNDATED, Placing, one_spelling
 from textclust.readers.scales import declared
+from textclust.readers.sheet import Sheet
 from textclust.readers.tables import TableReader
 from textclust.readers.terms import Calendar
 from textclust.wording import counted, quoted
@@ -29,6 +32,8 @@ class Inputs:
     """The evaluations' facts and the catalogue's. `year` is NaN for those of every year."""
     unmatched: pd.DataFrame
     students: frozenset[str]
+    omissions: list[str]
+    """Sentences on questions that the user may expect to see, and will not."""
 
 
 def read(options: CoursesOptions, reader: TableReader) -> Inputs:
@@ -72,7 +77,24 @@ def read(options: CoursesOptions, reader: TableReader) -> Inputs:
     exams = _in_the_same_years(exams[exams["course"].isin(evaluated)], evaluations)
     _check_counted(exams, options)
     facts = facts[facts["course"].isin(evaluated)].reset_index(drop=True)
-    return Inputs(evaluations, _with_delays(exams, catalogue, reader), facts, unmatched, students)
+    exams, omissions = (
+        _with_delays(exams, catalogue, reader),
+        _omissions(sheets, guide, evaluations),
+    )
+    return Inputs(evaluations, exams, facts, unmatched, students, omissions)
+
+
+def _omissions(sheets: Sequence[Sheet], guide: Guide, evaluations: Evaluations) -> list[str]:
+    if guide.questions:
+        return []
+    if guide.questionnaire.questions:
+        names = guide.questionnaire.absent(evaluations.paragraphs)
+        cause = "are in the paragraph file but in none of the evaluations"
+    else:
+        names = sorted({name for sheet in sheets for name in passed_over(sheet, guide)})
+        cause = "are not counted, as their answers are on no known scale of ratings"
+    shown = quoted((name if len(name) < 60 else f"{name[:57]}..." for name in names), 2)
+    return [f"Some questions {cause}: {shown}."] if names else []
 
 
 def _guide(options: CoursesOptions, calendar: Calendar, reader: TableReader) -> Guide:

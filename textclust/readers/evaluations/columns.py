@@ -23,6 +23,7 @@ from textclust.readers.sheet import Sheet
 from textclust.wording import quoted
 
 FACTS = ["teacher", "questionnaire", "programme", "name"]
+MOST_CHOICES = 12
 _SECTION = headers("section, section number, section id, class section, crn, 教学班, 班级")
 _QUESTIONNAIRE = headers(
     "questionnaire, questionnaire version, form, form version, survey version, questionario,"
@@ -184,7 +185,9 @@ def is_labelled(values: Mapping[str, int], guide: Guide) -> bool:
     if not scale or not scale.evaluative:
         return False
     kinds = sum(scale.code(text) is not None for text in values)
-    return 2 * covered(scale, values) >= sum(values.values()) or (kinds > 1 and len(values) < 12)
+    return 2 * covered(scale, values) >= sum(values.values()) or (
+        kinds > 1 and len(values) < MOST_CHOICES
+    )
 
 
 def found_questions(sheet: Sheet, guide: Guide) -> dict[str, Question]:
@@ -250,8 +253,20 @@ def numeric_questions(
     )
 
 
+def passed_over(sheet: Sheet, guide: Guide) -> list[str]:
+    """Unused columns that read like questions with a few fixed answers."""
+    return [
+        wording(sheet, column)
+        for column in unused(sheet)
+        if looks_asked(sheet, column)
+        and not is_no_rating(wording(sheet, column))
+        and 1 < len(values := given(sheet, column, guide)) < MOST_CHOICES
+        and max(values.values()) > 1
+    ]
+
+
 def no_questions(sheet: Sheet, guide: Guide) -> InputError:
-    choices = {c: v for c in unused(sheet) if 1 < len(v := given(sheet, c, guide)) < 12}
+    choices = {c: v for c in unused(sheet) if 1 < len(v := given(sheet, c, guide)) < MOST_CHOICES}
     repeated = [
         f"'{column}' holds {in_order(values)}"
         for column, values in choices.items()

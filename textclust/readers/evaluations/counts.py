@@ -54,7 +54,8 @@ def answer_columns(sheet: Sheet, guide: Guide, has_questions: bool) -> AnswerCol
             {c: a for c, a in labels.items() if scale.code(a) is not None} if scale else numbers
         )
         # Without a column of questions, columns 1, 2, 3 are the questions themselves.
-        if len(on_scale) > 1 and (has_questions or (scale and not scale.ends)):
+        named = (scale and not scale.ends) or all(map(_says_count, on_scale))
+        if len(on_scale) > 1 and (has_questions or named):
             unanswered = [
                 column
                 for column, label in labels.items()
@@ -62,6 +63,10 @@ def answer_columns(sheet: Sheet, guide: Guide, has_questions: bool) -> AnswerCol
             ]
             return AnswerColumns(on_scale, unanswered, scale or guide.scale, percentages)
     return None
+
+
+def _says_count(column: str) -> bool:
+    return bool(re.match(r"(n|count) ?(-|minus )?\d", spelling(column)))
 
 
 def counts_per_answer(
@@ -131,9 +136,7 @@ def _holds_percentages(
         return (
             bool((responses[totals.index] < totals).any() or responses.nunique() > 1) and wholes[0]
         )
-    if wholes[0] and not all(
-        spelling(column).startswith(("n", "count")) for column in found.labels
-    ):
+    if wholes[0] and not all(map(_says_count, found.labels)):
         raise InputError(
             f"{sheet.title}: every row adds up to about 100, so it may hold counts or percentages."
             " Give --holds counts or --holds percentages.",

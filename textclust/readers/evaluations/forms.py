@@ -52,6 +52,8 @@ def comments_in(sheet: Sheet, column: str, rows: pd.DataFrame, guide: Guide) -> 
 def by_question(sheet: Sheet, column: str, guide: Guide) -> Iterator[tuple[Question, Sheet]]:
     """The rows of each question that counts, in a sheet with a column of questions."""
     sheet.leave_out(sheet.text(column) == "", "no question")
+    if sheet.cells.empty:
+        raise InputError(f"{sheet.title}: the column '{column}' is empty.", option="files")
     chosen = {spelling(part) for name in guide.questions for part in (name, *name.split(","))}
     listed, texts = guide.questionnaire, sorted(sheet.distinct(column), key=natural)
     questions = {

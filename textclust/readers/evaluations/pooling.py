@@ -57,7 +57,8 @@ def pooled(batches: Sequence[Batch], code: Mapping[str, str], guide: Guide) -> E
 
 def _classes(rows: pd.DataFrame) -> pd.DataFrame:
     """One student may fill in a form for each of a course's teachers, and still counts once."""
-    first = rows.assign(responses=~rows["person"].duplicated())
+    stated = rows.groupby(forms.CLASS)["enrolled"].transform("max")
+    first = rows.assign(responses=~rows["person"].duplicated()).fillna({"enrolled": stated})
     return first.groupby([*forms.CLASS, "enrolled"], dropna=False)["responses"].sum().reset_index()
 
 
