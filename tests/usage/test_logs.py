@@ -1,5 +1,6 @@
 """Every way of saving a log gives the clean log's features, and every row is accounted for."""
 
+import errno
 import gzip
 import json
 
@@ -98,6 +99,16 @@ def test_spellings_of_time(log, moments, clean, reading, saved, spelling):
 def test_date_and_time_in_two_columns(log, moments, clean, reading):
     split = log.assign(Date=moments.dt.date, Time=moments.dt.time)
     assert_frame_equal(reading(split)[0], clean)
+
+
+def test_a_duration_called_time_is_not_the_time(log, clean, reading):
+    assert_frame_equal(reading(log.assign(Date=log["Time"], Time=45))[0], clean)
+
+
+def test_stray_spellings_of_an_event_are_the_same_kind(log, clean, reading):
+    stray = log.copy()
+    stray.loc[0, "Event name"] = f" {log['Event name'][0].lower()}."
+    assert_frame_equal(reading(stray)[0], clean)
 
 
 def test_a_log_without_years_may_run_over_new_year(log, moments, clean, reading):
@@ -228,6 +239,15 @@ def test_faults_name_their_option(log, reading, saved, change, options, message,
     with pytest.raises(InputError, match=message) as raised:
         reading(saved(change(log)), **options)
     assert raised.value.faults[0].option == option
+
+
+def test_a_full_temporary_folder_is_named(log, reading, monkeypatch):
+    def full(*_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr("pyarrow.parquet.ParquetWriter.write_table", full)
+    with pytest.raises(InputError, match="more room in the temporary folder"):
+        reading(log)
 
 
 @settings(max_examples=20)

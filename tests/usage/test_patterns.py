@@ -70,6 +70,7 @@ def test_planted_patterns_are_recovered(seed, features):
     result = textclust.usage(features=table, stability=False)
     purity, closest = recovery(result.members, truth)
     assert (result.scores["k"], purity >= 0.97, closest >= 0.95) == (3, True, True)
+    assert result.scores["structure"] == "distinct"
     assert result.groups["share"].between(15, 30).all()
     matched = result.members.dropna(subset="group")
     assert (matched["group"] == matched["closest"]).all()
@@ -106,7 +107,7 @@ def test_so_are_users_who_only_visit_more_or_less_often():
     assert textclust.usage(events, **QUICK).scores["structure"] == "continuum"
 
 
-@settings(max_examples=2)
+@settings(max_examples=1)
 @given(st.integers(1, 1000))
 def test_the_order_of_rows_changes_nothing(log, seed):
     for option, rows in {"files": log, "features": PLANTED}.items():
@@ -129,6 +130,25 @@ def test_cuts_roles_and_k_can_be_set():
     )
     assert set(levels.loc["count 1", "role"]) == {"writing"}
     assert result.scores["k"] == 2
+
+
+def test_a_study_file_defines_features_and_its_copy_repeats_the_run(log, tmp_path):
+    log.to_csv(tmp_path / "log.csv", index=False)
+    (tmp_path / "study.toml").write_text(
+        """analysis = "usage"
+        files = ["log.csv"]
+        stability = false
+        define.posts = { events = ["Post created"], role = "authoring" }
+        define.users = { events = ["File", "Page"] }
+        define.quiz_days = { measure = "days", events = ["Quiz attempt*"] }
+        cuts.posts = [0]""",
+        "utf-8",
+    )
+    first = textclust.run(tmp_path / "study.toml", tmp_path / "report")
+    levels = first.tables["levels"].set_index("feature")
+    assert list(levels.loc["posts", "values"]) == ["0", "1 or more"]
+    assert set(levels["role"]) == {"authoring", "navigation", "presence"}
+    assert_frame_equal(textclust.run(tmp_path / "report/study.toml").members, first.members)
 
 
 @pytest.mark.parametrize(

@@ -72,9 +72,8 @@ def described(result: Result, study: Study, options: UsageOptions) -> Result:
     tables = [_patterns(result, study), _typical(study, names), *steps.tables(study, options)]
     files = {FEATURES: _csv(_features(study))}
     if len(members) <= USERS_IN_FEATURE_SHEET:
-        tables.append(
-            Table("features", "Features of each user", _features(study), labels=_as_given(study))
-        )
+        as_given = {name: name for name in study.table}
+        tables.append(Table("features", "Features of each user", _features(study), labels=as_given))
     notes = [*study.features.notes, *steps.cautions(study)]
     if (hidden := study.ids != study.table.index).any():
         files[KEY] = _csv(pd.DataFrame({"id": study.ids, "name": study.table.index})[hidden])
@@ -170,10 +169,6 @@ def _chart(study: Study, names: list[str]) -> Chart:
         "(the most).",
         front=True,
     )
-
-
-def _as_given(study: Study) -> dict[str, str]:
-    return {name: name for name in study.table}
 
 
 def _features(study: Study) -> pd.DataFrame:

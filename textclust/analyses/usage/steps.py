@@ -137,9 +137,8 @@ def _with_themes(
 ) -> pd.DataFrame:
     """Adds a column per feature, with the range that each row's theme gives it."""
     ranges = [{study.table.columns[t.feature]: study.values(*t) for t in its} for its in themes]
-    return frame.join(
-        pd.DataFrame(ranges, columns=study.table.columns, dtype="str"), rsuffix=" (feature)"
-    )
+    wide = pd.DataFrame(ranges, columns=study.table.columns, dtype="str")
+    return frame.join(wide.rename(columns={name: f"{name} (feature)" for name in frame}))
 
 
 def _classes(study: Study) -> Table:

@@ -20,7 +20,7 @@ USER = (
 )
 DESCRIPTION = "description|descripción|descrizione|描述|说明|說明|beschreibung"
 _TIME = (
-    "time|timestamp|date time|time created|created at|event time|hora|data/ora|ora|时间|時間|zeit"
+    "timestamp|time|date time|time created|created at|event time|hora|data/ora|ora|时间|時間|zeit"
     "|heure|fecha y hora|data e ora|when|ts|date|day|fecha|data|日期|datum"
 )
 _DATE = "date|day|fecha|data|日期|datum"
@@ -32,10 +32,11 @@ _EVENT = (
 )
 _COMPONENT = "component|componente|组件|組件|元件|komponente|composant"
 _COUNT = "sum click|clicks|count|event count|events|n events|hits|次数|点击次数"
+_SMALL = r"^-?\d{1,4}([.,]\d+)?$"
 _RECEIVER = "receiver|recipient|owner"
 HEADER_WORDS = "|".join([USER, DESCRIPTION, _TIME, _EVENT, _COMPONENT, _COUNT]).split("|")
 
-DESCRIBED_USER = r"(?i)(?:user|usuario|utente) (?:with|con) (?:the )?id \W?(\d+)"
+DESCRIBED_USER = r"(?i)(?:user|usuario|utente) (?:with|con) (?:the )?id \W?([1-9]\d*)"
 """How Moodle's descriptions name the user, for exports whose names have been removed."""
 NOBODY = frozenset({"", "-", "–", "—", "n/a", "null", "nan", "#n/a"})
 SKIPPED = "a user who was to be skipped"
@@ -57,7 +58,10 @@ class Chosen:
 
 def recognise(sheet: Sheet, chosen: Chosen) -> dict[str, str]:
     """The column for each of the `ROLES` that the log has."""
-    moment = sheet.find(_TIME.split("|"), chosen=chosen.time, option="time", required=True)
+    # A column of small numbers that is called "time" is a duration, if another has the dates.
+    times = _TIME.split("|")
+    dated = [name for name in times if (c := sheet.match([name])) and not _most(sheet, c, _SMALL)]
+    moment = sheet.find(dated or times, chosen=chosen.time, option="time", required=True)
     who = _user(sheet, chosen.user)
     found = {
         "who": who,

@@ -1,5 +1,6 @@
 """Where the SQL about a log runs. It is written once, in DuckDB's dialect."""
 
+import errno
 import os
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -115,5 +116,18 @@ def started(name: str, master: str | None = None) -> Iterator[Engine]:
         raise InputError("--master goes with --engine spark.", option="master")
     with TemporaryDirectory(prefix="textclust-") as folder:
         engine = DuckDB(Path(folder))
-        with engine.database:
+        try:
             yield engine
+        except (OSError, duckdb.IOException, duckdb.OutOfMemoryException) as error:
+            if isinstance(error, OSError) and error.errno != errno.ENOSPC:
+                raise
+            raise InputError(
+                f"The log needs more room in the temporary folder, {Path(folder).parent}. Free "
+                "some, or set TMPDIR to a folder on a larger disk."
+            ) from error
+        except RuntimeError as error:
+            if str(error) == "Query interrupted":  # What DuckDB makes of Ctrl-C.
+                raise KeyboardInterrupt from None
+            raise
+        finally:
+            engine.database.close()

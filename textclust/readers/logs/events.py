@@ -47,14 +47,16 @@ FROM (
     ) AS marked
 ) AS split
 """
+SPELLINGS = "SELECT component, event, count(*) AS n FROM {entries} AS e GROUP BY component, event"
 EVENTS = """
-SELECT e.source, u.person, k.kind, a.n, r.person AS receiver, t.second, t.day,
-    CASE WHEN e.broken THEN 1
+SELECT CAST(e.source AS INT) AS source, u.person, k.kind, a.n, r.person AS receiver,
+    t.second, t.day,
+    CAST(CASE WHEN e.broken THEN 1
         WHEN u.fault = 3 AND t.second IS NULL AND k.blank THEN 2
         WHEN u.fault > 0 THEN u.fault
         WHEN t.second IS NULL THEN 5
         ELSE a.fault
-    END AS fault, e.line
+    END AS SMALLINT) AS fault, e.line
 FROM {entries} AS e
 JOIN (
     SELECT m.source, m.moment, h.start + m.seconds AS second, CAST(h.day AS INT) AS day
@@ -112,7 +114,7 @@ def read_events(
 
     hours = read_hours(distinct("source, hour", "moments"), titles, reader)
     people, names = _people(distinct("source, who"), skipped)
-    kinds, labels = _kinds(distinct("component, event"))
+    kinds, labels = _kinds(engine.fetch(SPELLINGS.format(entries=entries)))
     amounts = _amounts(distinct("amount"), reader.decimal)
     lookups = {"hours": hours, "people": people, "kinds": kinds, "amounts": amounts}
     for name, frame in lookups.items():
@@ -168,12 +170,14 @@ def _same_across_files(names: pd.Series, sources: pd.Series) -> Mapping[str, str
 
 
 def _kinds(seen: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """An xAPI verb is an address that ends in its name. Letter case makes no other kind."""
-    tidy = seen.apply(_tidy)
+    """An xAPI verb is an address that ends in its name. A kind has its commonest spelling."""
+    tidy = seen[["component", "event"]].apply(_tidy)
     tidy["event"] = tidy["event"].str.replace(r"^https?://\S*verbs?[/#](\S+)$", r"\1", regex=True)
-    kind, _ = pd.factorize((tidy["component"] + "\n" + tidy["event"]).str.casefold(), sort=True)
-    labels = tidy.assign(kind=kind).sort_values(["component", "event"]).groupby("kind").last()
-    return seen.assign(kind=kind.astype("int32"), blank=tidy["event"] == ""), labels
+    plain = tidy.apply(lambda texts: texts.str.normalize("NFKC").str.casefold().str.rstrip("."))
+    kind = plain.groupby(["component", "event"]).ngroup().astype("int32")
+    spellings = tidy.assign(kind=kind, n=seen["n"]).sort_values(["n", "component", "event"])
+    labels = spellings.groupby("kind")[["component", "event"]].last()
+    return seen.assign(kind=kind, blank=tidy["event"] == ""), labels
 
 
 def _amounts(seen: pd.DataFrame, decimal: str | None) -> pd.DataFrame:

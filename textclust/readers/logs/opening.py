@@ -46,7 +46,8 @@ def _head(grid: Grid, words: list[str], reader: TableReader) -> Sheet:
         fields = grid.dialect.fields[: len(grid.cells)]
         usual = Counter(count for count in fields if count).most_common(1)[0][0]
         # An overlong row is left out later, with the other rows that cannot be read.
-        overlong = [row for row, count in enumerate(fields, 1) if count > max(usual, fields[0])]
+        widest = next(count for count in fields if count >= usual)
+        overlong = [row for row, count in enumerate(fields, 1) if count > widest]
         if usual > 1:
             grid = replace(grid, cells=grid.cells.drop(index=overlong))
     sheet = reader.sheet_of(grid, "files", words)

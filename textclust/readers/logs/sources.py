@@ -10,7 +10,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
-from typing import IO, Any
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -26,7 +26,7 @@ BLOCK_ROWS = 2**16
 DAMAGE = (OSError, EOFError, zlib.error, UnicodeError, pa.ArrowException)
 
 
-def opened(path: Path) -> IO[bytes]:
+def opened(path: Path) -> io.BufferedIOBase:
     return gzip.open(path) if path.suffix.lower() == ".gz" else path.open("rb")
 
 
@@ -124,7 +124,7 @@ class Delimited(Streamed):
         self._check_end(irregular)
         yield self._irregular(irregular)
 
-    def _reader(self, file: IO[bytes], set_aside: Any) -> pa.csv.CSVStreamingReader:
+    def _reader(self, file: io.BufferedIOBase, set_aside: Any) -> pa.csv.CSVStreamingReader:
         wanted = {str(position): pa.string() for position in self.positions.values()}
         encoding = codecs.lookup(self.dialect.encoding).name
         return pa.csv.open_csv(

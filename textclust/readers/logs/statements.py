@@ -24,7 +24,7 @@ Key = tuple[str, ...]
 """The way to a value in a nested record."""
 XAPI = {
     "actor": "actor.account.name actor.mbox actor.mbox_sha1sum actor.openid actor.name",
-    "time": "timestamp stored",
+    "timestamp": "timestamp stored",
     "verb": "verb.id",
 }
 """Where a statement may hold each, in order of preference."""
@@ -65,11 +65,11 @@ class Statements(Streamed):
 
 def is_document(path: Path) -> bool:
     """Whether the file is one JSON value, as a record store returns it, and not a record a line."""
-    if ending(path) != ".json":
-        return False
     with damaged(path, *DAMAGE), opened(path) as file:
-        record = _record(file.readline(2**20))
-    return not record or "statements" in record
+        first = file.readline(2**20)
+    record = _record(first)
+    is_list = first.lstrip().startswith(b"[")
+    return is_list or "statements" in record or (not record and ending(path) == ".json")
 
 
 def lines(path: Path) -> Iterator[str]:
