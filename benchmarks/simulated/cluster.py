@@ -19,11 +19,11 @@ KINDS = pd.DataFrame(
 ).T
 
 
-def students(count: int = 320, seed: int = 0) -> pd.DataFrame:
+def students(count: int = 320, seed: int = 0, spread: float = 1) -> pd.DataFrame:
     """Their id, habits and `kind`, and other variables, of which `programme` is unrelated."""
     random = np.random.default_rng(seed)
     kinds = KINDS.iloc[random.choice(len(KINDS), count, p=KINDS["share"])]
-    habits = random.normal(kinds[HABITS], SPREADS).round().clip(0, 100)
+    habits = random.normal(kinds[HABITS], spread * SPREADS).round().clip(0, 100)
     table = pd.DataFrame(habits, columns=HABITS).astype("Int64")
     table["quiz score"] = table["quiz score"].mask(random.random(count) < 0.04)
     table.insert(0, "id", [f"S{number:04}" for number in range(1, count + 1)])

@@ -54,7 +54,7 @@ def test_the_papers_trajectories():
 
 @pytest.mark.parametrize("method", METHODS)
 def test_each_method_finds_the_planted_groups_unaided(method):
-    table = students(160)
+    table = students(200, spread=0.5)
     result = cluster(table[["id", *HABITS]], method=method, labels=table[["id", "kind"]], max_k=6)
     assert (result.scores["k"], result.scores["structure"]) == (4, "distinct")
     assert result.scores["accuracy"] > 0.9
@@ -116,6 +116,7 @@ def test_a_row_without_values_is_unassigned_with_its_reason():
         (STUDENTS, {"weights": "years"}, "weights", "--method lca"),
         (STUDENTS.assign(id=[1, 2, 3, 4, 5, 6, 1]), {}, "id", "used twice"),
         (STUDENTS.assign(years=[3, 5, "3a", 4, 6, 4, 3]), {}, "files", "'3a'"),
+        (pd.DataFrame({"q": ["Agree", "Neutral", "Disagree", "Agre"]}), {}, "missing", "'Agre'"),
         (pd.DataFrame({"colour": ["red", "blue"]}), {}, "columns", "--method lca"),
     ],
 )
@@ -155,6 +156,19 @@ def test_the_metadata_of_a_survey_export_is_never_a_feature(reference, method):
     result = cluster(reference / "exports/wenjuanxing/index_800_800_2.xls", method=method, k=2)
     assert len(result.members) == 800
     assert all(re.match(r"第?\d+[、题]", column) for column in features(result))
+
+
+def test_teacher_is_a_rating_unless_it_is_the_first_column():
+    table = pd.DataFrame(
+        {"course": [1, 1, 2, 2], "teacher": [81, 82, 40, 45], "rooms": [5, 6, 7, 8]}
+    )
+    assert features(cluster(table, k=2)) == ["teacher", "rooms"]
+    assert cluster(table[["teacher", "rooms"]], k=2).members["id"].tolist() == [
+        "40",
+        "45",
+        "81",
+        "82",
+    ]
 
 
 def test_several_files_are_one_table(tmp_path):

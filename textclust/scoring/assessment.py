@@ -107,7 +107,7 @@ def _groups(grouping: Grouping, names: list[str], stabilities: np.ndarray | None
             "name": pd.array(names, dtype="str"),
             "size": sizes,
             "share": 100 * sizes / max(len(grouping.labels), 1),
-            "profile": pd.array(list(grouping.profiles) or [None] * len(names), dtype="str"),
+            "profile": pd.Series(grouping.profiles, dtype="str").reindex(range(len(names))),
             "stability": np.nan if stabilities is None else stabilities,
         }
     )

@@ -26,7 +26,7 @@ MOST_CLASSES = 10
 
 def indicator_columns(answers: pd.DataFrame, ordered: Collection[str] = ()) -> np.ndarray:
     """Numbers whose Manhattan distance counts differing answers, or levels if they are ordered."""
-    columns = []
+    columns = [np.empty((len(answers), 0))]
     for name, column in answers.items():
         codes, size = column.cat.codes.to_numpy()[:, None], len(column.cat.categories)
         values = codes if name in ordered or size <= 2 else (codes == np.arange(size)) / 2

@@ -59,7 +59,7 @@ class Level:
 
     @cached_property
     def sum_within(self) -> float:
-        return np.vdot(self.to_groups, self.members) / 2
+        return (self.to_groups * self.members).sum() / 2
 
     @property
     def mean_within(self) -> float:

@@ -158,7 +158,7 @@ def hubert(at: Level) -> float:
     shares, pairs_share = at.sizes / at.n, (at.n - 1) / at.n
     column_means = at.centres_apart @ shares
     column_variances = at.centres_apart**2 @ shares - column_means**2
-    products = np.vdot(at.members.T @ at.to_groups, at.centres_apart) / (2 * at.pairs)
+    products = (at.members.T @ at.to_groups * at.centres_apart).sum() / (2 * at.pairs)
     covariance = products - at.cloud.mean * (column_means @ shares) * (2 - pairs_share)
     return covariance / (at.cloud.spread * np.sqrt(at.sizes @ column_variances**2))
 

@@ -19,14 +19,15 @@ from textclust.scoring.grouping import Structure
 from textclust.scoring.smoothing import smoothed
 
 STRUCTURE_ROWS = 3000
-FEWEST = 8
+FEWEST = 10
 """Members that a group needs for a gap beside it to show."""
 SPLITS = 5
+ROWS_PER_COLUMN = 10
 PATH_DIMENSIONS = 3
 PATH_DENSITY = 0.7
 """How dense, compared with the thinner group, a path must stay to join two groups."""
 NEIGHBOURS = 10
-EVIDENCE = 2.8
+EVIDENCE = 3.2
 """Standard errors. An even spread, the hardest case, passes this about once in a hundred."""
 STEP = 0.05
 EDGES = np.arange(-0.6, 1.6 + STEP / 2, STEP)
@@ -48,12 +49,25 @@ def structure(
     if len(tested) > 1:
         rows = filled(rows[drawn])
         rows = unit_rows(rows) if metric == "cosine" else smoothed(rows, random)
-        evidence = _evidence(rows, labels, tested, random)
+        evidence = _evidence(_rounded(rows, labels), labels, tested, random)
     gaps = {
         (a, b): bool(errors >= EVIDENCE) and not _bridged(rows[labels == a], rows[labels == b])
         for (a, b), errors in evidence.items()
     }
     return Structure(gaps, np.flatnonzero(~large).tolist(), len(drawn), len(drawn) < len(usable))
+
+
+def _rounded(rows: np.ndarray, labels: np.ndarray) -> np.ndarray:
+    """Stretched so that the groups are about round, or spread within them would hide their gaps.
+
+    Stretching opens no gap in a continuum. Wide tables have too few rows to show the shape.
+    """
+    if len(rows) < ROWS_PER_COLUMN * rows.shape[1]:
+        return rows
+    members = labels == np.unique(labels)[:, None]
+    within = np.atleast_2d(np.cov((rows - members.T @ _centres(rows, members)).T))
+    spreads, directions = np.linalg.eigh(within + np.diag(rows.var(axis=0)) / 20)
+    return rows @ directions / np.sqrt(spreads.clip(1e-300))
 
 
 def _evidence(
@@ -94,7 +108,8 @@ def _bridged(first: np.ndarray, second: np.ndarray) -> bool:
             return False
         middle = rows[near].mean(axis=0) + (stop - along[near].mean()) * (end - start)
         crowds.append((np.linalg.norm(rows - middle, axis=1) < length / 4).sum())
-    return bool(min(crowds[2:-2]) > PATH_DENSITY * min(max(crowds[:2]), max(crowds[-2:])))
+    thinner_end = min(max(crowds[:2]), max(crowds[-2:]))
+    return bool(min(crowds[2:-2]) > max(PATH_DENSITY * thinner_end, FEWEST))
 
 
 def _centres(rows: np.ndarray, members: np.ndarray) -> np.ndarray:

@@ -91,12 +91,17 @@ def _judged(found: Structure | None, grouping: Grouping) -> tuple[str | None, st
         return None, f"No {groups} were found among the {members}"
     if found is None:
         return None, f"{unknown} without the measurements that they were formed from"
-    if found.members < 3 * FEWEST:
+    if found.members < 2 * FEWEST:
         return None, f"{unknown} from so few {members}"
     if k == 1:
         return "continuum", f"No separate {groups} were found: the {members} form one continuum"
     if len(found.too_small) > k / 2:
         return None, f"{unknown}, as most have under {FEWEST} {members}"
+    if not found.gaps:
+        return "continuum", (
+            f"No distinct {groups} could be shown: there is one continuum, and beside it "
+            f"{_numbers(found.too_small)} is too small to test"
+        )
     untested = f" ({_numbers(found.too_small)}: too small to test)" if found.too_small else ""
     value = "distinct" if found.distinct else "continuum"
     return value, f"The {k} {groups} are {_gaps_in_words(found)}{untested}"

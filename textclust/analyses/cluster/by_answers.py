@@ -15,82 +15,88 @@ from textclust.result import Result
 from textclust.scoring.assessment import assess
 from textclust.scoring.categories import indicator_columns, structure_of_answers
 from textclust.scoring.grouping import UNASSIGNED, Grouping, Known
-from textclust.scoring.latent import latent_classes
+from textclust.scoring.latent import Classes, latent_classes
 from textclust.scoring.latent_report import with_models
 from textclust.scoring.naming import answer_counts, describe_answers
 from textclust.scoring.scaling import scaled
 from textclust.wording import listed, quoted
 
+WEIGHTED = "The groups' shares are weighted. Their sizes and the silhouette count rows."
+
 
 def group(table: Table, options: ClusterOptions, known: Known) -> Result:
     measured = table.values.select_dtypes("number")
-    answers = table.values.assign(
-        **{name: levelled(column, cuts(column)) for name, column in measured.items()}
+    classes = _classes(table, measured, options)
+    result = assess(_grouping(table, measured, classes, options), options, known)
+    if options.weights:
+        shares = np.bincount(classes.labels + 1, classes.weights)[1:] / classes.weights.sum()
+        result = replace(result, groups=result.groups.assign(share=100 * shares))
+    commonest = {
+        name: answer_counts(column, classes.labels, classes.weights).idxmax().astype(str)
+        for name, column in classes.answers.items()
+    }
+    centres = pd.DataFrame(commonest).reindex(range(len(result.groups)))
+    methods = [f"The indicators were {listed(classes.answers.columns, 20)}."]
+    if measured.size:
+        methods.append(f"The numbers in {listed(measured.columns)} were cut into levels.")
+    return with_models(result, classes).extended(
+        summary=[overview(result)],
+        tables=[centres_table(result, centres, "commonest answer")],
+        notes=[WEIGHTED] if options.weights else [],
+        methods=methods,
     )
-    weights = table.others.iloc[:, 0].to_numpy() if options.weights else None
+
+
+def _classes(table: Table, measured: pd.DataFrame, options: ClusterOptions) -> Classes:
+    answers = table.values.copy()
+    for name, column in measured.items():
+        answers[name] = levelled(column, cuts(column))
+    weights = table.others.iloc[:, 0].to_numpy() if options.weights else np.ones(len(answers))
     covariates = table.others.iloc[:, 1:] if options.weights else table.others
-    # A model cannot place a row whose covariate is unknown, so such rows are set aside.
-    complete = covariates.notna().all(axis=1).to_numpy()
-    if not (
-        complete & answers.notna().any(axis=1) & (True if weights is None else weights > 0)
-    ).any():
-        raise InputError("No row has both an answer and every covariate.", option="covariates")
-    answers.loc[~complete] = np.nan
-    ordered = [_column(name, answers) for name in options.ordered]
-    classes = latent_classes(
+    # A model cannot place a row whose covariate is unknown, so its answers are set aside.
+    answers.loc[covariates.isna().any(axis=1)] = np.nan
+    if not weights[answers.notna().any(axis=1)].any():
+        raise InputError("No row has an answer, a weight and every covariate.", option="covariates")
+    return latent_classes(
         answers,
         [options.k] if options.k else range(1, options.max_k + 1),
         options.seed,
-        ordered=ordered,
+        ordered=[_column(name, answers) for name in options.ordered],
         weights=weights,
         covariates=covariates.ffill().bfill(),
         direct_effects=[_pair(text, answers) for text in options.direct_effects],
         bootstrap=options.bootstrap,
     )
-    labels = classes.labels
-    names, profiles = describe_answers(classes.answers, labels, weights)
-    reasons = np.where(complete, "No answers", "A covariate is missing")
-    uncut = measured.shape == answers.shape
+
+
+def _grouping(
+    table: Table, measured: pd.DataFrame, classes: Classes, options: ClusterOptions
+) -> Grouping:
+    answers, labels = classes.answers, classes.labels
+    names, profiles = describe_answers(answers, labels, classes.weights)
+    ordered = [*(_column(name, answers) for name in options.ordered), *measured]
+    reasons = np.where(table.values.notna().any(axis=1), "A covariate is missing", "No answers")
     grouping = Grouping(
         table.ids,
         labels,
         names,
-        indicator_columns(classes.answers, [*ordered, *measured]),
+        indicator_columns(answers, ordered),
         "manhattan",
         # Half of the rows of a table of counts is not half of the people in it.
-        refit=classes.refit if weights is None else None,
-        structure_features=scaled(measured.to_numpy(), "standard") if uncut else None,
-        structure=None
-        if uncut
-        else structure_of_answers(classes.answers, labels, options.seed, weights),
+        refit=None if options.weights else classes.refit,
         profiles=profiles,
         confidence=classes.confidence,
-        reasons=np.where(labels == UNASSIGNED, reasons, None).tolist(),
+        reasons=[
+            str(reasons[at]) if label == UNASSIGNED else None for at, label in enumerate(labels)
+        ],
         member_noun="rows",
     )
-    result = assess(grouping, options, known)
-    if weights is not None:
-        shares = np.bincount(labels + 1, weights)[1:] / weights.sum()
-        result = replace(result, groups=result.groups.assign(share=100 * shares))
-        result = result.extended(
-            notes=["The groups' shares are weighted. Their sizes and the silhouette count rows."]
-        )
-    result = with_models(result, classes)
-    commonest = {
-        name: answer_counts(column, labels, weights).idxmax().astype(str)
-        for name, column in classes.answers.items()
-    }
-    centres = pd.DataFrame(commonest).reindex(range(len(names)))
-    cut = (
-        [f"The numbers in {listed(measured.columns)} were cut into levels."]
-        if measured.size
-        else []
-    )
-    return result.extended(
-        summary=[overview(result)],
-        tables=[centres_table(result, centres, "commonest answer")],
-        methods=[f"The indicators were {listed(answers.columns, 20)}.", *cut],
-    )
+    if measured.empty or options.weights:
+        found = structure_of_answers(answers, labels, options.seed, classes.weights)
+        return replace(grouping, structure=found)
+    # Cutting hides gaps as well as making them, so numbers are judged as they were measured.
+    uncut = np.hstack([measured, indicator_columns(answers.drop(columns=list(measured)), ordered)])
+    return replace(grouping, structure_features=scaled(uncut, "standard"))
 
 
 def _column(name: str, answers: pd.DataFrame) -> str:

@@ -52,7 +52,7 @@ def group(table: Table, options: ClusterOptions, known: Known) -> Result:
         metric,
         refit=lambda drawn, seed: fit(rows[drawn], len(names), seed, REFIT_STARTS),
         profiles=profiles,
-        reasons=np.where(labels == UNASSIGNED, "No values to compare", None).tolist(),
+        reasons=["No values to compare" if label == UNASSIGNED else None for label in labels],
         member_noun="rows",
     )
     result = assess(grouping, options, known)

@@ -1,16 +1,15 @@
-"""Any table as rows to group: which column is the id, and which columns measure something."""
+"""Any table, from one sheet or several, as columns of ids, numbers or answers."""
 
-import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 import pandas as pd
 
-from textclust.codes import folded
+from textclust.analyses.cluster.columns import is_bookkeeping, names_members, numbered_ratings
 from textclust.readers.numbers import MISSING
-from textclust.readers.scales import KNOWN_SCALES, means_no_answer, spelling
+from textclust.readers.scales import means_no_answer, spelling
 from textclust.readers.sheet import Sheet
 from textclust.wording import quoted
 
@@ -18,25 +17,6 @@ MOST_ANSWERS = 12
 """A column with more different values is not taken for a question with set answers."""
 MOST_SPELLINGS = 100
 MISSING_CODES = (-99, -999, -9999)
-
-ID_NAMES = (
-    "id",
-    "identifier",
-    "student id",
-    "user id",
-    "respondent id",
-    "response id",
-    "编号",
-    "学号",
-)
-_IDENTIFIER = re.compile(r"(^|[^A-Za-z])(?i:id)$|[a-z](Id|ID)$")
-_MEMBER = "student|user|respondent|participant|teacher|course|code|matricola|序号"
-_NOT_MEASURED = (
-    r"(student|user|respondent|participant|teacher|course|row|case|record|employee)?"
-    r"(id|no|nr|number|code)|row(names?)?|index|unnamed\d+|序号|编号|学号|工号|matricola"
-    r"|(true|known)?(label|cluster|group)|(first|last|full|user|sur)?name|姓名"
-    r"|(tele|mobile)?phone(number)?|mobile|手机号?码?|电话|zip(code)?|post(al)?code"
-)
 
 
 @dataclass(frozen=True)
@@ -57,10 +37,9 @@ class Rows:
 
     def id_column(self, chosen: str | None) -> str | None:
         first = self.sheets[0]
-        if chosen or first.match(ID_NAMES[:1]):
-            return self.find(chosen, "id", ID_NAMES[:1])
-        likely = [first.match(ID_NAMES), *(c for c in first.cells if _names_members(c))]
-        for column in filter(None, likely):
+        if chosen or first.match(["id"]):
+            return self.find(chosen, "id", ["id"])
+        for column in (c for at, c in enumerate(first.cells) if names_members(c, at == 0)):
             ids = self.text(column)
             if ids.is_unique and (ids != "").all():
                 return self.find(None, "id", [column])
@@ -88,11 +67,9 @@ class Rows:
 
     def candidates(self, taken: Iterable[str | None]) -> list[str]:
         """The columns that may measure something: no ids, contact details or a tool's metadata."""
-        return [
-            column
-            for column in self._columns
-            if column not in taken and not self._is_bookkeeping(column) and self._values(column)
-        ]
+        first = self.sheets[0].cells.columns[0]
+        columns = (c for c in self._columns if c not in taken and not is_bookkeeping(c, c == first))
+        return [column for column in columns if self._values(column)]
 
     def is_numeric(self, column: str) -> bool:
         return any(sheet.is_numeric(name) for sheet, name in self._each(column) if name)
@@ -143,7 +120,11 @@ class Rows:
         if steps := self._ratings.get(column):
             key = ", ".join(f"{value} = {step}" for value, step in steps.items())
             first.log.note(self.title, f"In '{column}', {key}.")
-            return self.text(column).map(steps).astype(float)
+            texts = self.text(column)
+            unknown = texts.isin(self._values(column) - set(steps))
+            cause = "is not on the scale of the other answers. Correct it, or list it in --missing"
+            self.refuse(column, unknown, cause, "missing")
+            return texts.map(steps).astype(float)
         parts = [self._numbers(sheet, name) for sheet, name in self._each(column)]
         numbers = pd.concat(parts, ignore_index=True)
         negative = numbers[numbers < 0].unique()
@@ -185,40 +166,11 @@ class Rows:
 
     @cached_property
     def _ratings(self) -> dict[str, dict[str, int]]:
-        """For each column of answers on a known scale, the number that each answer counts as."""
         worded = (c for c in self._columns if not self._is_varied(c) and not self.is_numeric(c))
-        return _numbered({column: self._values(column) for column in worded})
+        return numbered_ratings({column: self._values(column) for column in worded})
 
     @property
     def _columns(self) -> list[str]:
         first = self.sheets[0]
         further = {c for sheet in self.sheets[1:] for c in sheet.columns if not first.match([c])}
         return [*first.columns, *sorted(further)]
-
-    def _is_bookkeeping(self, column: str) -> bool:
-        # A first column without a header holds the row numbers that R and pandas write.
-        unnamed = column == "Column A" and self.sheets[0].match(["Column B"]) is None
-        return bool(
-            unnamed or _IDENTIFIER.search(column) or re.fullmatch(_NOT_MEASURED, folded(column))
-        )
-
-
-def _numbered(answers: Mapping[str, set[str]]) -> dict[str, dict[str, int]]:
-    """Columns on one scale are numbered together, over the steps that any of them uses."""
-    left = {column: values for column, values in answers.items() if values}
-    numbered = {}
-    for scale in KNOWN_SCALES:
-        step_of = [at for at, words in enumerate(scale.steps) for _ in words]
-        columns = [
-            c for c, values in left.items() if all(scale.code(v) is not None for v in values)
-        ]
-        steps = {v: step_of[scale.code(v) or 0] for column in columns for v in left[column]}
-        used = sorted(set(steps.values()))
-        for column in columns:
-            ranked = sorted((used.index(steps[value]) + 1, value) for value in left.pop(column))
-            numbered[column] = {value: number for number, value in ranked}
-    return numbered
-
-
-def _names_members(column: str) -> bool:
-    return bool(_IDENTIFIER.search(column) or re.fullmatch(_MEMBER, folded(column)))

@@ -1,6 +1,5 @@
 """Read a table with a column of groups, and score them."""
 
-import numpy as np
 import pandas as pd
 
 from textclust.analyses.cluster.portraits import centres_of, overview, with_portraits
@@ -51,7 +50,7 @@ def analyse(table: Table, options: ScoreOptions, known: Known) -> Result:
         scaled(values.to_numpy(float), options.scale) if measured else None,
         options.metric,
         profiles=describe(values, labels)[1] if measured else (),
-        reasons=np.where(labels == UNASSIGNED, "In no group", None).tolist(),
+        reasons=["In no group" if label == UNASSIGNED else None for label in labels],
         member_noun="rows",
     )
     result = assess(grouping, options, known)
