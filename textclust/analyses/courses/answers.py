@@ -21,21 +21,18 @@ FEWEST_FOR_RELIABILITY = 30
 
 def spread_of(figures: Figures) -> pd.DataFrame:
     """The count of each answer to each question in the latest year, without the hidden ones."""
-    latest = figures.questions[figures.questions["year"] == figures.questions["year"].max()]
-    shown = {name: pd.MultiIndex.from_frame(own[KEY]) for name, own in latest.groupby("question")}
-    rows = [
-        (tally.question, *_placed(tally.scale, code), count)
-        for tally in figures.tallies
-        if tally.counts is not None and tally.scale and tally.question in shown
-        for code, count in tally.counts[tally.counts.index.isin(shown[tally.question])]
-        .sum()
-        .items()
-        if count
-    ]
+    year = figures.questions["year"].max()
+    latest = figures.questions[figures.questions["year"] == year]
+    shown, rows = set(zip(latest["question"].tolist(), latest["course"].tolist(), strict=True)), []
+    for tally in figures.tallies:
+        if tally.counts is not None and tally.scale:
+            kept = [y == year and (tally.question, c) in shown for c, y in tally.counts.index]
+            counts = zip(tally.counts, tally.counts.to_numpy()[kept].sum(axis=0), strict=True)
+            rows += [(tally.question, *_placed(tally.scale, code), n) for code, n in counts if n]
     keys = ["question", "step", "answer", "side", "direction"]
     spread = pd.DataFrame(rows, columns=[*keys, "count"]).groupby(keys, as_index=False).sum()
     spread["percent"] = 100 * spread["count"] / spread.groupby("question")["count"].transform("sum")
-    spread = spread.round(10).assign(year=latest["year"].max())
+    spread = spread.round(10).assign(year=year)
     place = spread["question"].map({name: at for at, name in enumerate(figures.paragraph_of)})
     return spread.loc[place.sort_values(kind="stable").index]
 

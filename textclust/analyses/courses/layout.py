@@ -9,7 +9,7 @@ from textclust.analyses.courses.figures import Figures, Measure
 from textclust.readers.offerings import UNDATED
 from textclust.result import Format, Table
 
-MOST_ROWS = 20_000
+MOST_ROWS = 12_000
 """Past this, the most detailed tables keep only their latest years."""
 _LABELS = {
     "year": "Year from",

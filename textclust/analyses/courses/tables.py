@@ -132,7 +132,7 @@ def details(figures: Figures, everyone: Figures, options: CoursesOptions) -> lis
     tables = [
         _detail("paragraph", figures.paragraphs, everyone.paragraph_totals, names, figures, note)
     ]
-    if all(question == paragraph for question, paragraph in figures.paragraph_of.items()):
+    if len(figures.paragraph_of) == len(names):
         return tables
     shown = figures.questions if options.all_years else latest_years(figures.questions)
     if len(shown) < len(figures.questions):
