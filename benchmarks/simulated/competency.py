@@ -114,5 +114,5 @@ def calls(kind, teachers, seeds, fit=fit_by_ranking):
 
 if __name__ == "__main__":
     folder = Path(__file__).parents[2] / "surveys" / "competency"
-    for name, table in zip(["lessons", "levels"], sheets(36, kind="continuum"), strict=True):
+    for name, table in zip(["lessons", "levels"], sheets(48, kind="direct"), strict=True):
         table.to_csv(folder / f"{name}.csv", index=False, lineterminator="\n")

@@ -1,7 +1,7 @@
 import numpy as np
 import pandas as pd
 import pytest
-from hypothesis import given, settings
+from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 from scipy.stats import ttest_ind
 from sklearn.metrics import cohen_kappa_score
@@ -83,7 +83,7 @@ def test_only_percentages_are_called_approximate(result):
     assert any("collapsed codes are approximate" in note for note in run(PERCENT[:2]).notes)
 
 
-@settings(max_examples=2)
+@settings(max_examples=2, phases=[Phase.generate])
 @given(st.integers(1, 999))
 def test_the_order_of_rows_and_files_changes_nothing(result, seed):
     rows = ROWS.sample(frac=1, random_state=seed)

@@ -40,7 +40,7 @@ def protocol_form(rows, observer=None):
     ticks = [*rows[CODES].to_numpy().tolist(), *[[0] * 25] * 5]
     for at, row in enumerate(ticks):
         # Excel turns 2-4 into a date.
-        time = f"2024-{2 * at:02}-{2 * at + 2:02}" if 0 < at < 7 else f"{2 * at}-{2 * at + 2}"
+        time = f"{2 * at + 2}/{2 * at}/2024" if 0 < at < 7 else f"{2 * at}-{2 * at + 2}"
         form += [band, header] * (at % 10 == 0)
         form.append([time, *("xX✓1"[at % 4] * tick for tick in row), "x", "", "", "noisy"])
     return form
@@ -74,7 +74,8 @@ def gorp(folder):
         events["Time End"] = pd.Timestamp("2024-03-05 12:40") + pd.to_timedelta(
             events["minute"], "min"
         )
-        events[["Event", "Time End"]].to_csv(folder / f"{session}.csv", index=False)
+        path = folder / f"{session}.csv"
+        events[["Event", "Time End"]].to_csv(path, index=False, date_format="%m/%d/%Y %I:%M %p")
     return folder
 
 
@@ -208,6 +209,7 @@ def test_slips_and_excess_are_logged_with_their_cell(tmp_path):
         ((PERCENT / 4).round(), {}, "look like counts"),
         (ROWS[["minute", *CODES]], {}, "comes twice.*--session"),
         (ROWS.assign(minute=ROWS["minute"].replace(8, None)), {}, "cell F6: this interval has no"),
+        (ROWS.assign(minute=ROWS["minute"].replace(8, "NA")), {}, "cell F6: this interval has no"),
         (PERCENT.iloc[:, [0, 13, 1]].assign(AnQ=5), {}, "could be Student.AnQ or Instructor.AnQ"),
         (PERCENT.assign(Lec=5), {}, "'Lec' repeats a code"),
         (ROWS.iloc[:, :6], {}, "no rows under COPUS codes"),

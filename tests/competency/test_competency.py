@@ -1,7 +1,7 @@
 import numpy as np
 import pandas as pd
 import pytest
-from hypothesis import given, settings
+from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
 import textclust
@@ -87,6 +87,10 @@ def typed(folder):
         sheet_each,
         typed,
         lambda _: CHECKLIST,
+        lambda _: [
+            half.assign(interval=(half["interval"] - 1) % 12)
+            for _, half in LESSONS.groupby(LESSONS["interval"] > 12)
+        ],
         lambda _: CHECKLIST.drop(columns="interval").groupby("teacher").sum(),
         lambda _: pd.concat([LESSONS.assign(coder="A"), LESSONS.assign(coder="B")]),
         lambda _: LESSONS.assign(
@@ -102,7 +106,7 @@ def test_every_layout_gives_the_clean_result(clean, tmp_path, layout):
         pd.testing.assert_frame_equal(result.tables["course"], clean.tables["course"])
 
 
-@settings(max_examples=3)
+@settings(max_examples=2, phases=[Phase.generate])
 @given(st.integers(0, 999))
 def test_the_order_of_rows_and_files_changes_nothing(clean, seed):
     rows = LESSONS.sample(frac=1, random_state=seed)

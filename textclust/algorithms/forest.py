@@ -6,8 +6,6 @@ are as close as the share of trees in which they reach the same leaf.
 
 import numpy as np
 from scipy import sparse
-from sklearn import config_context
-from sklearn.tree import DecisionTreeClassifier
 
 ROWS_PER_TREE = 256
 """Trees grown on more rows have leaves so small that nearly all proximities are zero."""
@@ -18,6 +16,9 @@ def leaves(rows: np.ndarray, trees: int, seed: int) -> np.ndarray:
 
     Every tree gets its own shuffled rows: a forest that shares one set mostly learns that set.
     """
+    from sklearn import config_context  # Slow to load, and a check of the input needs no trees.
+    from sklearn.tree import DecisionTreeClassifier
+
     random, state = np.random.default_rng(seed), np.random.RandomState(seed)
     rows = np.ascontiguousarray(rows, dtype=np.float32)
     size, columns = min(len(rows), ROWS_PER_TREE), np.arange(rows.shape[1])

@@ -69,7 +69,9 @@ def read_codings(
     keys = [_keys(sheet, found, name, teacher, interval) for found, sheet, name in parts]
     reader.log.raise_faults()
     findings = [found.loc[its.index] for (found, _, _), its in zip(parts, keys, strict=True)]
-    return _by_interval(pd.concat(keys), pd.concat(findings).fillna(0), words.network)
+    return _by_interval(
+        pd.concat(keys, ignore_index=True), pd.concat(findings).fillna(0), words.network
+    )
 
 
 def _headed(grid: Grid, words: Vocabulary) -> Grid | None:
@@ -157,7 +159,8 @@ def _keys(
     keys = pd.DataFrame({"teacher": sheet.text(who) if who else name}, index=sheet.cells.index)
     keys["interval"] = observations.moments(sheet, time) if time else np.nan
     lesson, coder = sheet.find(LESSON), sheet.find(observations.OBSERVER)
-    keys["lesson"] = sheet.text(lesson) if lesson else name
+    keys["lesson"] = sheet.text(lesson) if lesson else ""
+    keys["sheet"] = name
     keys["lesson order"] = observations.moments(sheet, lesson) if lesson else np.nan
     keys["coder"] = sheet.text(coder) if coder else ""
     if who and (blank := keys["teacher"] == "").any():
@@ -166,11 +169,19 @@ def _keys(
             "the rows. Fill the column down.",
             "teacher",
         )
+    untimed = keys["interval"].isna() & coded.loc[keys.index]
+    if time and untimed.any() and keys["interval"].notna().any():
+        place = sheet.place(untimed.idxmax(), time)
+        sheet.log.fault(f"{place}: this interval has no time.", "interval")
     return keys
 
 
 def _by_interval(keys: pd.DataFrame, findings: pd.DataFrame, network: Network) -> Codings:
     """Rows of one interval are added up, and averaged over the coders who coded it."""
+    sheets = keys.groupby([*_KEYS, "coder"], dropna=False)["sheet"].nunique()
+    if (sheets > 1).any():  # The intervals start again on each sheet, so each is a lesson.
+        order = keys["lesson order"].fillna(keys["sheet"].map(observations.moment_of))
+        keys = keys.assign(lesson=keys["sheet"] + keys["lesson"], **{"lesson order": order})
     by = [keys[key].to_numpy() for key in _KEYS]
     coders = keys["coder"].groupby(by, dropna=False).nunique()
     rows = findings.groupby(by, dropna=False).sum().round(9) / coders.to_numpy()[:, None]

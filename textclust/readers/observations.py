@@ -12,7 +12,7 @@ import pandas as pd
 
 from textclust.options import Sources, each
 from textclust.readers import numbers
-from textclust.readers.grid import Grid, text_column
+from textclust.readers.grid import Grid, cells_of
 from textclust.readers.header import ROWS_SEARCHED
 from textclust.readers.log import ImportLog
 from textclust.readers.sheet import Sheet
@@ -35,9 +35,7 @@ OBSERVER = ("observer", "coder", "rater", "observer name", "observer id", "obser
 _TICKS = {*"xy×✓✔☑☒✅√•●*/\\|+v", "yes", "true", "checked", "是"}
 _NO_TICKS = {*"n☐□", "no", "false", "否", *numbers.MISSING}
 _DATE = re.compile(r"\d{1,4}([-/.])\d{1,2}\1\d{1,4}")
-_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
-_RANGE_AS_DATE = re.compile(rf"\d{{4}}-(\d\d)-(\d\d)|(\d\d?)-({'|'.join(_MONTHS)})")
-"""What Excel makes of the minutes `2-4`."""
+_RANGE = re.compile(r"\d{1,3} ?[-–] ?\d{1,3}")
 _CLOCK = re.compile(r"(?:(\d+) days?,? )?(\d{1,4}(?::\d\d){1,2})(?:\.\d+)? ?([ap]m)?", re.I)
 
 
@@ -55,18 +53,20 @@ def spread_right(band: Sequence[str]) -> list[str]:
 
 def with_header(grid: Grid, rows: Sequence[int], names: Sequence[str]) -> Grid:
     """The grid under `names`, which stand for the header `rows` there and wherever they repeat."""
-    body = grid.cells.loc[rows[-1] + 1 :]
-    repeats = np.zeros(len(body), dtype=bool)
+    columns = [cells.array for _, cells in grid.cells.items()]
+    codes = np.column_stack([column.codes for column in columns]).astype(np.int32)
+    body = codes[rows[-1] - 1 :]
+    is_header = np.zeros(len(body), dtype=bool)
     for row in rows:
-        header = grid.cells.loc[row]
-        same = [body[at] == text for at, text in header.items() if text]
-        repeats |= np.sum(same, axis=0) > max(1, 0.7 * len(same))
-    columns = {
-        at: text_column(cells.astype("str").mask(repeats, name), name)
-        for (at, cells), name in zip(body.items(), names, strict=True)
-    }
+        filled = (grid.cells.loc[row] != "").to_numpy()
+        is_header |= (body == codes[row - 1])[:, filled].sum(axis=1) > max(1, 0.7 * filled.sum())
+    is_header[0] = True
+    for at, (column, name) in enumerate(zip(columns, names, strict=True)):
+        kind = column.dtype if name in column.categories else column.add_categories(name).dtype
+        named = np.where(is_header, kind.categories.get_loc(name), body[:, at])
+        columns[at] = pd.Categorical.from_codes(named, dtype=kind, validate=False)
     dialect = grid.dialect and replace(grid.dialect, fields=grid.dialect.fields[rows[-1] - 1 :][:1])
-    cells = pd.DataFrame(columns, index=[1, *body.index])
+    cells = cells_of(columns).set_axis(np.r_[1, grid.cells.index[rows[-1] :]])
     return replace(grid, cells=cells, dialect=dialect, headed=True)
 
 
@@ -131,14 +131,17 @@ def moments(sheet: Sheet, column: str) -> pd.Series:
     """Numbers that put the rows in order of time. NaN where a cell shows none."""
     if has_dates(sheet, column):
         return (sheet.dates(column) - pd.Timestamp(0)).dt.total_seconds()
-    return sheet.convert(column, moment_of).astype(float)
+    found = sheet.convert(column, moment_of).astype(float)
+    is_range = sheet.text(column).str.fullmatch(_RANGE)
+    if is_range.any():
+        # Excel turns the minutes 2-4 into a date, so such cells follow on from the row above.
+        steps = is_range.groupby(is_range.cumsum()).cumcount()
+        found = (found.where(is_range).ffill().fillna(-1) + steps / 1000).where(found.notna())
+    return found
 
 
 def moment_of(text: str) -> float:
     """Where `3`, `0-2`, `Interval 3` or `1:30` starts. Only the order has meaning."""
-    if day := _RANGE_AS_DATE.fullmatch(text.lower()):
-        month = int(day[1]) if day[1] else _MONTHS.index(day[4]) + 1
-        return min(month, int(day[2] or day[3]))
     if clock := _CLOCK.search(text):
         parts = [int(part) for part in clock[2].split(":")]
         if clock[3]:

@@ -8,8 +8,16 @@ import numpy as np
 
 from textclust.scoring.grouping import UNASSIGNED
 
-CODES = ("Student.CG", "Student.WG", "Student.OG", "Student.SQ")
-CODES += ("Instructor.Lec", "Instructor.PQ", "Instructor.CQ", "Instructor.1o1")
+CODES = (
+    "Student.CG",
+    "Student.WG",
+    "Student.OG",
+    "Student.SQ",
+    "Instructor.Lec",
+    "Instructor.PQ",
+    "Instructor.CQ",
+    "Instructor.1o1",
+)
 STYLES = ("didactic", "interactive", "student-centred")
 STYLE_OF = np.array([0, 0, 1, 1, 2, 2, 2])
 SIZES = np.array([753, 353, 268, 273, 85, 157, 119])

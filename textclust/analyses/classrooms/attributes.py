@@ -65,7 +65,7 @@ def code_differences(codes: pd.DataFrame, attributes: pd.DataFrame) -> Table | N
         "code_differences",
         "Codes by kind of course",
         table[["attribute", "kind", "code", "mean", "others", "differs", "p", "p_corrected"]],
-        "The share of class time in one kind of course and in the others, clearest difference first.",
+        "The share of class time in one kind of course and the others, clearest difference first.",
         labels={"mean": "This kind", "p": "p", "p_corrected": "p, corrected (Bonferroni)"},
         formats={"mean": "percent", "others": "percent", "p": "p", "p_corrected": "p"},
     )

@@ -17,7 +17,6 @@ from textclust.scoring.grouping import UNASSIGNED, numbered_by_size
 from textclust.scoring.pairs import silhouettes
 from textclust.scoring.vote import Vote, vote
 
-VOTE_STARTS = 20
 TREES = 500
 SILHOUETTE_ROWS = 500
 LEAST_SILHOUETTE = 0.25
@@ -55,16 +54,20 @@ def voted(by_view: Mapping[str, np.ndarray]) -> Ensemble:
 
 def k_votes(views: Views, seed: int) -> dict[str, Vote]:
     def fit(rows: np.ndarray, k: int) -> np.ndarray:
-        return k_means(rows, k, seed, VOTE_STARTS).labels
+        # Poor local optima sway the vote most at a few hundred rows; fewer get more starts anyway.
+        return k_means(rows, k, seed, 100 if 100 < len(rows) < 600 else 20).labels
 
     return {name: vote(rows, fit, seed=seed) for name, rows in views.items()}
 
 
 def pooled_k(votes: Mapping[str, Vote]) -> Counter[int]:
-    """The indices' votes over all views. One view's winner changes with the seed; theirs seldom."""
-    return Counter(
-        sorted(ballot.k for vote in votes.values() for ballot in vote.ballots if ballot.k)
-    )
+    """The indices' votes over all views, smallest k first. One view's winner changes with the seed.
+
+    Some indices only ever improve with k, so a vote for the end of a long range is not counted.
+    """
+    ends = {name: max(len(vote.partitions) - 1, 5) for name, vote in votes.items()}
+    cast = [b.k for name, vote in votes.items() for b in vote.ballots if b.k and b.k < ends[name]]
+    return Counter(sorted(cast))
 
 
 def k_means_ensemble(views: Views, k: int, seed: int, starts: int = 20) -> Ensemble:

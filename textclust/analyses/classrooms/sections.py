@@ -102,7 +102,8 @@ def with_votes(
     tables = [Table("votes", "Votes of the views", table, note)]
     if not (tally := pooled_k(votes)):
         return result.extended(tables=tables)
-    first, k = next(iter(votes.values())), max(tally, key=tally.__getitem__)
+    first, ((k, _), *rivals) = next(iter(votes.values())), tally.most_common(2)
+    rival = "".join(f"; next came {other}, with {count}" for other, count in rivals)
     ballots = pd.concat({view: vote.table.value for view, vote in votes.items()}, names=["view"])
     ballots = ballots.reset_index(0).reset_index(drop=True)
     counts = pd.concat(
@@ -112,11 +113,22 @@ def with_votes(
     return result.extended(
         summary=[
             f"The number of styles, {k}, won {tally[k]} of the {tally.total()} votes cast by "
-            "statistical indices."
+            f"statistical indices{rival}."
         ],
         tables=[*tables, replace(first.table, name="k_votes", value=ballots)],
-        charts=[replace(first.chart, data=counts.reset_index(), y=tuple(votes), stacked=True)],
-        methods=[f"{first.method.removesuffix('.')}, with the votes of the views pooled."],
+        charts=[
+            replace(
+                first.chart,
+                data=counts.reset_index(),
+                y=tuple(votes),
+                stacked=True,
+                note="Votes for the end of a long range do not count.",
+            )
+        ],
+        methods=[
+            first.method,
+            "Their votes were pooled over the views, without those for the end of the range.",
+        ],
         references=[REFERENCE],
     )
 
@@ -135,10 +147,10 @@ def with_opinions(
         notes.append(f"The forest ensemble covers a seeded sample of {MATRIX_ROWS:,}.")
     chosen = "chosen by silhouette" if forest.chose_k else "as for k-means"
     methods = [
-        f"For comparison, PAM was run on one minus the proximities of an unsupervised random forest "
+        "For comparison, PAM was run on one minus the proximities of an unsupervised forest "
         f"per view ({TREES} trees, each with freshly shuffled rows), with the number of groups "
         f"{chosen} (best mean silhouette {forest.silhouette:.2f}; {LEAST_SILHOUETTE} shows "
-        "structure), and these groupings voted too. Groupings were compared by Fisher's exact test, "
+        "structure), and these groupings voted too. Groupings were compared by Fisher's test, "
         "matched agreement and the adjusted Rand index."
     ]
     if any(opinion.name == opinions.LATENT for opinion in found):
@@ -220,7 +232,7 @@ def _notes(observations: Observations, members: Members, views: Views) -> list[s
     notes = []
     if missing := [code.name for code in PROTOCOL if code.name not in members.codes]:
         notes.append(
-            f"The sheets have no {listed(missing, 25, 'or')}, so the views used are {listed(views)}, "
+            f"The sheets have no {listed(missing, 25, 'or')}, so the views are {listed(views)}, "
             "with the codes that there are."
         )
     if not set(analyzer.CODES) <= set(members.codes):

@@ -56,7 +56,7 @@ def _chart(lines: pd.DataFrame, session: str, style: str) -> Chart:
     return Chart(
         "heatmap",
         f"A typical session: {style}",
-        lines.reset_index(),
+        lines.where(lines > 0).reset_index(),
         "code",
         tuple(lines.columns),
         x_title="Interval",

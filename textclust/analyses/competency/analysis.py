@@ -117,7 +117,7 @@ def _grouping(fit: Fit, teachers: Teachers) -> Grouping:
         refit=None if fit.unchanged else fit.refit,
         profiles=sections.profiles(fit, labels),
         confidence=np.where(calls >= 0, levels.max(axis=1), np.nan),
-        reasons=np.where(calls >= 0, None, reasons).tolist(),
+        reasons=[str(why) if call < 0 else None for call, why in zip(calls, reasons, strict=True)],
         details=sections.details(fit, teachers, calls >= 0),
         member_noun="teachers",
         group_noun="levels",

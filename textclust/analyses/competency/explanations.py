@@ -1,5 +1,7 @@
 """What a reader must know about how the levels came about."""
 
+import numpy as np
+
 from textclust.analyses.competency import paper
 from textclust.analyses.competency.fits import FOLDS, Fit
 from textclust.wording import counted, listed, quoted
@@ -37,7 +39,8 @@ def notes(fit: Fit) -> list[str]:
         )
     if fit.ratings is not None and not (rated := fit.ratings.any(axis=0)).all():
         levels = quoted(
-            (s for s, has in zip(fit.scale.states, rated, strict=True) if not has), last="or"
+            (s for s, has in zip(fit.scale.states, np.ravel(rated), strict=True) if not has),
+            last="or",
         )
         found.append(f"Nobody was rated {levels}, so the network cannot recognise that level.")
     if fit.given is paper.NETWORK:

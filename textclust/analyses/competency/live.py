@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Mapping
+from typing import cast
 
 import numpy as np
 
@@ -28,7 +29,7 @@ class LiveCompetency:
 
     def __init__(self, network: Result | Network | Source, level: str | None = None) -> None:
         if isinstance(network, Result):
-            network = bif.parse(network.attachments["network.bif"].decode())
+            network = bif.parse(cast(bytes, network.attachments["network.bif"]).decode())
         elif not isinstance(network, Network):
             network = read_network(network, TableReader())
         self._model = CountInference(network)

@@ -4,6 +4,10 @@ import numpy as np
 
 from textclust.algorithms.bayes.network import Network, Node
 
+REFERENCE = (
+    "Evaluating teaching competency in a 3D e-learning environment using a small-scale Bayesian "
+    "network (the source of the default network and of the fit by ranking)."
+)
 LEVEL = "competency"
 LEVELS = ("high", "moderate", "low")
 

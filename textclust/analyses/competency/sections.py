@@ -52,7 +52,7 @@ def details(fit: Fit, teachers: Teachers, called: np.ndarray) -> pd.DataFrame:
         {
             "score": np.where(called, score, np.nan),
             "next_step": pd.array(teachers.next_step, dtype="str"),
-            "findings": sum(found.sum(axis=1) for found in fit.counts.values()).round().astype(int),
+            "findings": np.hstack([*fit.counts.values()]).sum(axis=1).round().astype(int),
         }
     )
 
@@ -73,6 +73,7 @@ def with_findings(
         charts=charts,
         notes=explanations.notes(fit),
         methods=explanations.methods(fit),
+        references=[paper.REFERENCE],
     )
 
 

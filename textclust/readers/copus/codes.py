@@ -16,7 +16,7 @@ class Code:
     meaning: str
     collapsed: str
     spellings: str = ""
-    """Besides its short name. Those that end in `*` count only after the side, being common words."""
+    """Besides its short name. Common words end in `*`, and count only with the side."""
     parts: tuple[str, ...] = ()
     """For a sheet's own sum of codes, which is used only where those are missing."""
 
@@ -145,9 +145,9 @@ def resolved(
     """Each header's code, none, or two where neither its band nor its neighbours tell which."""
     found = [meanings(own.get(folded(header), header)) for header in headers]
     for at, band in enumerate(bands):
-        is_low_engagement = [folded(header) for header in headers[at : at + 2]] == ["l", "m"]
-        if is_low_engagement or side_in(band) == "":
-            found[at] = ()
+        words = [folded(header) for header in headers[at : at + 2]]
+        if words == ["l", "m"] or (words[0] == "l" and side_in(band) == ""):
+            found[at] = ()  # Low engagement.
         elif len(found[at]) > 1:
             found[at] = _on_side(found[at], side_in(band))
     certain = {codes[0] for codes in found if len(codes) == 1}

@@ -1,4 +1,4 @@
-"""From one sheet to records: a row per session or interval, with whose it is and what else is known."""
+"""From one sheet to a row per session or interval, with whose it is and what else is known."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -9,7 +9,7 @@ import pandas as pd
 
 from textclust.codes import folded
 from textclust.errors import InputError
-from textclust.readers import numbers, observations
+from textclust.readers import dates, numbers, observations
 from textclust.readers.copus import values
 from textclust.readers.copus.layouts import CodeSheet
 from textclust.readers.sheet import Sheet
@@ -67,7 +67,7 @@ def records(found: CodeSheet, name: str, choices: Choices) -> Records:
 
 
 def _time_column(found: CodeSheet, chosen: str | None) -> str | None:
-    """By its name or, as on the protocol's own form, an unnamed column of times before the codes."""
+    """By its name or, as on a printed form, an unnamed column of times before the codes."""
     sheet = found.sheet
     if (
         column := sheet.find(chosen=chosen, option="time")
@@ -88,14 +88,16 @@ def _leave_out_totals(found: CodeSheet, time: str | None) -> None:
     if time is None:
         return
     sheet, untimed = found.sheet, ~values.timed_rows(found.sheet, time)
-    blank = sheet.cells.loc[sheet.cells[time] == "", list(found.codes.values())]
-    lost = [
-        row
-        for row, cells in zip(blank.index, blank.to_numpy().tolist(), strict=True)
-        if (filled := set(cells) - {"", "0"}) and all(map(observations.is_tick, filled))
-    ]
-    if lost and not found.turned:
-        sheet.log.fault(f"{sheet.place(lost[0], time)}: this interval has no time.", "time")
+    # On a transposed sheet, what follows the last interval is its own arithmetic.
+    last = untimed[::-1].idxmin() if found.turned else None
+    for row, cells in sheet.cells[untimed].loc[:last].iterrows():
+        filled = set(cells[list(found.codes.values())]) - {"", "0"}
+        if (
+            filled
+            and all(map(observations.is_tick, filled))
+            and not values.TOTAL.search(cells[time])
+        ):
+            sheet.log.fault(f"{sheet.place(row, time)}: this interval has no time.", "time")
     sheet.leave_out(untimed, "not an interval")
 
 
@@ -158,10 +160,12 @@ def _intervals(
         sheet.log.settle("time", time)
     attributes = _attributes(found, [time, observer], choices)
     keys = pd.DataFrame(index=codes.index)
-    keys["time"] = observations.moments(sheet, time) if time else codes.index.astype(float)
+    if time and observations.has_dates(sheet, time):
+        days, keys["time"] = dates.split_times(sheet.text(time))
+        attributes = attributes if named(attributes, DATE) else attributes.assign(Date=days)
+    else:
+        keys["time"] = observations.moments(sheet, time) if time else codes.index.astype(float)
     keys["observer"] = sheet.text(observer) if observer else found.details.get("Observer", "")
-    if time and observations.has_dates(sheet, time) and not named(attributes, DATE):
-        attributes["Date"] = sheet.dates(time).dt.strftime("%Y-%m-%d")
     sheet.log.raise_faults()
     attributes, keys = _filled_down(attributes, keys, found)
     columns = named(attributes, choices.session) or _session_columns(
@@ -171,8 +175,8 @@ def _intervals(
     keys["session"] = _joined(attributes[columns]) if columns else name
     if not found.event and (twice := keys.duplicated()).any():
         raise InputError(
-            f"{sheet.place(twice.idxmax(), time or '')}: this time comes twice in one session. Name "
-            "the columns that tell the sessions apart with --session, or the observers with "
+            f"{sheet.place(twice.idxmax(), time or '')}: this time comes twice in one session. "
+            "Name the columns that tell the sessions apart with --session, or the observers with "
             "--observer.",
             option="session",
         )

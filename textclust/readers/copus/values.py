@@ -1,6 +1,7 @@
 """The cells under the codes: ticks per interval, or percentages per session."""
 
 import re
+from collections import Counter
 from collections.abc import Mapping
 
 import numpy as np
@@ -15,13 +16,13 @@ from textclust.readers.sheet import Sheet
 from textclust.wording import counted
 
 INTERVALS = ("intervals", "n intervals", "number of intervals", "total intervals")
-_TOTAL = re.compile(r"total|sum|percent|%|average|mean|count", re.I)
+TOTAL = re.compile(r"total|sum|percent|%|average|mean|count", re.I)
 _NOT_A_CODE = re.compile(r"note|comment|engag|$", re.I)
 
 
 def timed_rows(sheet: Sheet, time: str) -> pd.Series:
     """The rows that have a time, unlike the totals around them."""
-    return sheet.convert(time, lambda t: bool(re.search(r"\d", t)) and not _TOTAL.search(t))
+    return sheet.convert(time, lambda t: bool(re.search(r"\d", t)) and not TOTAL.search(t))
 
 
 def holds_ticks(found: CodeSheet, time: str | None) -> bool:
@@ -30,17 +31,23 @@ def holds_ticks(found: CodeSheet, time: str | None) -> bool:
     if time and (timed := timed_rows(found.sheet, time)).any():
         cells = cells[timed]
     ticks = others = 0
-    for _, column in cells.items():
-        for text, count in column.value_counts().items():
-            number = number_of(text) if is_number(text) else observations.is_tick(text)
-            ticks, others = ticks + count * (number == 1), others + count * (number not in (0, 1))
+    for text, count in Counter(cells.to_numpy(object).ravel().tolist()).items():
+        number = number_of(text) if is_number(text) else observations.is_tick(text)
+        ticks, others = ticks + count * (number == 1), others + count * (number not in (0, 1))
     return others <= (0.2 if time else 0.02) * ticks and bool(ticks or time)
 
 
 def ticks(found: CodeSheet) -> pd.DataFrame:
     sheet = found.sheet
-    marks = {code: sheet.convert(c, observations.marks) for code, c in found.codes.items()}
-    table = pd.DataFrame(marks, dtype=float)
+    cells = sheet.cells[list(found.codes.values())].to_numpy(object)
+    codes, texts = pd.factorize(cells.ravel())
+    try:
+        marks = np.array([observations.marks(text) for text in texts])[codes].reshape(cells.shape)
+    except ValueError:  # Column by column is slower, but names each cell that is at fault.
+        marks = np.column_stack(
+            [sheet.convert(c, observations.marks) for c in found.codes.values()]
+        )
+    table = pd.DataFrame(marks, sheet.cells.index, list(found.codes), dtype=float)
     slips = ~table.isin([0, 1]) & table.notna()
     _note_cells(found, slips, "held another number than 0 or 1, and counted as a tick")
     return (table > 0).astype(float)

@@ -99,7 +99,7 @@ def _table(
 ) -> np.ndarray | None:
     own = states[rows[0].node]
     given_rows = [row for row in rows if not np.isnan(row.probabilities).all()]
-    if not given_rows:
+    if not given_rows or len(own) < 2:
         return None
     table = np.full(checked_shape(rows[0].node, [*(states[p] for p in parents), own]), np.nan)
     for row in given_rows:
