@@ -57,6 +57,7 @@ class Book(Workbook):
         add("verdict", 11, bold=True, fill=style.WASH, place={"vertical": "center"})
         add("sentence")
         add("remark", 9, style.MUTED)
+        add("key", 9, place={"horizontal": "center"})
         for name, side in (("header", "left"), ("number header", "right")):
             place = {"horizontal": side, "indent": 1}
             add(name, colour="FFFFFF", bold=True, fill=style.ACCENT, place=place)

@@ -7,6 +7,7 @@ from typing import Any
 
 from openpyxl import Workbook
 from openpyxl.cell import Cell, WriteOnlyCell
+from openpyxl.cell.rich_text import CellRichText
 from openpyxl.utils import get_column_letter
 from openpyxl.worksheet.cell_range import CellRange
 
@@ -66,7 +67,8 @@ class Page:
         self.points = 0.0
 
     def cell(self, value: Any, look: str) -> Cell:
-        cell = WriteOnlyCell(self.sheet, cell_value(value))
+        is_rich = isinstance(value, CellRichText)
+        cell = WriteOnlyCell(self.sheet, value if is_rich else cell_value(value))
         cell.style = look
         if isinstance(cell.value, str):
             cell.data_type = "s"  # Otherwise "=) good" is a formula, and "#N/A" an error.

@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from typing import Any
 
 import pandas as pd
+from openpyxl.cell.rich_text import CellRichText, TextBlock
+from openpyxl.cell.text import InlineFont
 from openpyxl.chart import BarChart, LineChart, ScatterChart
 from openpyxl.chart.data_source import (
     AxDataSource,
@@ -83,6 +85,15 @@ def native_chart(chart: Chart, data: ChartData) -> Any:
     return drawn
 
 
+def diverging_key(chart: Chart) -> CellRichText:
+    """Excel's own legend would list the bars from zero outwards, not from left to right."""
+    key = CellRichText()
+    for name, colour in style.series_colours(chart).items():
+        key.append(TextBlock(InlineFont(sz=11, color=colour), "■"))
+        key.append(TextBlock(InlineFont(sz=9), f"\xa0{legible(heading(name))}   "))
+    return key
+
+
 def _lettering(size: int = 900) -> RichText:
     letters = CharacterProperties(sz=size, b=False, solidFill=style.INK)
     return RichText(p=[Paragraph(pPr=ParagraphProperties(defRPr=letters), endParaRPr=letters)])
@@ -107,11 +118,6 @@ def _over_categories(chart: Chart, data: ChartData) -> Any:
     categories = AxDataSource(strRef=data.texts(chart, heading(chart.x), names))
     colours = style.series_colours(chart)
     lines = list(plotting.signed_series(chart).items())[-MOST_SERIES:]
-    listed = [name not in chart.faint for name, _ in lines]
-    if left := chart.y[: chart.negative or 0]:
-        # Bars stack from zero outwards, so empty series give the legend its left-to-right order.
-        listed = [True] * len(left) + [name not in left for name, _ in lines]
-        lines = [(name, chart.data[name].astype(float) * 0) for name in left] + lines
     for position, (name, values) in enumerate(lines):
         numbers = NumDataSource(data.numbers(chart, heading(name), values))
         series = Series(position, position, _named(heading(name)), cat=categories, val=numbers)
@@ -124,7 +130,7 @@ def _over_categories(chart: Chart, data: ChartData) -> Any:
             series.marker = Marker("none") if plain else _marker(position, colours[name], 6)
             series.smooth = False
         drawn.series.append(series)
-    _keep_legend(drawn, listed)
+    _keep_legend(drawn, [name not in chart.faint and chart.negative is None for name, _ in lines])
     return drawn
 
 

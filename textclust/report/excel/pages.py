@@ -13,7 +13,7 @@ from openpyxl.worksheet.pagebreak import Break
 
 from textclust.report import contents, figures, style
 from textclust.report.excel.cells import Page
-from textclust.report.excel.charts import ChartData, native_chart
+from textclust.report.excel.charts import ChartData, diverging_key, native_chart
 from textclust.report.excel.tables import header_look, look_of, shade, wanted_width
 from textclust.report.json import values_of
 from textclust.result import Chart, Result, Table
@@ -56,7 +56,7 @@ def add_charts(book: Workbook, charts: Sequence[Chart], data: ChartData) -> None
 
 
 def add_about(book: Workbook, sections: dict[str, list[str]]) -> None:
-    page = Page(book, "Notes and methods", [COLUMN_WIDTH * COLUMNS])
+    page = Page(book, "Notes and methods", [COLUMN_WIDTH] * COLUMNS)
     for title, paragraphs in sections.items():
         page.paragraph(title, "heading")
         for paragraph in paragraphs:
@@ -134,6 +134,9 @@ def _add_charts(page: Page, charts: Sequence[Chart], data: ChartData) -> None:
             page.sheet.add_chart(drawn)
     for _ in range(rows):
         page.add(points=CHART_ROW_POINTS)
+    keys = [None if chart.negative is None else diverging_key(chart) for chart in charts]
+    if any(keys):
+        page.spread([(key, "key", span) for key in keys], 30)
 
 
 def _add_heatmap(page: Page, chart: Chart) -> None:
