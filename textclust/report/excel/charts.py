@@ -89,8 +89,8 @@ def diverging_key(chart: Chart) -> CellRichText:
     """Excel's own legend would list the bars from zero outwards, not from left to right."""
     key = CellRichText()
     for name, colour in style.series_colours(chart).items():
-        key.append(TextBlock(InlineFont(sz=11, color=colour), "■"))
-        key.append(TextBlock(InlineFont(sz=9), f"\xa0{legible(heading(name))}   "))
+        key.append(TextBlock(InlineFont("Calibri", sz=11, color=colour), "■"))
+        key.append(TextBlock(InlineFont("Calibri", sz=9), f"\xa0{legible(heading(name))}   "))
     return key
 
 
