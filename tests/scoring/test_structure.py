@@ -34,6 +34,18 @@ def test_counts_with_different_habits_are_distinct():
     assert is_distinct(np.log1p(random.poisson(habits * random.lognormal(0, 0.4, (300, 1)))), 3)
 
 
+def test_ruspinis_four_small_groups_all_stand_apart(reference):
+    rows = np.loadtxt(reference / "indices/ruspini/data.csv", delimiter=",", skiprows=1)
+    assert len(structure(rows, k_means(rows, 4).labels).islands) == 4
+
+
+def test_long_groups_side_by_side_are_distinct():
+    random = np.random.default_rng(0)
+    labels, along = np.arange(300) % 2, random.normal(0, 4, 300)
+    rows = np.c_[along + 4 * labels, along] + random.normal(0, 0.3, (300, 2))
+    assert structure(rows, labels).distinct
+
+
 def test_a_bent_continuum_has_no_gap():
     random = np.random.default_rng(0)
     angles = random.uniform(0, 1.5 * np.pi, 300)

@@ -11,6 +11,8 @@ from scipy.special import ndtr, ndtri
 COARSE_STEPS = 7
 COARSE_COLUMNS = 100
 SWEEPS = 15
+FEW = 4
+"""So many equal values may be chance, even in a small table."""
 PILE = 0.03
 """The share of rows at a column's end that shows a floor or a ceiling."""
 
@@ -43,7 +45,7 @@ def is_coarse(rows: np.ndarray) -> bool:
 
 
 def _has_ties(column: np.ndarray) -> bool:
-    return bool(np.unique(column, return_counts=True)[1].max() > max(1, PILE * len(column)))
+    return bool(np.unique(column, return_counts=True)[1].max() > max(FEW, PILE * len(column)))
 
 
 def _stretches(column: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -53,6 +55,6 @@ def _stretches(column: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     below, above = np.append(steps[0], steps), np.append(steps, steps[-1])
     # Halfway to the next value, unless that lies across a gap far wider than the other step.
     low, high = values - np.minimum(below / 2, above), values + np.minimum(above / 2, below)
-    piled = counts > max(1, PILE * len(column))
+    piled = counts > max(FEW, PILE * len(column))
     low[0], high[-1] = -np.inf if piled[0] else low[0], np.inf if piled[-1] else high[-1]
     return low[kinds], high[kinds]

@@ -27,8 +27,10 @@ PATH_DIMENSIONS = 3
 PATH_DENSITY = 0.7
 """How dense, compared with the thinner group, a path must stay to join two groups."""
 NEIGHBOURS = 10
-EVIDENCE = 3.2
+EVIDENCE = 2.8
 """Standard errors. An even spread, the hardest case, passes this about once in a hundred."""
+STRETCHED_EVIDENCE = 3.2
+"""More, because the stretch is fitted to the same rows."""
 STEP = 0.05
 EDGES = np.arange(-0.6, 1.6 + STEP / 2, STEP)
 """Bins along the line, on which the two centres stand at 0 and 1."""
@@ -45,25 +47,32 @@ def structure(
     labels = labels[drawn]
     large = np.bincount(labels[labels >= 0], minlength=k) >= FEWEST
     tested = np.flatnonzero(large).tolist()
-    evidence = {}
+    gaps = {}
     if len(tested) > 1:
         rows = filled(rows[drawn])
         rows = unit_rows(rows) if metric == "cosine" else smoothed(rows, random)
-        evidence = _evidence(_rounded(rows, labels), labels, tested, random)
-    gaps = {
-        (a, b): bool(errors >= EVIDENCE) and not _bridged(rows[labels == a], rows[labels == b])
-        for (a, b), errors in evidence.items()
-    }
+        gaps = _gaps(rows, labels, tested, random)
     return Structure(gaps, np.flatnonzero(~large).tolist(), len(drawn), len(drawn) < len(usable))
 
 
-def _rounded(rows: np.ndarray, labels: np.ndarray) -> np.ndarray:
-    """Stretched so that the groups are about round, or spread within them would hide their gaps.
+def _gaps(
+    rows: np.ndarray, labels: np.ndarray, groups: list[int], random: np.random.Generator
+) -> dict[tuple[int, int], bool]:
+    """Each pair of neighbours gets two looks, unless rows are too few to show the groups' shape."""
+    views = [(rows, EVIDENCE)]
+    if len(rows) >= ROWS_PER_COLUMN * rows.shape[1]:
+        views.insert(0, (_rounded(rows, labels), STRETCHED_EVIDENCE))
+    members = labels == np.array(groups)[:, None]
+    pairs = _neighbours(_centres(views[0][0], members))
+    thin = np.any([_evidence(view, members, pairs, random) >= least for view, least in views], 0)
+    return {
+        (groups[a], groups[b]): bool(is_thin) and not _bridged(rows[members[a]], rows[members[b]])
+        for (a, b), is_thin in zip(pairs, thin, strict=True)
+    }
 
-    Stretching opens no gap in a continuum. Wide tables have too few rows to show the shape.
-    """
-    if len(rows) < ROWS_PER_COLUMN * rows.shape[1]:
-        return rows
+
+def _rounded(rows: np.ndarray, labels: np.ndarray) -> np.ndarray:
+    """Stretched so that the groups are about round, since spread within them can hide a gap."""
     members = labels == np.unique(labels)[:, None]
     within = np.atleast_2d(np.cov((rows - members.T @ _centres(rows, members)).T))
     spreads, directions = np.linalg.eigh(within + np.diag(rows.var(axis=0)) / 20)
@@ -71,12 +80,10 @@ def _rounded(rows: np.ndarray, labels: np.ndarray) -> np.ndarray:
 
 
 def _evidence(
-    rows: np.ndarray, labels: np.ndarray, groups: list[int], random: np.random.Generator
-) -> dict[tuple[int, int], float]:
-    """For each pair of neighbours, by how many standard errors their deepest gap is a gap."""
-    rows = rows - rows.mean(axis=0)
-    members = labels == np.array(groups)[:, None]
-    pairs = _neighbours(_centres(rows, members))
+    rows: np.ndarray, members: np.ndarray, pairs: list[tuple[int, int]], random: np.random.Generator
+) -> np.ndarray:
+    """For each pair of groups, by how many standard errors their deepest gap is a gap."""
+    rows, labels = rows - rows.mean(axis=0), np.arange(1, len(members) + 1) @ members
     histograms = np.zeros((len(pairs), len(EDGES) - 1))
     for _ in range(SPLITS):
         half = np.zeros(len(rows), dtype=bool)
@@ -86,10 +93,7 @@ def _evidence(
             products, among = centres @ rows[~fitted].T, centres @ centres.T
             for histogram, pair in zip(histograms, pairs, strict=True):
                 histogram += np.histogram(_positions(products, among, *pair), EDGES)[0]
-    return {
-        (groups[first], groups[second]): _deepest_gap(histogram / SPLITS)
-        for (first, second), histogram in zip(pairs, histograms, strict=True)
-    }
+    return np.array([_deepest_gap(histogram / SPLITS) for histogram in histograms])
 
 
 def _bridged(first: np.ndarray, second: np.ndarray) -> bool:

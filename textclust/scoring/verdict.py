@@ -11,6 +11,8 @@ from textclust.scoring.stability import RELIABLE, STABLE
 from textclust.scoring.structure import FEWEST
 from textclust.wording import listed
 
+ENOUGH = 30
+"""Members in a group, under which even a wide gap is often missed."""
 MIXED = 0.03
 """A proximity-incidence correlation this near to 0 is what random groups have."""
 
@@ -103,6 +105,8 @@ def _judged(found: Structure | None, grouping: Grouping) -> tuple[str | None, st
             f"{_numbers(found.too_small)} is too small to test"
         )
     untested = f" ({_numbers(found.too_small)}: too small to test)" if found.too_small else ""
+    if not (untested or found.distinct) and found.members < ENOUGH * k:
+        untested = f", though in {groups} this small a real gap may not show"
     value = "distinct" if found.distinct else "continuum"
     return value, f"The {k} {groups} are {_gaps_in_words(found)}{untested}"
 
