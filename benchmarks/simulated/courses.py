@@ -39,12 +39,15 @@ def steady_levels(courses, years, rng):
 
 
 def with_falls(seed, *, courses=200, people=60, falls=10, years=4, questions=4):
-    """Steady courses, of which a few fall by 40 points in the last year; and which those are."""
+    """Steady courses, of which a few fall by 40 points in the last year; and which those are.
+
+    A person's answers are nearly all alike, so that further questions help little.
+    """
     rng = np.random.default_rng(seed)
     levels = steady_levels(courses, years, rng)
     fallen = rng.choice(levels.index, falls, replace=False)
     levels.loc[fallen, 2024] -= 0.4
-    return responses(levels, people, questions, rng), set(fallen)
+    return responses(levels, people, questions, rng, correlation=0.95), set(fallen)
 
 
 def university(rows, *, questions=25, people=50, years=5, seed=0):
@@ -123,23 +126,33 @@ SHIFTS = {("BIO112", "Feedback"): -0.25, ("BIO120", "Rooms"): -0.15}
 NEW_TEACHER = {"CS210": 2024, "BIO214": 2024, "CS224": 2022}
 REMARKS = {
     "feedback": (
-        ("Feedback on the homework", "Marking of our assignments", "Written feedback on reports"),
-        ("came weeks too late.", "was too brief to learn from.", "only arrived after the exam."),
+        ("The feedback on homework", "Feedback on our reports", "The feedback", "Most feedback"),
+        ("was far too late.", "was too brief to learn from.", "was only there after the exam."),
     ),
     "workload": (
-        ("The weekly workload", "The amount of reading", "The workload before deadlines"),
-        ("was far too heavy.", "left no time for anything else.", "is too much for six credits."),
+        (
+            "The workload",
+            "The workload of the reading",
+            "The workload before deadlines",
+            "Our workload",
+        ),
+        ("was far too heavy.", "was too heavy to keep up with.", "is too much for six credits."),
     ),
     "rooms": (
-        ("The lecture room", "Our classroom", "The laboratory room"),
-        ("had too few seats.", "was crowded, hot and noisy.", "had a broken projector all term."),
+        ("The room", "Our room", "The room for the lab", "The room on Mondays"),
+        ("had too few seats.", "was crowded, hot and noisy.", "had no seats left by nine."),
     ),
     "explanations": (
-        ("The teacher's explanations", "Explanations in the lectures", "The worked examples"),
-        ("were clear and lively.", "made hard ideas clear.", "were clear and easy to follow."),
+        (
+            "The explanations",
+            "Explanations in the lectures",
+            "Her explanations",
+            "Most explanations",
+        ),
+        ("were clear and lively.", "were clear, with good examples.", "were easy to follow."),
     ),
     "project": (
-        ("The group project", "Our team project", "The practical project"),
+        ("The project", "Our project", "The project in teams", "The project at the end"),
         ("was the best part.", "was fun and taught me a lot.", "showed how it works in practice."),
     ),
 }

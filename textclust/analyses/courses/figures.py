@@ -14,7 +14,7 @@ import numpy as np
 import pandas as pd
 
 from textclust.analyses.courses.inputs import Inputs
-from textclust.analyses.courses.outcomes import outcomes_of
+from textclust.analyses.courses.outcomes import OUTCOMES, outcomes_of
 from textclust.analyses.courses.respondents import likeness, uniform_forms
 from textclust.readers.evaluations.model import Evaluations, Tally
 from textclust.readers.offerings import KEY
@@ -119,10 +119,8 @@ def figures_of(inputs: Inputs, min_people: int) -> Figures:
 
 def _clear_of_columns(paragraph: str) -> str:
     """A paragraph becomes a column, beside those that every report has."""
-    taken = (
-        "id course name year programme responses response_rate pass_rate avg_grade avg_delay group"
-    )
-    return f"{paragraph} (paragraph)" if paragraph in taken.split() else paragraph
+    taken = ("course", "name", "year", "responses", "response_rate", "same_answer", *OUTCOMES)
+    return f"{paragraph} (paragraph)" if paragraph in taken else paragraph
 
 
 def _asked(evaluations: Evaluations) -> pd.DataFrame:

@@ -76,6 +76,7 @@ def read(options: CoursesOptions, reader: TableReader) -> Inputs:
     students = evaluations.students | set(exams["student"].unique()) - {""}
     exams = _in_the_same_years(exams[exams["course"].isin(evaluated)], evaluations)
     _check_counted(exams, options)
+    _note_unevaluated(exams, evaluations, reader)
     facts = facts[facts["course"].isin(evaluated)].reset_index(drop=True)
     exams, omissions = (
         _with_delays(exams, catalogue, reader),
@@ -190,6 +191,16 @@ def _in_the_same_years(exams: pd.DataFrame, evaluations: Evaluations) -> pd.Data
         " Add a column for it, put it in the file's name, or give --for-year.",
         option="for_year",
     )
+
+
+def _note_unevaluated(exams: pd.DataFrame, evaluations: Evaluations, reader: TableReader) -> None:
+    examined = pd.MultiIndex.from_frame(exams[KEY].drop_duplicates())
+    if apart := len(examined.difference(evaluations.offerings.index)):
+        reader.log.note(
+            "Exams",
+            f"The exams of {counted(apart, 'course-year')} are not in the report, as the course has"
+            " no evaluations from that year.",
+        )
 
 
 def _check_counted(exams: pd.DataFrame, options: CoursesOptions) -> None:

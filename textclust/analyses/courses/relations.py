@@ -60,7 +60,7 @@ def relation_sentences(relations: pd.DataFrame) -> list[str]:
         return ["Over all courses, the evaluations show no clear link with the exam results."]
     slightly = "" if abs(best["correlation"]) >= 0.3 else "slightly "
     return [
-        f"Courses with a higher figure for “{best['paragraph']}” tend to have a"
+        f"Over all courses, those with a higher figure for “{best['paragraph']}” tend to have a"
         f" {slightly}{_way(best['correlation'], best['outcome'])} (correlation"
         f" {best['correlation']:.2f}). {CAUTION}"
     ]
