@@ -1,4 +1,4 @@
-"""Latent classes beside StepMix. With --full, every data set gets all 13 models (10 minutes)."""
+"""Latent classes beside StepMix, which is so slow that only --full gives each set all 13 models."""
 
 import sys
 import time
@@ -20,11 +20,17 @@ def ours(answers: np.ndarray, k: int) -> float:
     return LatentClasses(k).fit(answers).log_likelihood_
 
 
-def stepmix(answers: np.ndarray, k: int, starts: int = 20) -> float:
+def stepmix(answers: np.ndarray, k: int, starts: int = 20, steps: int = 1000) -> float:
     from stepmix import StepMix
 
     model = StepMix(
-        k, measurement="categorical", n_init=starts, random_state=0, verbose=0, progress_bar=0
+        k,
+        measurement="categorical",
+        n_init=starts,
+        max_iter=steps,
+        random_state=0,
+        verbose=0,
+        progress_bar=0,
     )
     with warnings.catch_warnings(action="ignore"):
         return model.fit(answers).score(answers) * len(answers)
@@ -58,14 +64,16 @@ def main() -> None:
 
     large = latent_answers(100_000, 30, 6, seed=13)
     seconds, total = sweep(ours, large, [6])
-    theirs, their_total = sweep(lambda answers, k: stepmix(answers, k, starts=1), large, [6])
+    theirs, their_total = sweep(
+        lambda answers, k: stepmix(answers, k, starts=1, steps=50), large, [6]
+    )
     show(
         "Latent classes, 100,000 x 30, k = 6",
         f"{seconds:.1f} s with 32 starts, log-likelihood {total:,.0f}",
-        f"StepMix, 1 start: {theirs:.1f} s, {their_total:,.0f}",
+        f"StepMix, 1 start of 50 steps at most: {theirs:.1f} s, {their_total:,.0f}",
     )
-    seconds = timed(lambda: sweep(ours, large, ALL))
-    show("Latent classes, 100,000 x 30, k = 3 to 15", f"{seconds:.0f} s")
+    seconds = timed(lambda: ours(large, 15))
+    show("Latent classes, 100,000 x 30, k = 15 where 6 are real", f"{seconds:.0f} s")
 
 
 if __name__ == "__main__":
