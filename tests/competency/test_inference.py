@@ -46,6 +46,7 @@ def test_one_finding_per_node_gives_the_networks_exact_posterior(kind):
     network = fit_by_ranking(NETWORK, counts(findings), "competency")
     assert len(network["aids"].spread.given) == (2 if kind == "direct" else 1)
     first = {name: found[:, :1] for name, found in findings.items()}
+    assert CountInference(network).posteriors({})["competency"][0] == pytest.approx([0.2, 0.6, 0.2])
     exact = Inference(network).posteriors({name: found[:, 0] for name, found in first.items()})
     # Beside teachers with many findings, so that the same code path serves both.
     both = {n: np.vstack([one, counts(findings)[n]]) for n, one in counts(first).items()}

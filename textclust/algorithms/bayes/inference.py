@@ -21,6 +21,7 @@ Evidence = Mapping[Scope, np.ndarray]
 
 CELLS_AT_ONCE = 2**19
 FACTORS_BETWEEN_RESCALING = 4
+TINY = np.finfo(float).tiny
 
 
 @dataclass(frozen=True)
@@ -41,9 +42,15 @@ class Inference:
         families = {name: (*node.parents, name) for name, node in network.items()}
         self._buckets = _buckets([*families.values(), *links], self._sizes)
         self._rank = {name: rank for rank, name in enumerate(self._buckets)}
-        self._tables = [self._place(families[n], t[..., None]) for n, t in network.tables.items()]
-        cells = sum(math.prod(map(self._sizes.__getitem__, b)) for b in self._buckets.values())
-        self._cases_at_once = max(1, CELLS_AT_ONCE // cells)
+        # Each bucket starts as the product of its tables, at its full shape.
+        self._tables = {
+            name: np.ones([*map(self._sizes.__getitem__, bucket), 1])
+            for name, bucket in self._buckets.items()
+        }
+        for name, table in network.tables.items():
+            home, factor = self._place(families[name], table[..., None])
+            self._tables[home] *= factor
+        self._cases_at_once = max(1, CELLS_AT_ONCE // sum(t.size for t in self._tables.values()))
 
     def posteriors(self, findings: Mapping[str, np.ndarray]) -> dict[str, np.ndarray]:
         """Each node's probabilities, a row per case.
@@ -92,14 +99,14 @@ class Inference:
     def _collect(
         self, evidence: list[tuple[str, np.ndarray]]
     ) -> tuple[dict[str, np.ndarray], np.ndarray]:
-        waiting: dict[str, list[np.ndarray]] = {name: [] for name in self._buckets}
-        for home, factor in (*self._tables, *evidence):
+        waiting = {name: [table] for name, table in self._tables.items()}
+        for home, factor in evidence:
             waiting[home].append(factor)
         conditionals, log_likelihood = {}, np.zeros(1)
         for name, bucket in self._buckets.items():
             product, log_scale = _product(waiting.pop(name))
             message = product.sum(axis=0)
-            conditionals[name] = product / np.maximum(message, np.finfo(float).tiny)
+            conditionals[name] = product / np.maximum(message, TINY)
             message, log_total = _rescaled(message)
             log_likelihood = log_likelihood + log_scale + log_total
             if bucket[1:]:

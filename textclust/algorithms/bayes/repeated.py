@@ -40,6 +40,7 @@ class CountInference:
             for name in network.leaves()
         }
         self._inference = Inference(network, map(self.scope, self._spreads))
+        self._last: dict[str, tuple[bytes, tuple[np.ndarray, np.ndarray | float]]] = {}
 
     def scope(self, name: str) -> Scope:
         """The nodes that findings of this one bear on directly."""
@@ -50,14 +51,19 @@ class CountInference:
         beliefs = self.beliefs(counts, [(name,) for name in self.network])
         posteriors = {scope[0]: found.T for scope, found in beliefs.posteriors.items()}
         for name in self._spreads.keys() & counts.keys():
-            repeated = counts[name].sum(axis=1, keepdims=True) > ONE_FINDING
-            posteriors[name] = np.where(repeated, shares(counts[name]), posteriors[name])
+            totals = counts[name].sum(axis=1, keepdims=True)
+            np.divide(counts[name], totals, out=posteriors[name], where=totals > ONE_FINDING)
         return posteriors
 
     def beliefs(self, counts: Counts, asked: Sequence[Scope] = ()) -> Beliefs:
         evidence, log_scale = {}, np.zeros(1)
         for name, found in counts.items():
-            evidence[self.scope(name)], scale = self._likelihood(name, found)
+            # From one question to the next, most nodes' counts are the same.
+            key = np.asarray(found, dtype=float).tobytes()
+            last = self._last.get(name)
+            if last is None or last[0] != key:
+                last = self._last[name] = key, self._likelihood(name, found)
+            evidence[self.scope(name)], scale = last[1]
             log_scale = log_scale + scale
         beliefs = self._inference.beliefs(evidence, asked)
         return Beliefs(beliefs.posteriors, beliefs.log_likelihood + log_scale)
