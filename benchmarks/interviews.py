@@ -47,7 +47,9 @@ def guided_accuracy(words: pd.DataFrame) -> float:
     known = pd.concat(its.head(min(10, len(its) // 2)) for _, its in themes)
     result = textclust.keywords(words[["word"]], codebook=known, stability=False)
     rest = words.drop(known.index)
-    return float((rest["word"].map(result.members.set_index("id")["name"]) == rest["category"]).mean())
+    return float(
+        (rest["word"].map(result.members.set_index("id")["name"]) == rest["category"]).mean()
+    )
 
 
 def draws(path: str) -> Iterator[pd.DataFrame]:
@@ -55,7 +57,9 @@ def draws(path: str) -> Iterator[pd.DataFrame]:
     words = table(path)
     for seed in FRESH_SEEDS:
         chance = np.random.default_rng(seed)
-        categories = chance.choice(words["category"].unique(), chance.integers(4, 12), replace=False)
+        categories = chance.choice(
+            words["category"].unique(), chance.integers(4, 12), replace=False
+        )
         sizes = chance.integers(200, 700) * chance.dirichlet(np.full(len(categories), 3))
         shuffled = words.sample(frac=1, random_state=seed)
         yield pd.concat(
@@ -75,7 +79,9 @@ def themes() -> None:
     ours = pd.Series({name: accuracy(lists[name]) for name in TWELVE})
     halves = f"English {ours[:6].mean():.3f}, Chinese {ours[6:].mean():.3f}"
     stored = f"BERTopic {peer[TWELVE].mean():.3f} (stored)"
-    show("Accuracy on twelve word lists, k unknown", f"{ours.mean():.3f} ({halves})", stored, "0.67")
+    show(
+        "Accuracy on twelve word lists, k unknown", f"{ours.mean():.3f} ({halves})", stored, "0.67"
+    )
     corpora = {
         "many_small": (),
         "reviews": table("comments/edurabsa/reviews.csv")[["text"]],

@@ -20,8 +20,8 @@ def neighbour_map(rows: np.ndarray) -> np.ndarray:
     for step in range(STEPS):
         squares = (points**2).sum(axis=1)
         nearness = 1 / (1 + squares[:, None] + squares - 2 * points @ points.T)
-        # Stronger attraction gathers the groups first, and keeps them apart afterwards.
-        pull = (6 if step < EARLY_STEPS else 1.5) * wanted
+        # Stronger attraction gathers the groups first.
+        pull = (6 if step < EARLY_STEPS else 1) * wanted
         forces = (pull - nearness / (nearness.sum() - len(rows))) * nearness
         gradient = forces.sum(axis=1, keepdims=True) * points - forces @ points
         velocity = 0.8 * velocity - len(rows) / 6 * gradient

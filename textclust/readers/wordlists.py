@@ -123,14 +123,16 @@ def _likelihood(grid: Grid) -> tuple[bool, int]:
 def _header(rows: Rows, headers: list[str], headed: bool) -> tuple[int, int]:
     """The header's row, or 0, and the column of the words."""
     first = min((at for cells in rows.values() for at, cell in enumerate(cells) if cell), default=0)
+    found = []
     widest_above = 0
     for row, cells in islice(rows.items(), HEADER_ROWS):
         names, width = [folded(cell) for cell in cells], sum(map(bool, cells))
         # Further down, `term` is just a word, unless a gap or its width sets it off from a title.
-        if row - 1 not in rows or width > widest_above:
+        if width > widest_above or (row - 1 not in rows and row + 1 in rows and row <= 5):
             if known := [name for name in headers if name in names]:
-                return row, names.index(known[0])
-            if _OTHER_HEADERS.intersection(names[first + 1 :]):
-                return row, first
+                found.append((width, row, names.index(known[0])))
+            elif _OTHER_HEADERS.intersection(names[first + 1 :]) and not found:
+                found.append((width, row, first))
         widest_above = max(widest_above, width)
-    return int(headed), first
+    # A title may be `Keywords` too, but the header below it is wider.
+    return max(found, key=lambda one: one[0])[1:] if found else (int(headed), first)

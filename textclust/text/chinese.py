@@ -57,13 +57,18 @@ class Chinese:
             is_surname = word in _SURNAMES and _ADDRESS.match(text, start)
             yield Word(word, "x", RAREST) if is_surname else self._word(word), start, end
 
-    def kind(self, text: str) -> str | None:
-        """`person`, `place` and the like for proper names and sayings; None for ordinary terms."""
-        if kind := _PROPER.get(self._tags.get(text, "")[:2]):
-            return kind
-        # Terms are built of words of two characters; clauses and verse, mostly of single ones.
-        pieces = self._jieba.lcut(text, HMM=False)
-        return "clause" if len(text) >= 5 and len(text) < 1.8 * len(pieces) else None
+    def kind(self, text: str) -> str:
+        """`person`, `place` and the like for proper names and sayings; empty for other terms."""
+        tag = self._tags.get(text, "")
+        if tag == "nr" or (not tag and len(text) in (2, 3)):
+            return "person" if text[0] in _SURNAMES else ""
+        kind = _PROPER.get(tag[:2], "")
+        # Terms are built of words of two characters, clauses more of single ones. Verse has lines
+        # of five or seven.
+        pieces = len(self._jieba.lcut(text, HMM=False))
+        if len(text) in (5, 7) and (kind == "saying" or (not kind and pieces > 2)):
+            return "clause"
+        return kind or ("clause" if 5 <= len(text) < 1.8 * pieces else "")
 
     def _looked_up(self, word: str) -> Word:
         count = _dictionary()[0].get(word)

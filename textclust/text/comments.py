@@ -8,6 +8,7 @@ import numpy as np
 
 from textclust.algorithms.density import db_kmeans
 from textclust.codes import folded
+from textclust.text.encoder import encoder
 from textclust.text.keyphrases import candidates, usual_spellings
 from textclust.text.models import NO_MODEL
 from textclust.text.spaces import centred
@@ -75,8 +76,6 @@ def comment_themes(
 
 def _vectors(tagged: Sequence[Tokens], model: str) -> np.ndarray:
     if model != NO_MODEL:
-        from textclust.text.encoder import encoder
-
         return encoder(model)([tokens.text for tokens in tagged])
     bags = [sorted(set(tokens.content())) for tokens in tagged]
     common = Counter(word for bag in bags for word in bag).most_common(VOCABULARY)

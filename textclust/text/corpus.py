@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from textclust.algorithms.distances import sample
+from textclust.algorithms.distances import sample, unit_rows
 from textclust.text.spaces import centred
 from textclust.text.tokens import Tokens, has_chinese
 
@@ -54,11 +54,17 @@ class Corpus:
         # Smooth inverse frequency (Arora, Liang and Ma, 2017) keeps common words from dominating.
         weights = 1e-3 / (1e-3 + counts.sum(axis=0) / counts.sum())
         passages = centred(counts @ (table * weights[:, None]))
+        own = _counts(map(Tokens.content, keywords), index) @ table
+        return own, self._incidence(len(keywords)) @ passages
+
+    def company(self, vectors: np.ndarray) -> np.ndarray:
+        """For each keyword, the mean vector of the keywords in the passages that use it."""
+        incidence = self._incidence(len(vectors))
+        return incidence @ unit_rows(incidence.T @ vectors)
+
+    def _incidence(self, keywords: int) -> sparse.csr_array:
         uses = self.mentions[["keyword", "passage"]].drop_duplicates().to_numpy().T
-        incidence = sparse.csr_array(
-            (np.ones(uses.shape[1]), uses), (len(keywords), len(sentences))
-        )
-        return _counts(map(Tokens.content, keywords), index) @ table, incidence @ passages
+        return sparse.csr_array((np.ones(uses.shape[1]), uses), (keywords, len(self.passages)))
 
 
 def _around(text: str, start: int, end: int) -> str:

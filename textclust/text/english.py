@@ -22,6 +22,7 @@ _FUNCTION_WORDS = {
 }
 # spaCy counts these as stop words, but they make phrases such as "part time" and "full marks".
 _NOT_STOP_WORDS = {"part", "full", "front", "side", "name", "call", "amount", "empty", "top"}
+_ACRONYMS = ("IT", "US", "WHO")
 _SHORT = ("ai", "ml", "pe", "pc", "tv", "hr", "ph")
 _BRITISH = re.compile(r"(?<=\w{3})(?:our(?=al$|$)|is(?=ation|ing$|ed$)|mme$|re$(?<=[tb]re))")
 _AMERICAN = {"our": "or", "is": "iz", "mme": "m", "re": "er"}
@@ -50,15 +51,16 @@ class English:
         base = _singular(lower) if penn in ("NNS", "NNPS", "VBZ") else lower
         key = _BRITISH.sub(lambda match: _AMERICAN[match[0]], base).replace("-", "")
         rarity = min(lexicon.rarities().get(form, lexicon.RAREST) for form in (lower, base))
-        is_acronym = len(text) > 1 and text.isupper() and lower in ("it", "us", "who")
         # Transcripts are full of broken-off words, such as "qu" and "ma".
         is_fragment = len(lower.strip(".")) < (
             3 if text[1:].islower() and lower not in _SHORT else 2
         )
         if lower in self._foreign or is_fragment or not any(map(str.isalpha, lower)):
             return Word(key, _FUNCTION_WORDS.get(lower, "x"), rarity)
-        if is_acronym:
+        if text in _ACRONYMS:
             return Word(text, "N", lexicon.RAREST)
+        if lower in _SHORT:
+            return Word(lower, "N", rarity)
         if lower in self._stop or base in self._stop or lower in _FUNCTION_WORDS:
             return Word(key, _FUNCTION_WORDS.get(lower, "x"), rarity)
         tag = "N" if self._foreign else _TAGS.get(penn[:3]) or _TAGS.get(penn[:2], "x")

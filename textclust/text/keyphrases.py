@@ -35,20 +35,24 @@ class Candidate:
     after: set[str] = field(default_factory=set)
 
     @property
+    def uses(self) -> int:
+        """A piece of a longer term always has the same word beside it, and so counts once."""
+        return min(len(self.before), len(self.after))
+
+    @property
     def weight(self) -> float:
-        # A piece of a longer term always has the same word beside it, and so counts once.
-        uses = min(len(self.before), len(self.after))
+        """Higher for a rare, repeated, whole phrase of two words or so that comes early."""
         rarity = sum(max(word.rarity - EVERYDAY, 0.3) for word in self.words)
         early = 1 + 3 / (1 + self.first / 10)
         if not has_chinese(self.spellings[0]):
             shape = (0.4, 1, 0.9, 0.7)[len(self.words) - 1] * (1 if self.alone else 0.15)
             shape *= 0.5 if self.tags[0] in "DG" else 1
-            return shape * rarity * sqrt(uses * early)
+            return shape * rarity * sqrt(self.uses * early)
         shape = (1, 1, 0.35, 0.1)[len(self.words) - 1] * (1 if self.alone else 0.5)
         shape *= 0.7 ** ((self.tags[0] == "v") + (self.tags[-1] == "v"))
         shape *= 0.6 ** sum(word.key in VAGUE for word in self.words)
         shape *= 0.6 if len("".join(word.key for word in self.words)) == 2 else 1
-        return shape * rarity**0.3 * uses**0.8 * early
+        return shape * rarity**0.3 * self.uses**0.8 * early
 
 
 def candidates(passages: Iterable[Tokens], stop: Collection[str] = ()) -> dict[str, Candidate]:
@@ -124,12 +128,22 @@ def corpus_keywords(
         for key, phrase in candidates(passages, stop).items():
             if _says_something(phrase):
                 weights[key] += round(1000 * phrase.weight)  # Whole numbers add up in any order.
-                uses[key] += phrase.alone or min(len(phrase.before), len(phrase.after)) - 1
+                uses[key] += phrase.uses
                 spellings.update((key, spelling) for spelling in phrase.spellings)
-    ranked = sorted(weights, key=lambda key: (uses[key] < 2, not uses[key], -weights[key], key))
+    ranked = sorted(weights, key=lambda key: (uses[key] < 2, -weights[key], key))
     repeated = sum(count >= 2 for count in uses.values())
     usual = usual_spellings(spellings)
-    return [usual[key] for key in ranked[: min(top, max(repeated, fewest))]]
+    return [usual[key] for key in _in_turn(ranked, uses)[: min(top, max(repeated, fewest))]]
+
+
+def _in_turn(ranked: list[str], uses: Counter[str]) -> list[str]:
+    """Weights do not compare across languages, so each gets its share of the places."""
+    places: dict[str, float] = {}
+    for chinese in (False, True):
+        keys = [key for key in ranked if has_chinese(key) == chinese]
+        total = sum(uses[key] for key in keys)
+        places |= {key: rank / total for rank, key in enumerate(keys)}
+    return sorted(ranked, key=lambda key: (uses[key] < 2, places[key]))
 
 
 def usual_spellings(counts: Counter[tuple[str, str]]) -> dict[str, str]:

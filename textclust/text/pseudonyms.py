@@ -8,6 +8,12 @@ from textclust.text.tokens import HAN
 
 ANYONE = "[name]"
 _LETTER = rf"[^\W\d_{HAN}]"
+_GENERIC = {
+    *("the", "and", "for", "van", "von", "der", "del", "new", "north", "south", "east", "west"),
+    *("mrs", "miss", "prof", "professor", "doctor", "teacher", "student", "head", "department"),
+    *("school", "high", "middle", "primary", "secondary", "elementary", "college", "university"),
+    *("academy", "institute", "community", "city", "state", "centre", "center", "company"),
+}
 _HUMP = "(?-i:(?<=[a-z])(?=[A-Z][a-z]))"
 _GAP = r"[\s_.·-]"
 
@@ -15,17 +21,16 @@ _GAP = r"[\s_.·-]"
 class Pseudonyms:
     """Call it with a text to get the text with the names replaced, in any letter case.
 
-    A part of a listed name is replaced too, unless it is an ordinary word such as `High`. A listed
-    name that is an ordinary word, such as `Will`, is left where a text has it in lower case.
+    A part of a listed name is replaced too. One that is an ordinary word, such as `Will` or `Park`,
+    is left where a text with capitals has it in lower case.
     """
 
     def __init__(self, names: Mapping[str, str]) -> None:
         spellings: dict[str, str] = {}
         for name, pseudonym in names.items():
-            for part in _pieces(name):
-                if len(part) > 2 and not is_ordinary(part):
-                    shared = spellings.get(part.lower(), pseudonym) != pseudonym
-                    spellings[part.lower()] = ANYONE if shared else pseudonym
+            for part in _telling_parts(name.lower()):
+                shared = spellings.get(part, pseudonym) != pseudonym
+                spellings[part] = ANYONE if shared else pseudonym
         spellings |= {name.lower(): pseudonym for name, pseudonym in names.items()}
         # A pseudonym stands for itself, so that text which was treated before stays as it is.
         spellings = {new.lower(): new for new in names.values() if new != ANYONE} | spellings
@@ -46,6 +51,12 @@ class Pseudonyms:
 
 def _pieces(name: str) -> list[str]:
     return [piece for piece in re.split(rf"{_GAP}+|,", name) if piece]
+
+
+def _telling_parts(name: str) -> list[str]:
+    if re.fullmatch(f"[{HAN}]{{3}}", name):
+        return [name[1:]]  # The given name.
+    return [piece for piece in _pieces(name) if len(piece) > 2 and piece not in _GENERIC]
 
 
 def _pattern(name: str) -> str:

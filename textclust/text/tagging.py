@@ -23,7 +23,7 @@ _RUNS = re.compile(
 _IN_CONTEXT = [
     (re.compile(r"(?<=p)[NG]"), "V"),  # we *plan*
     (re.compile(r"(?<=t)N(?=[dp])"), "V"),  # to *test* the
-    (re.compile(r"(?<=d)V|(?<=dA)V"), "N"),  # the *build*
+    (re.compile(r"(?<=[dA])V"), "N"),  # poor *sleep*
     (re.compile(r"(?<=[dA])D(?=[NAG])"), "A"),  # a *flipped* classroom
     (re.compile(r"G(?=[dp])"), "V"),  # *marking* the
 ]

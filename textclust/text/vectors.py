@@ -1,4 +1,4 @@
-"""Keywords to vectors: what a pretrained model knows of them, joined with how a corpus uses them."""
+"""Keywords to vectors: what a pretrained model knows of them, and how a corpus uses them."""
 
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -6,6 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 
 from textclust.text.corpus import Corpus
+from textclust.text.encoder import Encoder, encoder
 from textclust.text.lexicon import is_english
 from textclust.text.models import ENGLISH, MULTILINGUAL, NO_MODEL
 from textclust.text.spaces import View, centred, joined
@@ -13,15 +14,26 @@ from textclust.text.tagging import Tagger
 from textclust.text.tokens import has_chinese
 
 FRAME = "{} is a kind of"
-MIXED = 0.15
+MIXED = 0.1
 """From this share of a second language on, the difference between the languages is removed."""
-W = dict(frame=1.0, static=1.0, kind=0.3, own=0.5, ctx=1.2, sctx=0.7)
+
+# The weights of the other views, where the model's view of the keyword itself has 1.
+KIND = 0.5
+SURROUNDINGS = 0.7
+OWN_WORDS = 0.5
+PASSAGES = 1.2
 
 
 def model_for(texts: Sequence[str]) -> str:
     """The English model is the better one for English, and useless for anything else."""
     is_foreign = np.mean([has_chinese(text) for text in texts]) > 0.02 or not is_english(texts)
     return MULTILINGUAL if is_foreign else ENGLISH
+
+
+def languages_of(texts: Sequence[str]) -> np.ndarray | None:
+    """Which texts are Chinese, if the languages are so mixed that they would form the groups."""
+    chinese = np.array([has_chinese(text) for text in texts])
+    return chinese if MIXED <= chinese.mean() <= 1 - MIXED else None
 
 
 def keyword_vectors(
@@ -35,43 +47,50 @@ def keyword_vectors(
     """A unit row for each keyword, or zeros for one of which nothing is known."""
     model, tagger = model or model_for(keywords), tagger or Tagger()
     if corpus is None:
-        return joined(_meanings(keywords, model, tagger))
-    languages = languages_of(keywords)
-    tagged = [tagger(keyword) for keyword in keywords]
-    # Both gensim and the encoder compute outside Python's lock, so they can share the cores.
+        return joined([*_meanings(keywords, model), *_kinds(keywords, tagger)])
+    if model == NO_MODEL:
+        return joined(_learnt(keywords, corpus, tagger, seed))
+    encode = encoder(model)
+    if (languages := languages_of(keywords)) is not None:
+        # A corpus never shows which words of two languages are alike, so only the model is used.
+        meanings = joined(_meanings(keywords, model))
+        return joined([(1, meanings), (PASSAGES, centred(corpus.company(meanings), languages))])
+    # gensim computes outside Python's lock, so it can share the cores with the model.
     with ThreadPoolExecutor(1) as pool:
-        learning = pool.submit(corpus.vectors, tagged, seed)
-        views = []
-        if model != NO_MODEL:
-            from textclust.text.encoder import encoder
-
-            around = encoder(model).without_context(corpus.surroundings(len(keywords)))
-            around[np.setdiff1d(np.arange(len(keywords)), corpus.mentions["keyword"])] = 0
-            meanings = joined(_meanings(keywords, model, tagger))
-            views = [(1.0, meanings), (W["sctx"], centred(around, languages))]
-        own, passages = learning.result()
-    return joined(
-        [*views, (W["own"], centred(own, languages)), (W["ctx"], centred(passages, languages))]
-    )
+        learnt = pool.submit(_learnt, keywords, corpus, tagger, seed)
+        views = [(1, joined(_meanings(keywords, model))), _surroundings(keywords, corpus, encode)]
+        return joined([*views, *learnt.result()])
 
 
-def languages_of(texts: Sequence[str]) -> np.ndarray | None:
-    """Which texts are Chinese, if the languages are so mixed that they would form the groups."""
-    chinese = np.array([has_chinese(text) for text in texts])
-    return chinese if MIXED <= chinese.mean() <= 1 - MIXED else None
+def _is_chinese(keywords: Sequence[str]) -> bool:
+    return bool(np.mean([has_chinese(keyword) for keyword in keywords]) > 1 - MIXED)
 
 
-def _meanings(keywords: Sequence[str], model: str, tagger: Tagger) -> list[View]:
-    from textclust.text.encoder import encoder
-
+def _meanings(keywords: Sequence[str], model: str) -> list[View]:
     encode, languages = encoder(model), languages_of(keywords)
-    views = [(1.0, centred(encode(keywords), languages))]
-    if np.mean([has_chinese(keyword) for keyword in keywords]) > 1 - MIXED:
-        # The network blurs rare Chinese words, names and sayings; their parts and tags do not.
-        kinds = np.array([tagger.chinese.kind(keyword) or "" for keyword in keywords])
-        views.append((W["static"], centred(encode.without_context(keywords))))
-        views.append((W["kind"], kinds[:, None] == np.setdiff1d(kinds, [""])))
+    views = [encode(keywords)]
+    if _is_chinese(keywords):
+        # The network blurs rare Chinese words, which their tokens alone still tell apart.
+        views.append(encode.without_context(keywords))
     elif model != MULTILINGUAL:
-        framed = encode([FRAME.format(keyword) for keyword in keywords])
-        views.append((W["frame"], centred(framed, languages)))
-    return views
+        views.append(encode([FRAME.format(keyword) for keyword in keywords]))
+    return [(1, centred(view, languages)) for view in views]
+
+
+def _kinds(keywords: Sequence[str], tagger: Tagger) -> list[View]:
+    """The model reads Chinese names and sayings literally. Ordinary terms have no kind."""
+    if not _is_chinese(keywords):
+        return []
+    kinds = np.array([tagger.chinese.kind(keyword) for keyword in keywords])
+    return [(KIND, kinds[:, None] == np.setdiff1d(kinds, [""]))]
+
+
+def _surroundings(keywords: Sequence[str], corpus: Corpus, encode: Encoder) -> View:
+    texts = corpus.surroundings(len(keywords))
+    is_used = np.array([[bool(text)] for text in texts])
+    return SURROUNDINGS, centred(encode.without_context(texts) * is_used)
+
+
+def _learnt(keywords: Sequence[str], corpus: Corpus, tagger: Tagger, seed: int) -> list[View]:
+    own, passages = corpus.vectors([tagger(keyword) for keyword in keywords], seed)
+    return [(OWN_WORDS, centred(own)), (PASSAGES, centred(passages))]

@@ -41,7 +41,7 @@ def read_codebook(source: Source | None, reader: TableReader) -> dict[str, str]:
             )
     if not codebook:
         reader.log.fault(
-            f"{entries[0].account.file} gives no themes. It needs the columns 'keyword' and 'theme'.",
+            f"{entries[0].account.file} gives no themes. It needs the columns keyword and theme.",
             "codebook",
         )
     return codebook

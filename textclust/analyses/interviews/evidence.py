@@ -20,7 +20,7 @@ _HESITATION = re.compile(r"(?i)\b(?:u[hm]+|erm?|you know|i mean|(\w+),? \1)\b|\?
 @dataclass(frozen=True)
 class Evidence:
     coded: pd.DataFrame
-    """A row for each passage and theme that it is about: `passage`, `theme`, `interview`, `merit`."""
+    """A row for each `passage` and `theme` that it is about, with `interview` and `merit`."""
     counts: np.ndarray
     """Coded passages by interview and theme."""
 

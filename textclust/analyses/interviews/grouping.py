@@ -16,7 +16,7 @@ from textclust.scoring.grouping import UNASSIGNED, numbered_by_size
 from textclust.text.models import NO_MODEL
 from textclust.text.own_vectors import load_word2vec, own_vectors
 from textclust.text.themes import name_from, typicality
-from textclust.text.vectors import keyword_vectors, model_for
+from textclust.text.vectors import keyword_vectors, languages_of, model_for
 from textclust.wording import counted
 
 
@@ -71,7 +71,9 @@ def _vectors(
         return vectors, f"the word vectors in {material.privacy.name(material.word2vec.name)}"
     model = options.model or model_for(keywords)
     sources = [] if model == NO_MODEL else [f"the sentence model {_shown(model)}"]
-    if corpus:
+    if corpus and sources and languages_of(keywords) is not None:
+        sources.append("the mean vector of the keywords that they are used with")
+    elif corpus:
         sources.append("skip-gram vectors trained on the texts (Mikolov et al., 2013)")
     vectors = keyword_vectors(
         keywords, model, corpus=corpus, tagger=vocabulary.tagger, seed=options.seed

@@ -59,7 +59,7 @@ def read_material(
     interviews, passages, speakers = _passages(transcripts, chosen, privacy)
     if transcripts and not passages:
         raise InputError(
-            "Only the interviewer speaks in these transcripts. Use --speakers all to keep everyone.",
+            "Only the interviewer speaks in these transcripts. To keep all, use --speakers all.",
             option="speakers",
         )
     codebook = read_codebook(options.codebook, reader)

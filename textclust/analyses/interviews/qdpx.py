@@ -1,4 +1,4 @@
-"""The coded transcripts as a REFI-QDA project, the exchange format of NVivo, MAXQDA and ATLAS.ti."""
+"""The coded transcripts as a REFI-QDA project, for NVivo, MAXQDA and ATLAS.ti."""
 
 import hashlib
 import io

@@ -140,7 +140,7 @@ def _most_discussed(groups: pd.DataFrame, interviews: int) -> str:
 def _overview(groups: pd.DataFrame, quotations: pd.DataFrame) -> Table:
     best = quotations.drop_duplicates("group").set_index("group")
     source = best["interview" if "interview" in best else "file"] + ", " + best["position"]
-    frame = groups[["group", "name", "interviews", "passages", "profile"]].head(FRONT_THEMES)
+    frame = groups[["group", "name", "interviews", "passages"]].head(FRONT_THEMES)
     frame = frame.assign(
         quotation=frame["group"].map("“" + best["quotation"] + "” (" + source + ")")
     )
@@ -151,7 +151,7 @@ def _overview(groups: pd.DataFrame, quotations: pd.DataFrame) -> Table:
         frame,
         note=f"{more}To correct them, change names or numbers on the sheet Keywords, and run again "
         "with this workbook as --codebook.",
-        labels={"group": "No.", "name": "Theme", "profile": "Keywords"},
+        labels={"group": "No.", "name": "Theme"},
         front=True,
     )
 

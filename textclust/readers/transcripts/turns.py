@@ -11,7 +11,7 @@ from textclust.codes import folded
 from textclust.readers.transcripts.documents import Line
 from textclust.readers.transcripts.roles import role_of
 
-LONGEST_PREAMBLE = 500
+LONGEST_TITLE = 300
 LONGEST_JOINED = 1500
 _CLOCK = r"\d{1,3}:\d\d(?::\d\d)?(?:[.,-]\d{1,3})?"
 _TIME = rf"[\[(（#]?({_CLOCK})(?: ?(?:-->|[-–]) ?{_CLOCK})?[\])）#]?"
@@ -22,14 +22,12 @@ _LABELLED = re.compile(
 _HEADED = re.compile(rf"(?:{_TIME} )?[\[【]?{_NAME}[\]】]?(?: {_TIME})?()")
 _BRACKETED = re.compile(rf"()[\[【]{_NAME}[\]】](?: ?{_TIME})? ?(.*)")
 _STAMPS = re.compile(rf"^{_TIME}(?: |$)| ?[\[(（#]{_CLOCK}[\])）#]")
-_HEADER_FIELDS = frozenset(
-    map(
-        folded,
-        "date,time,place,location,duration,length,title,project,file,transcriber,transcribed by,"
-        "note,notes,age,gender,interview,interview date,speakers,summary keywords,keywords,"
-        "时间,日期,地点,时长,主题,访谈时间,访谈地点,访谈日期,访谈主题,关键词,备注".split(","),
-    )
-)
+_HEADER_FIELDS = {
+    *("date", "time", "place", "location", "duration", "length", "title", "project", "file"),
+    *("transcriber", "transcribedby", "note", "notes", "age", "gender", "interview", "speakers"),
+    *("interviewdate", "summarykeywords", "keywords", "关键词", "备注", "时间", "日期", "地点"),
+    *("时长", "主题", "访谈时间", "访谈地点", "访谈日期", "访谈主题"),
+}
 _CREDIT = re.compile(r"(?i)transcribed by \S+")
 _SENTENCE_END = tuple(".?!…。？！")
 _UNSEEN = re.compile(r"[\x00-\x08\x0e-\x1b\xad\u200b\ufeff\ufffe\uffff\ud800-\udfff]")
@@ -55,15 +53,14 @@ def turns_of(lines: Iterable[Line]) -> tuple[list[Turn], list[str]]:
     filled = [line for line in filled if line.text]
     labels = _labels(filled)
     first = next((at for at, label in enumerate(labels) if label), 0)
-    if sum(len(line.text) for line in filled[:first]) > LONGEST_PREAMBLE:
-        first = 0
+    titled = first if sum(len(line.text) for line in filled[:first]) <= LONGEST_TITLE else 0
     turns: list[Turn] = []
-    unsaid = [line.place for line in filled[:first]]
+    unsaid: list[str] = []
     speaker = time = ""
-    for line, label in zip(filled[first:], labels[first:], strict=True):
+    for at, (line, label) in enumerate(zip(filled, labels, strict=True)):
         if label:
             speaker, time = label.name, label.time
-        elif _is_heading(line.text):
+        elif _is_heading(line.text) or (at < titled and _is_open(line.text)):
             unsaid.append(line.place)
             continue
         text = label.rest if label else line.text
@@ -86,13 +83,14 @@ def tidied(text: str) -> str:
 def _labels(lines: Sequence[Line]) -> list[_Label | None]:
     """`The trouble is: ...` is no label. A real one is a known role, or a name that recurs."""
     found = [_label(line) for line in lines]
-    counts = Counter(folded(label.name) for label in found if label)
+    counts = Counter(folded(label.name) for label in found if label and _is_name(label.name))
     is_dialogue = len(counts) > 1 and counts.total() >= 0.6 * len(lines)
 
     def is_real(label: _Label, line: Line) -> bool:
         if line.speaker or role_of(label.name):
             return True
         is_vouched = counts[folded(label.name)] > 1 or is_dialogue or bool(label.time)
+        is_vouched |= len(counts) > 1 and " " in label.name and label.name.istitle()
         return is_vouched and _is_name(label.name)
 
     return [

@@ -1,0 +1,183 @@
+import zipfile
+
+import pandas as pd
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from pyrefiqda import RefiProject
+from scipy.stats import kruskal
+
+import textclust
+from textclust.errors import InputError
+
+TALKS = {
+    "a.txt": "Q: And the cheese?\nA: An apple, a soup and the bread.\nQ: And?\nA: The bus, a tram.",
+    "b.txt": "Q: And the cheese?\nA: The soup or an apple, or bread.\nQ: So?\nA: A piano, a flute.",
+    "c.txt": "Q: So?\nA: A tram or the bus.\nQ: And?\nA: The flute 😀, a piano, a flute.",
+}
+
+
+@pytest.fixture
+def talks(write):
+    paths = [write(f"talks/{name}", text) for name, text in TALKS.items()]
+    return paths[0].parent
+
+
+@pytest.fixture(scope="module")
+def report(example, models):
+    return textclust.interviews(example / "transcripts", profiles=example / "teachers.csv")
+
+
+def test_counts_and_quotations_lead_back_to_the_text(talks, planted):
+    result = textclust.interviews(talks, **planted)
+    members = result.members.set_index("id")
+    assert set(members.index) == {"apple", "soup", "bread", "bus", "tram", "piano", "flute"}
+    assert members.loc["flute", ["mentions", "interviews"]].tolist() == [3, 2]
+    travel = members.at["bus", "group"]
+    assert result.tables["themes_by_interview"][f"theme_{travel}"].tolist() == [1, 0, 1]
+    assert result.groups["interviews"].tolist() == [2, 2, 2]
+    quoted = result.tables["quotations"].query("group == @travel").sort_values("file")
+    assert quoted[["quotation", "file", "speaker", "position"]].to_numpy().tolist() == [
+        ["The bus, a tram.", "a.txt", "A", "line 4"],
+        ["A tram or the bus.", "c.txt", "A", "line 2"],
+    ]
+    assert "A «tram» or the bus." in set(result.tables["contexts"]["context"])
+    assert "'Q', with 6 turns" in result.summary[-1]
+
+
+def test_the_users_word_lists(talks, planted, write):
+    result = textclust.interviews(
+        talks,
+        speakers="all",
+        stopwords=write("talks/stop.txt", "Pianos\n"),
+        synonyms=write("same.txt", "railway, tram, bus\n"),
+        dictionary=write("terms.txt", "soup or an apple\nnever said\n"),
+        **planted,
+    )
+    mentions = dict(zip(result.members["id"], result.members["mentions"], strict=True))
+    assert mentions == {
+        **{"apple": 2, "soup": 2, "bread": 2, "cheese": 2, "flute": 3},
+        **{"railway": 4, "soup or an apple": 1},
+    }
+
+
+def test_own_keywords(talks, planted):
+    words = pd.DataFrame({"keyword": ["Buses", "violin", "apple"]})
+    members = textclust.interviews(talks, keywords=words, **planted).members.set_index("id")
+    assert members["mentions"].to_dict() == {"Buses": 2, "violin": 0, "apple": 2}
+
+
+def test_the_project_opens_in_an_independent_reader(talks, planted, tmp_path):
+    result = textclust.interviews(talks, out=tmp_path / "out", **planted)
+    project = RefiProject.load(tmp_path / "out" / "project.qdpx", tmp_path / "open")
+    codes = {code.guid: code.name for code in project.code_book.codes.code}
+    coded = set()
+    for source in project.sources.text_source:
+        path = RefiProject.resolve_source_path(source.plain_text_path, tmp_path / "open")
+        for one in source.plain_text_selection:
+            text = path.read_text("utf-8")[one.start_position : one.end_position]
+            coded |= {(source.name, text, codes[c.code_ref.target_guid]) for c in one.coding}
+    theme = result.members.set_index("id")["name"]
+    assert len(coded) == 6
+    assert ("c", "The flute 😀, a piano, a flute.", theme["piano"]) in coded
+    assert ("a", "The bus, a tram.", theme["bus"]) in coded
+
+
+def test_no_output_holds_a_listed_name_or_contact_details(planted, write, tmp_path):
+    text = (
+        "Interviewer: Thanks, Zofia. And Brackenfield?\nZofia Quill: At Brackenfield the bus, the "
+        "tram. Zofia\nQuill likes the Brackenfield choir; ring 020 7946 0958 or zq@example.org."
+    )
+    write("in/b.txt", "P2: The piano at brackenfield, the soup, the bus.")
+    result = textclust.interviews(
+        write("in/zofia_quill.txt", text).parent,
+        pseudonyms=write("names.csv", "name,pseudonym\nZofia Quill,T1\nBrackenfield,School A\n"),
+        profiles=write("about.csv", "id,school\nzofia_quill.txt,Brackenfield\nb,other\n"),
+        labels=write("labels.csv", "id,label\nbus,Zofia\nQuill,x\n"),
+        out=tmp_path / "out",
+        **planted,
+    )
+    outputs = []
+    for path in (tmp_path / "out").iterdir():
+        if zipfile.is_zipfile(path):
+            with zipfile.ZipFile(path) as archive:
+                outputs += map(archive.read, archive.namelist())
+        else:
+            outputs.append(path.read_bytes())
+    everything = b"".join(outputs).lower()
+    assert b"t1 likes the school a choir; ring [phone] or [e-mail]" in everything
+    for secret in (b"zofia", b"quill", b"brackenfield", b"7946 0958", b"zq@"):
+        assert secret not in everything
+    assert set(result.tables["attributes"]["value"]) == {"School A", "other"}
+
+
+def test_speakers_never_become_keywords(planted, write):
+    text = (
+        "Zofia 0:01\nThe bus, Marek, the teacher.\nMarek 0:05\nZofia, the bus.\nTeacher 0:09\nYes."
+    )
+    assert set(textclust.interviews(write("a.txt", text), **planted).members["id"]) == {
+        "bus",
+        "teacher",
+    }
+
+
+def test_themes_against_attributes_agree_with_scipy(report, example):
+    counts = report.tables["themes_by_interview"].set_index("interview")
+    stage = pd.read_csv(example / "teachers.csv", index_col=0)["career stage"]
+    shares = 100 * counts["theme_1"] / counts.sum(axis=1)
+    tests = report.tables["attribute_tests"].set_index(["attribute", "theme"])
+    expected = kruskal(*(its for _, its in shares.groupby(stage))).pvalue
+    assert tests.at[("career stage", report.groups["name"][0]), "p"] == pytest.approx(expected)
+
+
+def test_broader_themes_and_the_map_cover_every_theme(report):
+    assert 1 < len(report.tables["broader_themes"]) < len(report.groups)
+    assert report.tables["broader_themes"]["keywords"].sum() == len(report.members)
+    points = next(chart for chart in report.charts if chart.kind == "scatter").data
+    apart = (points.x.values[:, None] - points.x.values) ** 2
+    apart += (points.y.values[:, None] - points.y.values) ** 2
+    assert (points.theme.values[apart.argsort()[:, 1]] == points.theme.values).mean() > 0.9
+
+
+def test_both_languages_share_a_theme(example, models):
+    result = textclust.interviews([example / "transcripts", example / "chinese"], stability=False)
+    group = result.members.set_index("id")["group"]
+    assert group["parents"] == group["父母"] != group["laptop"] == group["平板电脑"]
+
+
+@settings(max_examples=3)
+@given(st.integers(0, 999))
+def test_the_order_of_rows_has_no_effect(example, seed):
+    rows = pd.DataFrame(
+        [
+            (path.stem, line[5:])
+            for path in sorted((example / "transcripts").glob("T0[123].txt"))
+            for line in path.read_text("utf-8").splitlines()
+            if line.startswith("T0")
+        ],
+        columns=["interview", "text"],
+    )
+    one, other = (
+        textclust.interviews(frame, model="none", stability=False)
+        for frame in (rows, rows.sample(frac=1, random_state=seed))
+    )
+    pd.testing.assert_frame_equal(one.members, other.members)
+    assert one.tables["quotations"]["quotation"].equals(other.tables["quotations"]["quotation"])
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("Um, yeah. Okay.", "No keywords"),
+        ("Q: The bus?", "Only the interviewer"),
+        (" \n", "no text"),
+    ],
+)
+def test_nothing_to_analyse(text, message, write):
+    with pytest.raises(InputError, match=message):
+        textclust.interviews(write("a.txt", text))
+
+
+def test_a_single_word(write, models, tmp_path):
+    result = textclust.interviews(write("a.txt", "Homework."), out=tmp_path / "out")
+    assert result.groups[["name", "interviews"]].to_numpy().tolist() == [["Homework", 1]]

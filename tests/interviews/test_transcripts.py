@@ -1,0 +1,182 @@
+import docx
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from matplotlib.figure import Figure
+
+from textclust.analyses.interviews.passages import LONGEST, cut
+from textclust.errors import InputError
+from textclust.readers.tables import TableReader
+from textclust.readers.transcripts.documents import plain_lines
+from textclust.readers.transcripts.reading import TextColumns, read_transcripts
+from textclust.readers.transcripts.speakers import left_out
+from textclust.readers.transcripts.turns import Turn, turns_of
+
+QUESTION, ANSWER = "What helped?", "My mentor helped: we met at 10:30 daily."
+SAID = [("Jo Park", QUESTION), ("P1", ANSWER)]
+LAYOUTS = {
+    "colons.txt": "Jo Park: {0}\nP1: {1}\n",
+    "heading.txt": "Interview 4\nDate: 3 May\n\nJo Park: {0}\r\n\r\nP1:\r\n{1}",
+    "otter.txt": "Jo Park  0:04\n{0}\n\nP1  0:17\n{1}\n\nTranscribed by https://otter.ai",
+    "word online.txt": "00:00:04 Jo Park\n{0}\n00:00:17 P1\n{1}",
+    "stamps.txt": "[00:00:04] Jo Park: {0}\nP1 (00:17): {1} [00:00:21]",
+    "wrapped.txt": "Jo Park: What\nhelped?\nP1: {1}",
+    "bold.md": "# Interview\n\n**Jo Park:** {0}\n\n> **P1**: {1}",
+    "zoom.vtt": "WEBVTT\n\n1\n00:00:04.000 --> 00:00:05.000\nJo Park: What\n\n"
+    "2\n00:00:05.000 --> 00:00:06.000\nJo Park: helped?\n\n00:17.000 --> 00:19.000\nP1: {1}\n",
+    "teams.vtt": "WEBVTT\n\na-1\n00:00:04.000 --> 00:00:05.000\n<v Jo Park>{0}</v>\n\n"
+    "a-2\n00:00:17.000 --> 00:00:19.000\n<v P1>{1}</v>\n",
+    "subtitles.srt": "1\n00:00:04,000 --> 00:00:05,000\nJo Park: {0}\n\n"
+    "2\n00:00:17,000 --> 00:00:19,000\nP1: <i>{1}</i>\n",
+    "table.csv": "Interview,Speaker,Text\n1,Jo Park,{0}\n1,P1,{1}\n",
+}
+
+
+def read(source, reader=None):
+    return read_transcripts(source, reader or TableReader(), "files", TextColumns())
+
+
+def said(source):
+    return [(turn.speaker, turn.text) for turn in read(source)[0].turns]
+
+
+def turns(text):
+    return turns_of(plain_lines(text))[0]
+
+
+@pytest.mark.parametrize("name", LAYOUTS)
+def test_every_layout_gives_the_same_turns(name, write):
+    assert said(write(name, LAYOUTS[name].format(QUESTION, ANSWER))) == SAID
+
+
+def test_word_paragraphs_and_tables(tmp_path):
+    prose, tabular = docx.Document(), docx.Document()
+    table = tabular.add_table(0, 3)
+    for row in [("Time", "Speaker", "Text"), *(("0:04", *turn) for turn in SAID)]:
+        for cell, text in zip(table.add_row().cells, row, strict=True):
+            cell.text = text
+    for speaker, text in SAID:
+        prose.add_paragraph(f"{speaker}:\t{text}")
+    for document in (prose, tabular):
+        document.save(tmp_path / "one.docx")
+        assert said(tmp_path / "one.docx") == SAID
+
+
+def test_pdf_without_its_page_number(tmp_path):
+    figure = Figure()
+    for at, line in enumerate([*(f"{who}: {text}" for who, text in SAID), "Page 1 of 1"]):
+        figure.text(0.1, 0.9 - at / 10, line)
+    figure.savefig(tmp_path / "one.pdf")
+    assert said(tmp_path / "one.pdf") == SAID
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "gb18030", "utf-16"])
+@pytest.mark.parametrize(
+    "layout", ["问：{0}\n答：{1}", "问 00:04\n{0}\n答 00:17\n{1}", "【问】{0}\n答(00:00:17): {1}"]
+)
+def test_chinese_labels(layout, encoding, write):
+    texts = ["刚入职的时候，什么对您帮助最大？", "我的看法是：集体备课和听课都很有帮助。"]
+    path = write("一.txt", layout.format(*texts), encoding)
+    assert said(path) == list(zip("问答", texts, strict=True))
+
+
+def test_a_colon_in_prose_is_no_label():
+    text = "The trouble is: nobody has time.\n\nWe tried.\n\nFirst: a plan.\n\n问题是：没有时间。"
+    assert [(turn.speaker, turn.text) for turn in turns(text)] == [
+        ("", line) for line in text.split("\n\n")
+    ]
+
+
+def test_places_name_the_line_and_the_time():
+    assert [turn.place for turn in turns("A1 0:04\nWhy?\n\nP1 1:02:17\nBecause.")] == [
+        "line 2, 0:04",
+        "line 5, 1:02:17",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("texts", "expected"),
+    [
+        (["Q: Why?\nA: So."], {"Q"}),
+        (["Interviewer 2: Go on.\ninterviewee: So?"], {"Interviewer 2"}),
+        (["Jo (Moderator): Go on.\nAl: So.\nAl: Yes."], {"Jo (Moderator)"}),
+        (["Interviewer: Jo Park\nJo: Why?\nAl: So."], {"Interviewer", "Jo"}),
+        (["R1: Why?\nP3: So."], {"R1"}),
+        ([f"Jo: Why?\n{name}: So." for name in ("Al", "Bo", "Cy")], {"Jo"}),
+        (["Speaker 1: Why?\nSpeaker 2: So."] * 3, set()),
+        (["Jo: Why?\nAl: So."], set()),
+    ],
+)
+def test_the_interviewer_is_left_out_only_where_the_labels_show_who_it_is(texts, expected):
+    assert set().union(*left_out([turns(text) for text in texts])) == expected
+
+
+def test_speakers_can_be_chosen():
+    one = [turns("Q: Why?\nP1: So.\nP2: No.\nT1: Yes.")]
+    assert left_out(one, ["p*"]) == [{"Q", "T1"}]
+    assert left_out(one, ["Q, T1"]) == [{"P1", "P2"}]
+    assert left_out(one, ["all"]) == [set()]
+    with pytest.raises(InputError, match=r"No speaker is called 'P9'\. The speakers are 'P1'"):
+        left_out(one, ["P9"])
+
+
+def test_real_transcripts(reference):
+    found = [one.turns for one in read(reference / "transcripts" / "timestamped_en")]
+    assert set().union(*left_out(found)) == {"A1", "A5", "R1"}
+
+
+@pytest.mark.parametrize("name", ["a.docx", "a.pdf", "a.vtt", "a.srt", "a.mp3"])
+def test_a_file_of_the_wrong_kind_is_named(name, write):
+    with pytest.raises(InputError, match=name):
+        read(write(name, "This is plain text."))
+
+
+def test_a_copy_counts_once_and_tables_beside_transcripts_are_skipped(write):
+    for name in ("a.txt", "a copy.txt"):
+        folder = write(name, "P1: So.").parent
+    write("people.csv", "id,age\na,30\n")
+    reader = TableReader()
+    assert len(read(folder, reader)) == 1
+    assert [account.used for account in reader.log.accounts] == [1, 0]
+
+
+def test_a_table_with_two_columns_of_prose_needs_a_choice():
+    frame = pd.DataFrame({"why": [ANSWER], "how": [ANSWER]})
+    with pytest.raises(InputError, match="--text"):
+        read(frame)
+
+
+PIECES = [
+    "P1",
+    "问",
+    ":",
+    "：",
+    " ",
+    "\n",
+    "0:17",
+    "[",
+    "]",
+    "(",
+    "#",
+    "so",
+    ".",
+    "好" * 70,
+    "\x00",
+]
+
+
+@given(st.lists(st.sampled_from([*PIECES, "word " * 40]), max_size=40).map("".join))
+def test_passages_stand_where_they_say_and_lose_nothing(text):
+    found = turns(text)
+    whole, passages = cut(0, found, (), running=True)
+    assert all(whole[p.start :].startswith(p.text) for p in passages)
+    assert all(0 < len(p.text.encode()) <= LONGEST for p in passages)
+    kept, spoken = ("".join(part.text for part in parts).split() for parts in (passages, found))
+    assert "".join(kept) == "".join(spoken)
+
+
+def test_turns_that_are_left_out_stay_in_the_exported_text():
+    whole, passages = cut(0, [Turn("Q", "1", "Why?"), Turn("A", "2", "So.")], {"Q"}, True)
+    assert whole == "Q: Why?\n\nA: So.\n\n"
+    assert [(p.text, p.place, p.start) for p in passages] == [("So.", "2", 12)]
