@@ -24,6 +24,8 @@ from textclust.wording import quoted
 
 FACTS = ["teacher", "questionnaire", "programme", "name"]
 MOST_CHOICES = 12
+FEWEST_TO_RECOGNISE = 5
+"""So many columns of small numbers beside a course are an evaluation, whatever their headers."""
 _SECTION = headers("section, section number, section id, class section, crn, 教学班, 班级")
 _QUESTIONNAIRE = headers(
     "questionnaire, questionnaire version, form, form version, survey version, questionario,"
@@ -201,6 +203,12 @@ def found_questions(sheet: Sheet, guide: Guide) -> dict[str, Question]:
             labelled += [column] if is_labelled(values, guide) else []
         elif _could_be_ratings(values, guide):
             numeric[column] = values
+    scales = sum(
+        len(v) > 2 and all(text.isdecimal() and int(text) <= 10 for text in v)
+        for v in numeric.values()
+    )
+    if sheet.export or (scales >= FEWEST_TO_RECOGNISE and "course" in sheet.account.roles.values()):
+        sheet.recognised("a row per respondent")
     asked = numeric_questions(sheet, numeric, guide, others_found=bool(labelled))
     if not labelled and not asked:
         raise no_questions(sheet, guide)
