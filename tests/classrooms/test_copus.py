@@ -57,6 +57,9 @@ def transposed(folder):
     names = [f"S{c}" if c in ("AnQ", "W", "O") else c for c in STUDENT]
     names += [f"T{c}" if c in ("AnQ", "W", "O") else c.replace("1o1", "OoO") for c in INSTRUCTOR]
     with pd.ExcelWriter(folder / "term.xlsx") as book:
+        pd.DataFrame({"Code": names, "Meaning": "See the protocol"}).to_excel(
+            book, sheet_name="Key"
+        )
         for session, rows in SESSIONS.items():
             form = [["COPUS codes"], ["Times", *range(1, 29), "Time Sum", ""], ["Codes"]]
             for name, code in zip(names, CODES, strict=True):

@@ -66,7 +66,9 @@ def banded(folder):
 
 def sheet_each(folder):
     with pd.ExcelWriter(folder / "each.xlsx") as book:
-        pd.DataFrame({"Read me": ["A sheet per teacher"]}).to_excel(book, sheet_name="About")
+        pd.DataFrame({"Skill": list(SEEN), "Meaning": "See the manual"}).to_excel(
+            book, sheet_name="About"
+        )
         for teacher, rows in LESSONS.groupby("teacher"):
             rows.drop(columns="teacher").to_excel(book, sheet_name=teacher, index=False)
     return folder / "each.xlsx"

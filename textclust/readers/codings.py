@@ -4,6 +4,7 @@ A skill has either one column that holds a state, or a column per state that hol
 """
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import partial
 from itertools import pairwise
@@ -98,7 +99,15 @@ def _headed(grid: Grid, words: Vocabulary) -> Grid | None:
     # A row of data holds states too, so the header is the first row that names enough.
     best = max(map(named, rows), default=0)
     header = next((row for row in rows if 2 * named(row) > best), None)
-    return None if header is None else observations.with_header(grid, [header], rows[header])
+    if header is None:
+        return None
+    down = max(_skills_in(column, words) for column in zip(*rows.values(), strict=True))
+    is_key = down > max(1, _skills_in(rows[header], words))  # A sheet that explains the skills.
+    return None if is_key else observations.with_header(grid, [header], rows[header])
+
+
+def _skills_in(cells: Iterable[str], words: Vocabulary) -> int:
+    return len(set(map(words.node, cells)) - {None})
 
 
 def _findings(sheet: Sheet, words: Vocabulary) -> pd.DataFrame:

@@ -110,11 +110,11 @@ def with_votes(
         [vote.chart.data.set_index("Groups")["Votes"].rename(view) for view, vote in votes.items()],
         axis=1,
     )
+    won = f"won {tally[k]} of the {tally.total()} votes cast by statistical indices{rival}"
+    if len(counts) == 1:
+        won = f"is the only one that so few {members.noun} allow"
     return result.extended(
-        summary=[
-            f"The number of styles, {k}, won {tally[k]} of the {tally.total()} votes cast by "
-            f"statistical indices{rival}."
-        ],
+        summary=[f"The number of styles, {k}, {won}."],
         tables=[*tables, replace(first.table, name="k_votes", value=ballots)],
         charts=[
             replace(
@@ -224,7 +224,7 @@ def _percent_table(name: str, title: str, table: pd.DataFrame, note: str = "") -
         table,
         f"The share of intervals with each code. Several can hold at once. {note}".strip(),
         formats=dict.fromkeys(figures, "percent"),
-        shaded=dict.fromkeys(figures, (0.0, 100.0)),
+        shaded=dict.fromkeys(figures, (-100.0, 100.0)),  # Zero is the pale middle: it is not bad.
     )
 
 

@@ -6,7 +6,7 @@ from textclust.analyses.competency import paper
 from textclust.analyses.competency.fits import FOLDS, Fit
 from textclust.wording import counted, listed, quoted
 
-SMALL_COHORT = 20
+SMALL_COHORT = 30
 
 
 def cautions(fit: Fit) -> list[str]:
@@ -35,7 +35,7 @@ def notes(fit: Fit) -> list[str]:
     if not fit.unchanged and fit.seen.sum() < SMALL_COHORT:
         found.append(
             f"A network fitted to {counted(int(fit.seen.sum()), 'teacher')} is rough, and its "
-            f"probabilities are too sure. It takes about {SMALL_COHORT}."
+            f"probabilities are somewhat too sure. It takes {SMALL_COHORT} or more."
         )
     if fit.ratings is not None and not (rated := fit.ratings.any(axis=0)).all():
         levels = quoted(

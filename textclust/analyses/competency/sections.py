@@ -15,6 +15,7 @@ from textclust.wording import counted, listed
 
 PERCENT: Format = "percent"
 WHOLE: Format = "integer"
+PALE_AT_ZERO = (-100.0, 100.0)
 SURE = 0.9
 MOST_CHARTED = 60
 MOST_NODES_DRAWN = 40
@@ -119,7 +120,7 @@ def _next_steps(result: Result, fit: Fit, teachers: Teachers) -> Table:
         "been done well. Then come the probabilities of each level and sub-skill.",
         labels={"id": "Teacher", "done_well": "Now done well"},
         formats=dict.fromkeys(["done_well", *chances], PERCENT) | {"score": WHOLE},
-        shaded=dict.fromkeys(chances, (0.0, 100.0)),
+        shaded=dict.fromkeys(chances, PALE_AT_ZERO),
     )
 
 
@@ -151,7 +152,7 @@ def _network_table(fit: Fit, network: Network) -> Table:
         table,
         "The probability of each state, in the order listed, given the states of the parents.",
         formats=dict.fromkeys(numbers, PERCENT),
-        shaded=dict.fromkeys(numbers, (0.0, 100.0)),
+        shaded=dict.fromkeys(numbers, PALE_AT_ZERO),
     )
 
 

@@ -9,6 +9,7 @@ from textclust.errors import InputError
 from textclust.readers import observations
 from textclust.readers.copus.codes import meanings, resolved, side_in
 from textclust.readers.grid import MOST_COLUMNS, Grid, cells_of, text_column
+from textclust.readers.numbers import is_number
 from textclust.readers.sheet import Sheet
 from textclust.readers.tables import TableReader
 
@@ -78,6 +79,9 @@ def _across(
     banded = len({side_in(cell) for cell in above} - {None}) > 1
     bands = observations.spread_right(above) if banded else [""] * len(cells)
     found = resolved(cells, bands, own)
+    below = grid.cells.loc[header + 1 :, [bool(codes) for codes in found]].head(MOST_COLUMNS)
+    if not any(is_number(t) or observations.is_tick(t) for t in set(below.to_numpy(object).flat)):
+        return None  # A key to the codes, or a form that was not filled in.
     names = [cell or (top if banded else "") for cell, top in zip(cells, above, strict=True)]
     rows = [header - 1, header] if banded else [header]
     sheet = reader.sheet_of(observations.with_header(grid, rows, names), "files")
