@@ -58,6 +58,12 @@ def test_letter_case_makes_no_further_answer():
     assert classes(messy, k=3).scores["bic"] == classes(table, k=3).scores["bic"]
 
 
+def test_a_leading_number_gives_answers_their_order():
+    table = planted().assign(mood=["10 Top", "2 Low", "9 High"] * 100)
+    profiles = classes(table, k=2, ordered=["mood"]).tables["class_profiles"]
+    assert profiles["answer"].tolist()[-3:] == ["2 Low", "9 High", "10 Top"]
+
+
 def test_a_row_without_its_covariate_is_set_aside():
     table = planted().assign(age=[None, *range(299)], site=["north", "south"] * 150)
     result = classes(table, k=3, covariates=["age", "site"], ordered=["q0"], bootstrap=2)

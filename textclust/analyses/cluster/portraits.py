@@ -78,7 +78,7 @@ def _map(values: pd.DataFrame, features: np.ndarray, labels: np.ndarray, names: 
     else:
         points, kept = principal_components(filled(features[drawn]), 2)
         titles = ["First principal component", "Second principal component"]
-        note = f" The map keeps {kept:.0%} of their differences, so groups may overlap only here."
+        note = f" The map keeps {kept:.0%} of their differences, so it may hide gaps."
     data = pd.DataFrame(points, columns=["x", "y"]).assign(Group=np.array(names)[labels[drawn]])
     sampled = f", for a sample of {len(drawn):,}" if len(drawn) < len(assigned) else ""
     return Chart(

@@ -1,6 +1,6 @@
 """Any table, from one sheet or several, as columns of ids, numbers or answers."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -9,7 +9,7 @@ import pandas as pd
 
 from textclust.analyses.cluster.columns import is_bookkeeping, names_members, numbered_ratings
 from textclust.readers.numbers import MISSING
-from textclust.readers.scales import means_no_answer, spelling
+from textclust.readers.scales import means_no_answer, number_and_label, spelling
 from textclust.readers.sheet import Sheet
 from textclust.wording import quoted
 
@@ -108,11 +108,18 @@ class Rows:
         if self.is_numeric(column):
             numbers = self.numbers(column).astype("category")
             return numbers.cat.rename_categories(lambda number: f"{number:.15g}")
-        places = self._ratings.get(column) or self.sheets[0].grid.value_labels.get(column, {})
+        places = self.places(column)
         given = self.categories(column)
         given = given.where(given.isin(self._values(column)))
         order = sorted(given.dropna().unique(), key=lambda v: (places.get(v, np.inf), v))
         return pd.Series(pd.Categorical(given, order))
+
+    def places(self, column: str) -> Mapping[str, float]:
+        """The order of answers in words: by their scale, SPSS codes, or numbers as in `2 Well`."""
+        if known := self._ratings.get(column) or self.sheets[0].grid.value_labels.get(column):
+            return known
+        numbers = {value: number_and_label(value)[0] for value in self._values(column)}
+        return {value: int(n) for value, n in numbers.items()} if all(numbers.values()) else {}
 
     def numbers(self, column: str) -> pd.Series:
         """Floats. Answers in words count 1, 2, 3... from the worst that was given."""

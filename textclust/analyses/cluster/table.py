@@ -80,7 +80,7 @@ def read_answers(rows: Rows, options: ClusterOptions) -> Table:
     ]
     rows.use(columns, "indicator")
     for column in (rows.find(name, "ordered") for name in options.ordered):
-        if not (rows.is_numeric(column) or rows.is_rated(column)):
+        if not (rows.is_numeric(column) or rows.places(column)):
             raise InputError(
                 f"{rows.title}: the answers in '{column}' have no known order. Code them as "
                 f"numbers, or leave the column out of {flag('ordered')}.",
