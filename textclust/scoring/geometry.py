@@ -44,9 +44,9 @@ class Level:
         self.trace = np.trace(self.within)
         self.variances = self.members.T @ self.residuals**2 / self.sizes[:, None]
         self.centres_apart = squareform(pdist(self.centres))
-        self.pairs: float = np.float64(len(cloud.ranked))
-        self.pairs_within = self.sizes @ (self.sizes - 1) / 2
-        self.pairs_between = self.pairs - self.pairs_within
+        self.pairs = np.float64(len(cloud.ranked))
+        self.pairs_within: float = (self.sizes * (self.sizes - 1)).sum() / 2
+        self.pairs_between: float = self.pairs - self.pairs_within
 
     @cached_property
     def log_determinant(self) -> float:
