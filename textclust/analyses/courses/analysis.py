@@ -41,7 +41,8 @@ class Findings:
     flags: pd.DataFrame
     trajectories: Sequence[Trajectories]
     relations: pd.DataFrame
-    reliability: Table | None
+    shared: Sequence[Table]
+    """The sheets that name no course, and so are the same in every workbook."""
     comments: Comments
 
 
@@ -49,12 +50,20 @@ def analyse(inputs: Inputs, options: CoursesOptions, known: Known) -> Result:
     announce("Working out the figures")
     figures = figures_of(inputs, options.min_people)
     grouped = group_course_years(figures, options, known)
+    trajectories, links = trajectories_of(figures, options), relations.relations_of(figures)
+    shared = [
+        tables.trajectory_groups(trajectories, figures)
+        if any(t.names for t in trajectories)
+        else None,
+        relations.relation_table(links) if len(links) else None,
+        answers.reliability(inputs.evaluations, figures, options.min_people),
+    ]
     findings = Findings(
         figures,
         flags_of(figures, options),
-        trajectories_of(figures, options),
-        relations.relations_of(figures),
-        answers.reliability(inputs.evaluations, figures, options.min_people),
+        trajectories,
+        links,
+        [sheet for sheet in shared if sheet],
         comments_of(inputs, figures, options),
     )
     offered = figures.courses["programmes"].explode().dropna()
@@ -118,12 +127,9 @@ def _report(
     if len(own.paragraphs):
         sheets += [*tables.details(own, everyone, options), tables.benchmarks(programmes, everyone)]
     sheets += [answers.answer_table(spread)] if len(spread) else []
-    sheets += [*comment_tables, tables.trajectory_table(findings.trajectories, own)]
-    if any(one.names for one in findings.trajectories):
-        sheets.append(tables.trajectory_groups(findings.trajectories, own))
+    sheets += comment_tables
     sheets += [tables.exam_table(own, options)] if own.exams.notna().any(axis=None) else []
-    sheets += [relations.relation_table(findings.relations)] if len(findings.relations) else []
-    sheets += [findings.reliability] if findings.reliability else []
+    sheets += [tables.trajectory_table(findings.trajectories, own), *findings.shared]
     uniform = front.uniform_share(own)
     # A programme has no verdict of its own, and a single year no headline.
     opening = " ".join([front.headline(flags, own), *result.summary[:1]]).strip()

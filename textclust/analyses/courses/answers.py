@@ -23,10 +23,11 @@ def spread_of(figures: Figures) -> pd.DataFrame:
     """The count of each answer to each question in the latest year, without the hidden ones."""
     year = figures.questions["year"].max()
     latest = figures.questions[figures.questions["year"] == year]
-    shown, rows = set(zip(latest["question"].tolist(), latest["course"].tolist(), strict=True)), []
+    shown, rows = latest.groupby("question")["course"].unique(), []
     for tally in figures.tallies:
-        if tally.counts is not None and tally.scale:
-            kept = [y == year and (tally.question, c) in shown for c, y in tally.counts.index]
+        if tally.counts is not None and tally.scale and tally.question in shown:
+            courses, years = map(tally.counts.index.get_level_values, KEY)
+            kept = courses.isin(shown[tally.question]) & (years == year)
             counts = zip(tally.counts, tally.counts.to_numpy()[kept].sum(axis=0), strict=True)
             rows += [(tally.question, *_placed(tally.scale, code), n) for code, n in counts if n]
     keys = ["question", "step", "answer", "side", "direction"]

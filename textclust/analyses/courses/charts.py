@@ -16,7 +16,7 @@ from textclust.scoring.grouping import UNASSIGNED
 
 MOST_CHARTS = 6
 MOST_LINES = 8
-FAINT_LINES = 30
+FAINT_LINES = 24
 MOST_POINTS = 600
 
 

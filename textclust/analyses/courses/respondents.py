@@ -59,10 +59,9 @@ def uniform_forms(
     """
     index, forms = evaluations.offerings.index, evaluations.forms
     offering, by_scale = forms["offering"].to_numpy(), defaultdict(list)
+    places = index.get_indexer(pd.MultiIndex.from_frame(questions[KEY]))
     for (question, scale), codes in evaluations.ticks.items():
-        shown = index.isin(
-            pd.MultiIndex.from_frame(questions.loc[questions["question"] == question, KEY])
-        )
+        shown = np.bincount(places[questions["question"] == question], minlength=len(index)) > 0
         by_scale[scale.steps].append(np.where(shown[offering], codes, NO_TICK))
     uniform, most = np.full(len(forms), np.nan), np.full(len(forms), FEWEST_FOR_UNIFORM - 1)
     for steps in sorted(by_scale):
