@@ -86,7 +86,7 @@ def _described(value: Any, log: ImportLog) -> Any:
         case Path():
             return log.redact(value.name)
         case str():
-            return log.redact(value)
+            return log.redact(Path(value).name if Path(value).is_absolute() else value)
         case dict():
             return {log.redact(str(key)): _described(item, log) for key, item in value.items()}
         case list() | tuple():

@@ -68,21 +68,22 @@ def cells_of(columns: Sequence[pd.Categorical]) -> pd.DataFrame:
 def text_column(values: pd.Series | np.ndarray, header: str | None = None) -> pd.Categorical:
     """Cells of any type as trimmed text. Each distinct value is converted once."""
     codes, distinct = pd.factorize(values)
-    if pd.api.types.is_string_dtype(distinct):
-        texts = pd.Series(distinct).astype("str").str.strip(_PADDING)
-    else:
-        texts = pd.Series([text_of(value) for value in distinct], dtype="str")
+    # A 32-bit number would gain digits on its way to Python's own floats.
+    plain = distinct.to_numpy() if str(distinct.dtype).lower() == "float32" else distinct.tolist()
     # pandas codes a missing value as -1, which picks the blank at the end.
-    merged, categories = pd.factorize(pd.concat([texts, pd.Series([header or "", ""])]))
+    texts = np.array([*map(text_of, plain), header or "", ""], dtype=object)
+    merged, categories = pd.factorize(texts)
     if header is not None:
         codes = np.concatenate([[-2], codes])
     return pd.Categorical.from_codes(merged[codes], categories, validate=False)
 
 
 def text_of(value: object) -> str:
+    if isinstance(value, str):
+        return value.strip(_PADDING)
     if isinstance(value, float | np.floating):
         # Excel keeps 15 digits; those beyond are noise from its arithmetic.
         return str(int(value)) if value.is_integer() else f"{float(str(value)):.15g}"
     if isinstance(value, datetime.datetime):
         return value.isoformat(" ").removesuffix(" 00:00:00")
-    return str(value).strip(_PADDING)
+    return str(value)

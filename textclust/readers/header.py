@@ -120,8 +120,13 @@ def rows_without_data(body: pd.DataFrame, header: list[str]) -> dict[str, np.nda
 
 def _has_numbers(body: pd.DataFrame, rows: np.ndarray) -> np.ndarray:
     found = np.zeros(len(body), dtype=bool)
-    found[rows] = [any(map(is_number, row)) for row in body[rows].to_numpy()]
+    if rows.any():
+        found[rows] = [any(map(is_number, row)) for row in body[rows].to_numpy()]
     return found
+
+
+def _is_remark(text: str) -> bool:
+    return len(text.split()) > 2 or (len(text) > 2 and not folded(text))
 
 
 def _foot(body: pd.DataFrame, filled: np.ndarray, totals: np.ndarray) -> np.ndarray:
@@ -131,7 +136,7 @@ def _foot(body: pd.DataFrame, filled: np.ndarray, totals: np.ndarray) -> np.ndar
     if not len(data):
         return foot
     for row in range(data[-1] + 1, len(body)):
-        is_sentence = body.shape[1] > 2 and len(body.iat[row, 0].split()) > 2
+        is_sentence = body.shape[1] > 2 and _is_remark(body.iat[row, 0])
         if not filled[row] or totals[row] or is_sentence:
             foot[row:] = True
             break

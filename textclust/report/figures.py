@@ -154,7 +154,7 @@ def _heatmap(axes: Axes, chart: Chart) -> None:
     values = chart.data[list(chart.y)].to_numpy(float, na_value=np.nan)
     low, high = style.value_limits(chart)
     _resize(axes, 0.8 + 0.3 * len(values))
-    shades = LinearSegmentedColormap.from_list("shades", [f"#{code}" for code in style.SHADES])
+    shades = LinearSegmentedColormap.from_list("shades", [f"#{code}" for code in style.shades(low)])
     edges = np.arange(values.shape[1] + 1) - 0.5, np.arange(len(values) + 1) - 0.5
     mesh = axes.pcolormesh(*edges, values, cmap=shades, vmin=low, vmax=high, ec="white", lw=0.5)
     if values.size <= 300 and values.shape[1] <= 20:

@@ -12,8 +12,6 @@ PALETTE = (
     *("0072B2", "E69F00", "009E73", "CC79A7", "56B4E9", "D55E00"),
     *("332288", "999933", "882255", "44AA99", "AA4499", "555555"),
 )
-SHADES = ("F0A35E", "FAFAF7", "6FAED6")
-"""Low, middle and high; light enough for dark text."""
 MOST_POINTS = 3000
 
 
@@ -27,8 +25,13 @@ def blend(colours: tuple[str, ...], fraction: float) -> str:
     return bytes(round(np.interp(fraction, stops, channel)) for channel in channels).hex().upper()
 
 
+def shades(low: float) -> tuple[str, str, str]:
+    """Low, middle and high, light enough for dark text. An amount from zero has no bad end."""
+    return ("FAFAF7", "B5D4E7", "6FAED6") if low == 0 else ("F0A35E", "FAFAF7", "6FAED6")
+
+
 def shade(value: float, low: float, high: float) -> str:
-    return blend(SHADES, (value - low) / (high - low) if high != low else 0.5)
+    return blend(shades(low), (value - low) / (high - low) if high != low else 0.5)
 
 
 def series_colours(chart: Chart) -> dict[str, str]:
@@ -48,7 +51,7 @@ def value_limits(chart: Chart) -> tuple[float, float]:
     """The ends of a heat map's colour scale."""
     values = chart.data[list(chart.y)].to_numpy(float, na_value=np.nan)
     known = values[np.isfinite(values)]
-    return chart.limits or ((known.min(), known.max()) if known.size else (0, 1))
+    return chart.limits or (known.min(initial=0), known.max(initial=0) or 1)
 
 
 def width(text: str) -> int:

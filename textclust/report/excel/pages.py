@@ -143,7 +143,8 @@ def _add_heatmap(page: Page, chart: Chart) -> None:
     """As coloured cells, in several blocks if it is wider than the page."""
     low, high = style.value_limits(chart)
     whole = high - low > 10 or not (chart.data[list(chart.y)].astype(float) % 1).any(axis=None)
-    per_block = math.ceil(len(chart.y) / math.ceil(len(chart.y) / 10))
+    is_narrow = whole and max(-low, high) < 1000 and max(map(style.width, chart.y)) <= 3
+    per_block = math.ceil(len(chart.y) / math.ceil(len(chart.y) / (15 if is_narrow else 10)))
     for start in range(0, len(chart.y), per_block):
         names = chart.y[start : start + per_block]
         span = min(5, (COLUMNS - 10) // per_block)

@@ -49,7 +49,9 @@ def header_look(table: Table, column: str) -> str:
 
 
 def shade(page: Page, cells: str, low: float, high: float) -> None:
-    stops = zip(("start", "mid", "end"), (low, (low + high) / 2, high), style.SHADES, strict=True)
+    stops = zip(
+        ("start", "mid", "end"), (low, (low + high) / 2, high), style.shades(low), strict=True
+    )
     scale = {
         f"{stop}_{part}": setting
         for stop, value, colour in stops
