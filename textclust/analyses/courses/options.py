@@ -40,6 +40,7 @@ class CoursesOptions(Options):
     answers: str | None = Field(
         default=None,
         description="The answer scale, worst first: 1..5, 5..1, or labels such as Bad,OK,Good.",
+        examples=["1..5", "5..1", "1..4", "4..1", "1..7", "0..10", "-2..2"],
     )
     positive_from: str | None = Field(
         default=None,

@@ -34,7 +34,17 @@ def read_batches(sheets: Sequence[Sheet], guide: Guide) -> list[Batch]:
     log.raise_faults()
     _check_alike(sheets, batches)
     _check_absent(sheets, batches, guide)
+    if not guide.questionnaire.questions:
+        _settle(sheets, "questions")
+    _settle(sheets, "comments")
     return batches
+
+
+def _settle(sheets: Sequence[Sheet], role: str) -> None:
+    """The columns that were read in this role, as the option of that name."""
+    found = [[c for c, its in sheet.account.roles.items() if its == role] for sheet in sheets]
+    for columns in found if any(found) else ():
+        sheets[0].log.settle(role, columns)
 
 
 def _batch(sheet: Sheet, guide: Guide) -> Batch:
