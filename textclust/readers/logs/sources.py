@@ -26,14 +26,14 @@ BLOCK_ROWS = 2**16
 DAMAGE = (OSError, EOFError, zlib.error, UnicodeError, pa.ArrowException)
 
 
-def opened(path: Path) -> io.BufferedIOBase:
+def opened(path: Path) -> gzip.GzipFile | io.BufferedReader:
     return gzip.open(path) if path.suffix.lower() == ".gz" else path.open("rb")
 
 
 def block(rows: Any, broken: Any, columns: Mapping[str, pa.Array]) -> pa.Table:
     """What every source yields: each row's number, whether it is malformed, and its text."""
     texts = {role: values.cast(pa.string()) for role, values in columns.items()}
-    flags = pa.array(np.broadcast_to(broken, len(rows)))
+    flags = pa.array(np.full(len(rows), broken))
     return pa.table({"line": pa.array(rows, pa.int64()), "broken": flags, **texts})
 
 
@@ -88,10 +88,11 @@ class Delimited(Streamed):
         dialect = self.sheet.grid.dialect
         assert dialect
         with damaged(self.path, *DAMAGE), opened(self.path) as file:
-            if file.read(BLOCK_BYTES).isascii():
-                while data := file.read(BLOCK_BYTES):
-                    if not data.isascii():
-                        return replace(dialect, encoding=encoding_of(data, self.path))
+            if (data := file.read(BLOCK_BYTES)).isascii() and b"\0" not in data:
+                while data and data.isascii():
+                    data = file.read(BLOCK_BYTES)
+                # Arrow reads UTF-8 as it is, and any other encoding at half the speed.
+                return replace(dialect, encoding=encoding_of(data, self.path) if data else "utf-8")
         return dialect
 
     @cached_property
@@ -116,11 +117,12 @@ class Delimited(Streamed):
         with damaged(self.path, *DAMAGE), opened(self.path) as file:
             for batch in self._reader(file, set_aside):
                 rows = np.arange(len(batch) + len(irregular)) + first
-                rows = rows[~np.isin(rows, list(irregular))][: len(batch)]
+                rows = rows[~np.isin(rows, np.fromiter(irregular, int))][: len(batch)]
                 first = rows[-1] + 1 if len(rows) else first
                 texts = {role: batch[str(at)] for role, at in self.positions.items()}
                 yield block(rows, False, texts).slice((rows <= self.sheet.header_row).sum())
-                yield self._irregular({n: irregular.pop(n) for n in list(irregular) if n < first})
+                if passed := {row: irregular.pop(row) for row in list(irregular) if row < first}:
+                    yield self._irregular(passed)
         self._check_end(irregular)
         yield self._irregular(irregular)
 
