@@ -24,7 +24,7 @@ def commands_in(text):
     return [w[1:] for w in lines if w[:1] == ["textclust"] and w[1] not in ("demo", "serve")]
 
 
-@pytest.mark.parametrize("page", filter(examples_in, PAGES), ids=lambda page: page.name)
+@pytest.mark.parametrize("page", list(filter(examples_in, PAGES)), ids=lambda page: page.name)
 def test_examples_run(page, tmp_path, monkeypatch, command):
     for name in with_examples():
         copy_example(name, tmp_path / name)

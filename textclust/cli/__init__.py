@@ -10,6 +10,7 @@ from textclust.analyses import ANALYSES
 from textclust.cli import commands
 from textclust.cli.analyses import command_for
 from textclust.errors import InputError
+from textclust.study.running import collect_rarely
 
 INPUT_FAULT = 2
 INTERRUPTED = 130
@@ -34,6 +35,7 @@ def application() -> App:
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
+    collect_rarely()
     for stream in (sys.stdout, sys.stderr):
         # A Windows pipe may not hold Chinese, which is no reason to lose a finished run's message.
         if isinstance(stream, io.TextIOWrapper):

@@ -76,7 +76,7 @@ def _categories(axes: Axes, names: list[str], horizontal: bool = False) -> None:
         axes.set_yticks(range(len(names)), [style.shortened(name, 50) for name in names])
         return
     every = len(names) // 40 + 1
-    kept = [style.shortened(name, 30) for name in names[::every]]
+    kept = [style.shortened(name, 45) for name in names[::every]]
     crowded = len(kept) * max(map(style.width, kept), default=0) > 80
     slant: dict[str, Any] = (
         {"rotation": 40, "ha": "right", "rotation_mode": "anchor"} if crowded else {}

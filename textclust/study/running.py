@@ -1,5 +1,6 @@
 """Runs an analysis and saves its report."""
 
+import gc
 import inspect
 from collections.abc import Callable, Iterator
 from pathlib import Path
@@ -11,6 +12,11 @@ from textclust.study import file as study_file
 from textclust.study.settings import INPUT, options_from, settings_of
 
 Declared = ParamSpec("Declared")
+
+
+def collect_rarely() -> None:
+    """For a process that does one run: a tenth of its time would go on looking for cycles."""
+    gc.set_threshold(100_000)
 
 
 def carry_out(options: Options, study: Path | None = None) -> Result:

@@ -15,6 +15,7 @@ from textclust.progress import listening
 from textclust.report import folder, saving
 from textclust.study import checking
 from textclust.study import file as study_file
+from textclust.study.running import collect_rarely
 from textclust.study.settings import options_from
 
 ARCHIVE = "everything.zip"
@@ -51,6 +52,7 @@ def _by_name(value: Any) -> Any:
 
 def main() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the server's to handle.
+    collect_rarely()
     events, sys.stdout = sys.stdout, sys.stderr
 
     def tell(event: dict[str, Any]) -> None:
