@@ -127,6 +127,16 @@ def test_a_corrected_workbook_comes_back_as_the_codebook(words, planted, topics,
     }
 
 
+def test_a_corpus_tells_apart_words_that_no_model_knows():
+    topics = {"a": ["blick", "dax", "fep", "wug"], "b": ["toma", "kiki", "zav", "pilk"]}
+    random = np.random.default_rng(0)
+    texts = [" ".join(random.choice(its, 3)) for its in topics.values() for _ in range(300)]
+    words = pd.Series(topics).explode().reset_index().set_axis(["label", "word"], axis=1)
+    corpus = pd.DataFrame({"text": texts})
+    result = textclust.keywords(words, corpus=corpus, model="none", labels=words, k=2)
+    assert result.scores["accuracy"] == 1
+
+
 def test_no_model_needs_a_corpus(words):
     with pytest.raises(InputError, match="--corpus"):
         textclust.keywords(words, model="none")

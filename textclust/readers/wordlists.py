@@ -32,6 +32,7 @@ THEME_HEADERS = (
     "group",
 )
 _OTHER_HEADERS = {*map(folded, THEME_HEADERS), "count", "frequency", "variants", "词频", "频次"}
+_LIKE_COMMAS = str.maketrans("，、；=", ",,,,")
 HEADER_ROWS = 10
 
 Rows = dict[int, list[str]]
@@ -100,19 +101,27 @@ def _tables(
     frames = [source for source in each(sources) if not isinstance(source, Path)]
     for source in [*reader.files(sources, formats.ENDINGS, option), *frames]:
         if isinstance(source, Path) and ending(source) in (".txt", ".csv" if ragged else ".txt"):
-            lines = enumerate(read_text(source).split("\n"), 1)
-            yield source.name, {row: _cells(line, ragged) for row, line in lines}, False
+            yield source.name, _typed_rows(read_text(source), ragged), False
         else:
             grid = max(reader.grids(source, option), key=_likelihood)
             yield grid.title, rows_of(grid), grid.headed
 
 
-def _cells(line: str, ragged: bool) -> list[str]:
-    if line.startswith("# "):
-        return []
-    marks = [mark for mark in ("\t;=,，、；" if ragged else "\t") if mark in line]
-    cells = next(csv.reader([line], delimiter=marks[0], skipinitialspace=True)) if marks else [line]
-    return list(map(tidied, cells))
+def _typed_rows(text: str, ragged: bool) -> Rows:
+    """Line by line, because a stop list may well hold a lone quotation mark."""
+    lines = ["" if line.startswith(("# ", "sep=")) else line for line in text.split("\n")]
+    marks = "\t;|," if ragged else "\t"
+    if ragged:
+        lines = [line.translate(_LIKE_COMMAS) for line in lines]
+    mark = max(marks, key=lambda mark: sum(mark in line for line in lines))
+
+    def cells(line: str) -> list[str]:
+        is_bare = mark not in line and line.count('"') != 2
+        return (
+            [line] if is_bare else next(csv.reader([line], delimiter=mark, skipinitialspace=True))
+        )
+
+    return {row: list(map(tidied, cells(line))) for row, line in enumerate(lines, 1)}
 
 
 def _likelihood(grid: Grid) -> tuple[bool, int]:

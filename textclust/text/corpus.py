@@ -13,9 +13,9 @@ from textclust.text.tokens import Tokens, has_chinese
 
 SIZE = 64
 WINDOW = 4
-TRAINING_WORDS = 800_000
+TRAINING_WORDS = 2_000_000
 """Words seen over all epochs: a small corpus is read many times, a large one a few."""
-EPOCHS = (2, 20)
+EPOCHS = (2, 15)
 WINDOWS_EACH = 30
 
 
@@ -24,6 +24,8 @@ class Corpus:
     passages: Sequence[Tokens]
     mentions: pd.DataFrame
     """From `find_mentions`."""
+    answers: np.ndarray
+    """For each passage the number, from 0, of the longer stretch of talk that it is part of."""
 
     def surroundings(self, count: int) -> list[str]:
         """For each keyword, the text around a sample of its uses."""
@@ -34,7 +36,7 @@ class Corpus:
         return found
 
     def vectors(self, keywords: Sequence[Tokens], seed: int) -> tuple[np.ndarray, np.ndarray]:
-        """For each keyword, the mean vector of its own words, and of the passages that use it."""
+        """For each keyword, the mean vector of its own words, and of the answers that use it."""
         from gensim.models import Word2Vec
 
         sentences = [tokens.content() for tokens in self.passages]
@@ -54,8 +56,10 @@ class Corpus:
         # Smooth inverse frequency (Arora, Liang and Ma, 2017) keeps common words from dominating.
         weights = 1e-3 / (1e-3 + counts.sum(axis=0) / counts.sum())
         passages = centred(counts @ (table * weights[:, None]))
+        answers = np.zeros((self.answers.max() + 1, SIZE))
+        np.add.at(answers, self.answers, passages)
         own = _counts(map(Tokens.content, keywords), index) @ table
-        return own, self._incidence(len(keywords)) @ passages
+        return own, self._incidence(len(keywords)) @ unit_rows(answers)[self.answers]
 
     def company(self, vectors: np.ndarray) -> np.ndarray:
         """For each keyword, the mean vector of the keywords in the passages that use it."""

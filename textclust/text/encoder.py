@@ -29,7 +29,7 @@ class Encoder:
 
     def __call__(self, texts: Sequence[str]) -> np.ndarray:
         tokens = [encoding.ids for encoding in self._tokenizer.encode_batch(list(texts))]
-        vectors = {}
+        vectors: dict[int, np.ndarray] = {}
         for batch in track(_batches(tokens), "Finding what the words mean"):
             states = self._network.forward_batch([tokens[row] for row in batch]).last_hidden_state
             vectors.update(zip(batch, np.asarray(states).mean(axis=1), strict=True))

@@ -67,7 +67,7 @@ def themed(
 def _assessed(
     material: Material, vocabulary: Vocabulary, themes: Themes, options: ThemeOptions, known: Known
 ) -> Result:
-    keywords, has_vector = vocabulary.keywords, themes.vectors.any(axis=1)
+    keywords, has_vector = vocabulary.keywords, np.count_nonzero(themes.vectors, axis=1) > 0
     reasons = np.where(has_vector, "the clusterer left it out", "no vector is known for it")
     grouping = Grouping(
         keywords,
@@ -81,7 +81,9 @@ def _assessed(
         profiles=[
             ", ".join(keywords[at] for at in its[:PROFILE_KEYWORDS]) for its in themes.ranked
         ],
-        reasons=np.where(themes.labels < 0, reasons, None).tolist(),
+        reasons=[
+            why if label < 0 else None for why, label in zip(reasons, themes.labels, strict=True)
+        ],
         details=_usage(material, vocabulary),
         guided=np.array([keyword in vocabulary.themes for keyword in keywords]),
         member_noun="keywords",

@@ -1,6 +1,7 @@
 """Keywords with the user's own themes: a plain list, or an earlier report that was corrected."""
 
 import re
+import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
@@ -8,6 +9,7 @@ from textclust.codes import folded
 from textclust.options import Source
 from textclust.readers.tables import TableReader
 from textclust.readers.wordlists import THEME_HEADERS, Entry, read_entries, rows_of
+from textclust.text.keyphrases import usual_spellings
 
 FOUND_IN = "found_in"
 """The column of a report that keeps each keyword's theme as it was, to tell what was changed."""
@@ -27,10 +29,10 @@ def read_codebook(source: Source | None, reader: TableReader) -> dict[str, str]:
         themes = [_theme(entry) for entry in entries]
     else:
         themes = _corrected(entries, _names_on_themes_sheet(source, reader))
-    spelling: dict[str, str] = {}
+    spelling = usual_spellings(Counter((_loosely(theme), theme) for theme in themes))
     codebook: dict[str, str] = {}
-    for entry, theme in sorted(zip(entries, themes, strict=True), key=lambda pair: pair[1]):
-        theme = spelling.setdefault(theme.casefold(), theme)
+    for entry, typed in zip(entries, themes, strict=True):
+        theme = spelling[_loosely(typed)]
         if not theme:
             entry.account.leave_out(1, "no theme", [f"row {entry.row}"])
         elif codebook.setdefault(entry.word, theme) != theme:
@@ -45,6 +47,10 @@ def read_codebook(source: Source | None, reader: TableReader) -> dict[str, str]:
             "codebook",
         )
     return codebook
+
+
+def _loosely(theme: str) -> str:
+    return unicodedata.normalize("NFKC", theme).casefold().rstrip(".。")
 
 
 def _theme(entry: Entry) -> str:

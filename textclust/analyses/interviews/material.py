@@ -81,8 +81,8 @@ def _transcripts(
     sources: Sources, options: ThemeOptions, reader: TableReader, option: str, privacy: Privacy
 ) -> list[Transcript]:
     columns = TextColumns(options.text, options.interview, options.speaker)
-    others = [value for _, value in options if isinstance(value, Path)]
-    others += [path for path in options.files if option != "files" and isinstance(path, Path)]
+    values = (value if isinstance(value, tuple) else [value] for n, value in options if n != option)
+    others = [path for its in values for path in its if isinstance(path, Path)]
     found = read_transcripts(sources, reader, option, columns, others)
     for at, one in enumerate(found):
         names = {speaker: privacy.name(speaker) for speaker in {turn.speaker for turn in one.turns}}

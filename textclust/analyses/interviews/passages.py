@@ -11,6 +11,7 @@ from textclust.readers.transcripts.turns import Turn
 # In bytes of UTF-8, since a Chinese character, at three, says about as much as three letters.
 SHORTEST = 160
 LONGEST = 480
+ANSWER_PASSAGES = 5
 _SENTENCE_END = re.compile(r"[.?!…][\"'”’)]*\s|[。？！；][”’）]*\s?|\n")
 _PAUSE = re.compile(r"[,，、;:：\s]+")
 
@@ -33,6 +34,8 @@ class Passage:
     place: str
     start: int
     """Where it stands in the interview's text."""
+    answer: tuple[int, ...]
+    """Shared by a few passages that one speaker said in a row."""
 
 
 def cut(
@@ -47,10 +50,10 @@ def cut(
         speaker, said = block[0].speaker, "\n".join(turn.text for turn in block)
         label = f"{speaker}: " if speaker else ""
         starts = list(accumulate((len(turn.text) + 1 for turn in block), initial=0))
-        for start, end in () if speaker in left_out else _spans(said):
+        for nth, (start, end) in enumerate(() if speaker in left_out else _spans(said)):
             place = block[bisect_right(starts, start) - 1].place
-            at = length + len(label) + start
-            passages.append(Passage(said[start:end].rstrip(), number, speaker, place, at))
+            at, answer = length + len(label) + start, (number, length, nth // ANSWER_PASSAGES)
+            passages.append(Passage(said[start:end].rstrip(), number, speaker, place, at, answer))
         parts.append(f"{label}{said}\n\n")
         length += len(parts[-1])
     return "".join(parts), passages

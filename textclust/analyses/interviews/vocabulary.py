@@ -70,7 +70,8 @@ def find_vocabulary(material: Material, top: int | None) -> Vocabulary:
         raise InputError(
             "No keywords were found: the texts hold no nouns apart from stop words.", option="files"
         )
-    return Vocabulary(keywords, themes, Corpus(tagged, mentions), tagger)
+    answers = pd.Series([passage.answer for passage in material.passages]).factorize()[0]
+    return Vocabulary(keywords, themes, Corpus(tagged, mentions, answers), tagger)
 
 
 def _extracted(
