@@ -152,3 +152,10 @@ def test_ctrl_c_leaves_the_earlier_report(table, command):
         process.send_signal(signal.SIGINT)
         assert b"Traceback" not in process.stderr.read()
     assert process.returncode == 130 and members("cluster-report") == before
+
+
+def test_saving_a_loaded_result_in_place_loses_nothing(table):
+    textclust.cluster(table, k=2, figures="png", out="out")
+    before = sorted(Path("out").rglob("*"))
+    textclust.save(textclust.load("out"), "out")
+    assert sorted(Path("out").rglob("*")) == before

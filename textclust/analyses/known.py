@@ -1,9 +1,13 @@
 """Reads the labels and the other variables that any analysis can be given."""
 
+from collections.abc import Sequence
+
 import pandas as pd
 
+from textclust.codes import folded
 from textclust.options import Options, Source
-from textclust.readers.numbers import MISSING, is_number
+from textclust.readers.log import ImportLog
+from textclust.readers.numbers import MISSING, is_number, missing_codes
 from textclust.readers.sheet import Sheet
 from textclust.readers.tables import TableReader
 from textclust.scoring.grouping import Known
@@ -18,10 +22,27 @@ def read_known(options: Options, reader: TableReader) -> Known:
         reader.log.settings.get(name) or getattr(options, name, None) for name in ("id", "user")
     )
     ids = (*(name for name in named if name), *IDS)
-    return Known(
+    missing = getattr(options, "missing", ())
+    known = Known(
         None if options.labels is None else _labels(options.labels, ids, reader),
-        None if options.profiles is None else _profiles(options.profiles, ids, reader),
+        None if options.profiles is None else _profiles(options.profiles, ids, missing, reader),
     )
+    if options.general and ids == IDS:
+        _refuse_row_numbers(reader.log)
+    return known
+
+
+def _refuse_row_numbers(log: ImportLog) -> None:
+    """Without an id, members are row numbers, which a column that both files have must not meet."""
+    columns = {folded(c) for a in log.accounts if a.option == "files" for c in a.columns}
+    for account in (a for a in log.accounts if a.option in ("labels", "profiles")):
+        for column, role in account.roles.items():
+            if role == "id" and folded(column) in columns:
+                log.fault(
+                    f"{account.file} goes by '{column}', but the table's rows have no id. If that"
+                    f' column is the id, give --id "{column}".',
+                    "id",
+                )
 
 
 def _labels(source: Source, ids: tuple[str, ...], reader: TableReader) -> pd.Series:
@@ -47,11 +68,13 @@ def _labels(source: Source, ids: tuple[str, ...], reader: TableReader) -> pd.Ser
     return _in_one_case(labels[~labels.index.duplicated()])
 
 
-def _profiles(source: Source, ids: tuple[str, ...], reader: TableReader) -> pd.DataFrame:
+def _profiles(
+    source: Source, ids: tuple[str, ...], missing: Sequence[str], reader: TableReader
+) -> pd.DataFrame:
     parts = []
     for sheet in reader.sheets(source, "profiles", expect=ids):
         key = _id_column(sheet, ids)
-        variables = {name: _variable(sheet, name) for name in sheet.columns if name != key}
+        variables = {name: _variable(sheet, name, missing) for name in sheet.columns if name != key}
         if not variables:
             reader.log.fault(f"{sheet.title} has ids but no other column.", "profiles")
         parts.append(_by_id(sheet, key, pd.DataFrame(variables, sheet.cells.index)))
@@ -59,13 +82,15 @@ def _profiles(source: Source, ids: tuple[str, ...], reader: TableReader) -> pd.D
     return pd.concat(parts).groupby(level=0).first()
 
 
-def _variable(sheet: Sheet, column: str) -> pd.Series:
+def _variable(sheet: Sheet, column: str, missing: Sequence[str]) -> pd.Series:
     sheet.use(column, "variable")
+    sheet.blank(column, missing)
     words = [v for v in sheet.distinct(column) if v.lower() not in MISSING and not is_number(v)]
     texts = sheet.text(column)
     # A rare word among numbers is a slip to name. A common one, like "55+", makes categories.
     if sheet.is_numeric(column) and texts.isin(words).mean() < 0.05:
-        return sheet.numbers(column)
+        numbers = sheet.numbers(column)
+        return numbers.mask(numbers.isin(missing_codes(numbers)))
     return _in_one_case(texts.mask(texts.str.lower().isin(MISSING)))
 
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection
 from dataclasses import dataclass
+from itertools import accumulate
 
 import numpy as np
 import pandas as pd
@@ -19,7 +20,12 @@ _TOTAL = re.compile(
     re.IGNORECASE,
 )
 # These could also be an answer or a name, so they count only at the foot of the table.
-_SUMMARY = re.compile(r"(sum|mean|average|media|平均值?) ?:?", re.IGNORECASE)
+_SUMMARY = re.compile(
+    r"((class|overall|group|course) )?(sum|mean|median|average|avg|media|mittelwert|durchschnitt"
+    r"|promedio|moyenne|sd|std\.? ?dev|stdev|standard deviation|min(imum)?|max(imum)?"
+    r"|平均[值分]?|均值|标准差|最[高低]分)\.? ?:?",
+    re.IGNORECASE,
+)
 _UNIT = re.compile(r"[-%]*|\(\D{0,12}\)|\[\D{0,12}\]")
 
 
@@ -87,6 +93,25 @@ def _over_numbers(row: _Row, body: list[_Row]) -> int:
     )
 
 
+def is_data(names: list[str], first_below: str) -> bool:
+    """Whether what stands in the header's place is numbers, after at most an id like the next."""
+    if len(names) < 2 or not all(map(is_number, names[1:])):
+        return False
+    if is_number(names[0]):
+        return not all(re.fullmatch(r"(19|20)\d\d", name) for name in names)
+    return names[0] != re.sub(r"\d+", "#", names[0]) == re.sub(r"\d+", "#", first_below)
+
+
+def banded(names: list[str], above: pd.DataFrame) -> list[str]:
+    """Names that occur twice, told apart by the band above them, as in `Term 2 math`."""
+    bands = above.to_numpy().ravel().tolist()
+    if sum(map(bool, bands)) < 2:
+        return names
+    spread = accumulate(bands, lambda left, own: own or left)
+    pairs = zip(spread, names, strict=True)
+    return [f"{band} {name}".strip() if names.count(name) > 1 else name for band, name in pairs]
+
+
 def rows_without_data(body: pd.DataFrame, header: list[str]) -> dict[str, np.ndarray]:
     """A mask over the rows for each reason why a row is not data. A row has one reason."""
     filled = np.zeros(len(body), dtype=np.int16)
@@ -103,12 +128,15 @@ def rows_without_data(body: pd.DataFrame, header: list[str]) -> dict[str, np.nda
         filled += (texts != "")[codes]
     # In a list of words or texts every cell is content, whatever it says.
     tabular = body.shape[1] > 1
+    if tabular and (last := _row_of_sums(body, filled)):
+        total[last] = True
     foot = _foot(body, filled, total | summary) if tabular else np.zeros_like(total)
     total = tabular & ~repeated & (total | (summary & foot & _has_numbers(body, summary & foot)))
     total &= _has_numbers(body, total) | foot
     units = np.zeros_like(total)
     if tabular and len(body) and filled[0]:
-        units[0] = all(_UNIT.fullmatch(cell) for cell in body.iloc[0])
+        # The second is what Canvas puts under the header of its grade book.
+        units[0] = all(map(_UNIT.fullmatch, body.iloc[0])) or body.iat[0, 0] == "Points Possible"
     return {
         "empty row": filled == 0,
         "row of units": units,
@@ -118,6 +146,21 @@ def rows_without_data(body: pd.DataFrame, header: list[str]) -> dict[str, np.nda
     }
 
 
+def _row_of_sums(body: pd.DataFrame, filled: np.ndarray) -> int | None:
+    """The last row, if it has several numbers and each is the sum of several above it."""
+    if np.count_nonzero(filled) < 5:
+        return None
+    last, sums = int(np.flatnonzero(filled)[-1]), 0
+    for _, cells in body.items():
+        if is_number(cells.iat[last]):
+            texts = cells.cat.categories.str.replace(",", ".")
+            values = pd.to_numeric(texts, errors="coerce").to_numpy(float)[cells.cat.codes]
+            if not np.isclose(np.nansum(values[:last]), values[last], rtol=1e-4):
+                return None
+            sums += np.count_nonzero(values[:last] > 0) > 3
+    return last if sums > 1 else None
+
+
 def _has_numbers(body: pd.DataFrame, rows: np.ndarray) -> np.ndarray:
     found = np.zeros(len(body), dtype=bool)
     if rows.any():
@@ -125,8 +168,9 @@ def _has_numbers(body: pd.DataFrame, rows: np.ndarray) -> np.ndarray:
     return found
 
 
-def _is_remark(text: str) -> bool:
-    return len(text.split()) > 2 or (len(text) > 2 and not folded(text))
+def _is_remark(text: str, columns: int) -> bool:
+    is_sentence = columns > 2 and len(text.split()) > 2
+    return is_sentence or bool(re.fullmatch(r"[^\W\d]+(: |：).+|\W{3,}", text))
 
 
 def _foot(body: pd.DataFrame, filled: np.ndarray, totals: np.ndarray) -> np.ndarray:
@@ -136,8 +180,7 @@ def _foot(body: pd.DataFrame, filled: np.ndarray, totals: np.ndarray) -> np.ndar
     if not len(data):
         return foot
     for row in range(data[-1] + 1, len(body)):
-        is_sentence = body.shape[1] > 2 and _is_remark(body.iat[row, 0])
-        if not filled[row] or totals[row] or is_sentence:
+        if not filled[row] or totals[row] or _is_remark(body.iat[row, 0], body.shape[1]):
             foot[row:] = True
             break
     return foot

@@ -20,6 +20,12 @@ def _bare(text: str) -> str:
     return text.removeprefix("'").removesuffix("%").strip()
 
 
+def missing_codes(numbers: Iterable[float]) -> list[float]:
+    """-99 and its like, where a column has no other negative number."""
+    negative = {number for number in numbers if number < 0}
+    return sorted(negative) if negative <= {-99, -999, -9999} else []
+
+
 def is_number(text: str) -> bool:
     text = _bare(text)
     return bool(_DECIMAL.fullmatch(text) or _GROUPED.fullmatch(text))

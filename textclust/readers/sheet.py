@@ -1,6 +1,6 @@
 """A table that has been found in a file, and its columns as text, numbers or dates."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
@@ -111,6 +111,11 @@ class Sheet:
             places = (f"row {row}" for row in self.cells.index[mask])
             self.account.leave_out(int(mask.sum()), reason, places)
             self.cells = self.cells[~mask]
+
+    def blank(self, column: str, values: Collection[str]) -> None:
+        """Empty the cells that hold one of these values, which stand for no answer."""
+        if values:
+            self.cells[column] = self.cells[column].mask(self.cells[column].isin(values), "")
 
     def distinct(self, column: str) -> list[str]:
         """The column's values, without the blank."""

@@ -19,9 +19,8 @@ from textclust.readers.files import files_at
 from textclust.readers.formats.delimited import too_many_fields
 from textclust.readers.formats.frames import from_frame
 from textclust.readers.grid import Grid, letters
-from textclust.readers.header import header_row, rows_without_data
+from textclust.readers.header import banded, header_row, is_data, rows_without_data
 from textclust.readers.log import Account, ImportLog
-from textclust.readers.numbers import is_number
 from textclust.readers.sheet import Sheet
 from textclust.wording import quoted
 
@@ -158,7 +157,9 @@ class TableReader:
         names, wording, depth = exports.header_of(export, top) if export else (top[0], top[0], 1)
         body = used.iloc[depth:]
         _check_header(grid, row, names, body)
-        columns = _unique(names, body.columns)
+        columns = _unique(
+            banded(names, grid.cells.loc[row - 1 : row - 1, body.columns]), body.columns
+        )
         sheet = Sheet(
             grid,
             body.set_axis(columns, axis=1),
@@ -198,8 +199,7 @@ def _check_header(grid: Grid, row: int, names: list[str], body: pd.DataFrame) ->
         beyond = (body.loc[:, grid.dialect.fields[row - 1] :] != "").any(axis=1)
         if beyond.any():
             raise too_many_fields(grid.file, beyond.idxmax(), grid.dialect)
-    years = all(re.fullmatch(r"(19|20)\d\d", name) for name in names)
-    if not grid.headed and len(names) > 1 and all(map(is_number, names)) and not years:
+    if not grid.headed and len(body) and is_data(names, body.iat[0, 0]):
         raise InputError(
             f"{grid.title} has no header: row {row} holds numbers. Add a row of column names."
         )
@@ -233,6 +233,5 @@ def _apply(export: exports.Export | None, sheet: Sheet) -> None:
                 t for t in sheet.cells[column].cat.categories if re.fullmatch(values, folded(t))
             ]
             sheet.leave_out(sheet.cells[column].isin(marks), reason)
-    for column in sheet.columns if export.blanks else ():
-        cells = sheet.cells[column]
-        sheet.cells[column] = cells.mask(cells.isin(export.blanks), "")
+    for column in sheet.columns:
+        sheet.blank(column, export.blanks)

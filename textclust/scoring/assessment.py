@@ -61,8 +61,8 @@ def assess(grouping: Grouping, options: Options, known: Known) -> Result:
 
 def renamed(names: list[str], chosen: Mapping[str, str]) -> list[str]:
     """The names with the user's own, which are given by a group's number or its present name."""
-    positions = {name: at for at, name in enumerate(names)}
-    positions |= {str(at + 1): at for at in range(len(names))}
+    positions = {str(at + 1): at for at in range(len(names))}
+    positions |= {name: at for at, name in enumerate(names)}
     names = names.copy()
     for key, name in chosen.items():
         if key.strip() not in positions:
@@ -135,7 +135,8 @@ def _with_verdict(
     options: Options,
 ) -> Result:
     found, methods, members = _structure(grouping, options.seed), [], grouping.member_noun
-    score = structure_score(found, separation, grouping)
+    was_searched = getattr(options, "k", 1) is None
+    score = structure_score(found, separation, grouping, was_searched)
     if found and score.value and len(grouping.names) > 1:
         sampled = f", in a seeded sample of {STRUCTURE_ROWS:,}" if found.sampled else ""
         methods.append(

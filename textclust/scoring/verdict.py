@@ -17,9 +17,16 @@ MIXED = 0.03
 """A proximity-incidence correlation this near to 0 is what random groups have."""
 
 
-def structure_score(found: Structure | None, separation: PairScores, grouping: Grouping) -> Score:
+def structure_score(
+    found: Structure | None, separation: PairScores, grouping: Grouping, was_searched: bool
+) -> Score:
     """`distinct`, `continuum` or None, with a reading that can open the report."""
     value, words = _judged(found, grouping)
+    if len(grouping.names) == 1 and not was_searched:
+        value, words = (
+            None,
+            f"All the {grouping.member_noun} were put together, so no gap was looked for",
+        )
     if value == "continuum" and separation.proximity_incidence > -MIXED:
         # Bands at least lie side by side.
         words = f"The {grouping.group_noun} are not distinct: they overlap almost entirely"
@@ -96,7 +103,7 @@ def _judged(found: Structure | None, grouping: Grouping) -> tuple[str | None, st
     if found.members < 2 * FEWEST:
         return None, f"{unknown} from so few {members}"
     if k == 1:
-        return "continuum", f"No separate {groups} were found: the {members} form one continuum"
+        return "continuum", f"No separate {groups} were found: all the {members} stay together"
     if len(found.too_small) > k / 2:
         return None, f"{unknown}, as most have under {FEWEST} {members}"
     if not found.gaps:

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any, ParamSpec, cast
 
+from textclust.manifest import own_files
 from textclust.options import Options
 from textclust.result import Result
 from textclust.study import file as study_file
@@ -60,6 +61,10 @@ def _save(result: Result, out: Path, with_study: bool) -> None:
 
     files = saving.files_of(result, result.study.get("figures"))
     inputs = set(_paths(list(result.study.values())))
+    earlier = out / "result.json"
+    if earlier.is_file() and earlier.read_bytes() == files["result.json"] and not result.study:
+        # A loaded result goes back where it came from, and its further files stay with it.
+        inputs |= {(out / name).resolve() for name in own_files(out) if name not in files}
     if not with_study:
         inputs.add((out / study_file.NAME).resolve())
     elif result.study:

@@ -10,10 +10,11 @@ RECOGNISABLE = 3
 """Answers of one scale that mark a column as a rating, whatever else it holds."""
 
 _IDENTIFIER = re.compile(r"(^|[^A-Za-z])(?i:id)$|[a-z](Id|ID)$")
-_MEMBER = "student|user|respondent|participant|course"
+_MEMBER = "student|user|respondent|participant|course|pupil|learner|candidate"
 _CODE = (
     rf"({_MEMBER}|teacher|response)(id|no|nr|number|code)|{_MEMBER}"
-    "|id|identifier|code|matricola|序号|编号|学号|工号"
+    "|[psu]?id|identifier|code|matricola|matrikel(nummer|nr)|序号|编号|学号|工号|准?考证?号|座位?号"
+    "|(roll|seat|reg|registration|enroll?ment|matric|matriculation|admission|serial)(no|nr|number)"
 )
 _NOT_MEASURED = (
     r"(row|case|record)?(id|no|nr|number)|row(names?)?|index|unnamed\d+"
@@ -26,6 +27,11 @@ def names_members(header: str, is_first: bool) -> bool:
     """`Student ID` does anywhere, but `Teacher` only as the first column: it may be a rating."""
     pattern = f"{_CODE}|teacher" if is_first else _CODE
     return bool(_IDENTIFIER.search(header) or re.fullmatch(pattern, folded(header)))
+
+
+def may_number_members(header: str) -> bool:
+    """`Badge no.` and its like, which count as ids only if every row has its own."""
+    return bool(re.search(r"(\b(no|nr|number|code|key)\.?|nummer|号|#)$", header, re.IGNORECASE))
 
 
 def is_bookkeeping(header: str, is_first: bool) -> bool:

@@ -7,8 +7,13 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from textclust.analyses.cluster.columns import is_bookkeeping, names_members, numbered_ratings
-from textclust.readers.numbers import MISSING
+from textclust.analyses.cluster.columns import (
+    is_bookkeeping,
+    may_number_members,
+    names_members,
+    numbered_ratings,
+)
+from textclust.readers.numbers import MISSING, missing_codes
 from textclust.readers.scales import means_no_answer, number_and_label, spelling
 from textclust.readers.sheet import Sheet
 from textclust.wording import quoted
@@ -16,7 +21,6 @@ from textclust.wording import quoted
 MOST_ANSWERS = 12
 """A column with more different values is not taken for a question with set answers."""
 MOST_SPELLINGS = 100
-MISSING_CODES = (-99, -999, -9999)
 
 
 @dataclass(frozen=True)
@@ -39,10 +43,13 @@ class Rows:
         first = self.sheets[0]
         if chosen or first.match(["id"]):
             return self.find(chosen, "id", ["id"])
-        for column in (c for at, c in enumerate(first.cells) if names_members(c, at == 0)):
-            ids = self.text(column)
-            if ids.is_unique and (ids != "").all():
-                return self.find(None, "id", [column])
+        for at, column in enumerate(first.cells):
+            named = names_members(column, at == 0)
+            if named or may_number_members(column):
+                ids = self.text(column)
+                # A few repeats or blanks are slips, for `ids` to name. Many mean it is no id.
+                if ids[ids != ""].nunique() >= (0.9 if named else 1) * len(ids):
+                    return self.find(None, "id", [column])
         return None
 
     def ids(self, column: str | None) -> pd.Series:
@@ -134,8 +141,7 @@ class Rows:
             return texts.map(steps).astype(float)
         parts = [self._numbers(sheet, name) for sheet, name in self._each(column)]
         numbers = pd.concat(parts, ignore_index=True)
-        negative = numbers[numbers < 0].unique()
-        if len(negative) and np.isin(negative, MISSING_CODES).all():
+        if negative := missing_codes(numbers[numbers < 0]):
             codes = quoted(f"{code:g}" for code in sorted(negative))
             first.log.note(self.title, f"In '{column}', {codes} was read as missing.")
             return numbers.mask(numbers < 0)

@@ -11,6 +11,7 @@ class ScoreOptions(Options):
     analysis = "score"
     title = "Scores of a grouping"
     question = "How good is a grouping that I already have?"
+    general = True
     everyday = ("files", "groups", "labels", "id", "columns")
 
     files: Files = Field(kw_only=False, description="A table with a row per thing and its group.")
