@@ -110,7 +110,8 @@ def test_grade_and_delay_by_hand(results, plan):
 
 def test_the_interval_of_a_mean_is_students(results):
     expected = stats.ttest_1samp([24, 18, 30, 28], 0).confidence_interval()
-    assert results(CAREERS)[["avg_grade_low", "avg_grade_high"]].tolist() == pytest.approx(expected)
+    found = results(CAREERS, pass_mark=18)  # A scale whose top is not known.
+    assert found[["avg_grade_low", "avg_grade_high"]].tolist() == pytest.approx(expected)
 
 
 def test_a_plan_of_only_two_terms_is_asked_about(results):

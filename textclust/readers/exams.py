@@ -1,7 +1,8 @@
 """Exam results: a row per attempt, counts per grade, or ready averages.
 
 All become rows of `COLUMNS`. Each stands for `count` attempts, of which the share `passed` passed,
-with the `points` and the `delay` of the passes. `career` is the student's semester at the exam.
+with the `points` and the `delay` of the passes. `career` is the student's semester at the exam,
+and `top` the highest grade that the scale has, if that is known.
 """
 
 import re
@@ -38,7 +39,7 @@ _STATUS = headers("status, stato, outcome, esito, result, 状态")
 _COUNT = headers("count, n, students, number of students, frequency, 人数")
 EXPECTED = (*offerings.COURSE, *offerings.STUDENT, *offerings.YEAR, *GRADE, *_DATE, *_COHORT)
 _EMPTY = {"student": "", "programme": "", "count": 1.0, "averaged": False} | dict.fromkeys(
-    ["passed", "points", "delay", "career"], np.nan
+    ["passed", "points", "delay", "career", "top"], np.nan
 )
 COLUMNS = ["course", "year", *_EMPTY]
 
@@ -58,8 +59,9 @@ def read_exams(sheets: Sequence[Sheet], guide: ExamGuide) -> list[pd.DataFrame]:
     """The rows of each sheet. All sheets together settle the grade scale."""
     graded: list[tuple[Sheet, pd.DataFrame, str | dict[str, str]]] = []
     frames, seen = [], Counter[str]()
-    for sheet in sheets:
-        rows = _placed(sheet, guide)
+    placed = [_placed(sheet, guide) for sheet in sheets]
+    offerings.refuse_overlaps(sheets, placed)
+    for sheet, rows in zip(sheets, placed, strict=True):
         if column := column_for(sheet, GRADE, guide.columns["grade"], "grade"):
             count = column_for(sheet, _COUNT, role="count") if not rows["student"].any() else None
             sheet.recognised("a count per grade" if count else "a row per attempt")
@@ -77,6 +79,7 @@ def read_exams(sheets: Sequence[Sheet], guide: ExamGuide) -> list[pd.DataFrame]:
     sheets[0].log.raise_faults()
     for sheet, rows, where in graded:
         grading = _grading(seen, guide, sheet)
+        rows["top"] = grading.limits[1]
         if isinstance(where, str):
             frames.append(_attempts(sheet, rows, where, grading))
         else:

@@ -110,14 +110,15 @@ def grading_of(
     values = {number for number, _ in numbers}
     numeric = sum(count for _, count in numbers)
     if sum(count for grade, count in seen.items() if spelling(grade) in LETTERS) > numeric:
-        return Grading("letters", LETTERS["d"] if pass_mark is None else pass_mark, own, LETTERS)
+        least = LETTERS["d"] if pass_mark is None else pass_mark
+        return Grading("letters", least, own, LETTERS, limits=(0, LETTERS["a"]))
     if pass_mark is not None:
         return Grading(f"pass mark {pass_mark:g}", pass_mark, own, BANDS, low_is_best=low_is_best)
     if not values:
         return Grading("words", None, own, BANDS)
     written = {grade.strip().replace("−", "-") for grade in seen}
     if values <= DANISH and (written & {"02", "00", "-3"} or (12 in values and len(values) > 2)):
-        return Grading("Danish 7-step", 2, own, {})
+        return Grading("Danish 7-step", 2, own, {}, limits=(min(DANISH), max(DANISH)))
     passes = sum(count for number, count in numbers if 18 <= number <= 30)
     strays = sum(count for number, count in numbers if number > 30)
     if max(values) > 20 and passes >= numeric / 2 and strays <= numeric / 10:

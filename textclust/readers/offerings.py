@@ -1,9 +1,10 @@
 """Which course and academic year a row is about: by its cells, an option, or its file's name."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import permutations
 from pathlib import PurePath
 
 import pandas as pd
@@ -13,7 +14,7 @@ from textclust.errors import InputError
 from textclust.readers.scales import KNOWN_SCALES
 from textclust.readers.sheet import Sheet
 from textclust.readers.terms import Calendar, Term, UnknownTermError, year_label
-from textclust.wording import flag
+from textclust.wording import flag, quoted
 
 KEY = ["course", "year"]
 UNDATED = 0
@@ -62,6 +63,12 @@ STUDENT = headers(
 )
 NUMBERING = re.compile(r"([A-Za-z]{0,2}\s?\d{1,3}(?:[._]\d+)?[a-z]?)\s*[-–、.:)]\s*(\D.*)")
 MOST_BLANK = 0.3
+FEWEST_REPEATED = 6
+"""Rows with less variety than this, as those of one question, may be repeated by chance."""
+_EXPORTED = re.compile(
+    r"(?i)^feedback_(?=.)|(?<=.)\s*\((?:responses|risposte|antworten|回复|回應|1-\d+)\).*"
+)
+"""What Moodle, Google Forms and Microsoft Forms add to a form's title to name its file."""
 
 
 def column_for(
@@ -177,7 +184,7 @@ class Placing:
     def _names(self, sheet: Sheet) -> list[tuple[Term, str]]:
         """What the sheet's name says, then the file's. A lone sheet's name is seldom a course."""
         grid = sheet.grid
-        names = [grid.name or "", PurePath(grid.file).stem if grid.path else ""]
+        names = [grid.name or "", _EXPORTED.sub("", PurePath(grid.file).stem) if grid.path else ""]
         return [self.calendar.in_name(name) for name in names]
 
     def _course_by_name(self, sheet: Sheet) -> str:
@@ -280,6 +287,42 @@ _SUBMITTED = headers(
     " timestamp, start date, date, data, zeitstempel, informazioni cronologiche, marca temporal,"
     " ora di completamento, 提交答卷时间, 完成时间, 提交时间, 日期"
 )
+
+
+def refuse_overlaps(sheets: Sequence[Sheet], placed: Sequence[pd.DataFrame]) -> None:
+    """A later export often holds an earlier one's rows again, and small classes would look large.
+
+    `placed` has the course and the year of each sheet's rows.
+    """
+    holders: dict[tuple, list[tuple[int, pd.Index]]] = defaultdict(list)
+    for number, rows in enumerate(placed if len(placed) > 1 else ()):
+        for key, index in rows.groupby(KEY).groups.items():
+            holders[key].append((number, index.intersection(sheets[number].cells.index)))
+    repeated: dict[tuple[int, int], list[tuple[str, int]]] = defaultdict(list)
+    for (course, _), held in sorted(holders.items()):
+        for (one, ours), (other, theirs) in permutations(held, 2):
+            first, second = sheets[one].cells, sheets[other].cells
+            if len(ours) <= len(theirs) and set(first) <= set(second):
+                kinds = _kinds_repeated(first.loc[ours], second.loc[theirs, first.columns])
+                repeated[one, other].append((course, kinds))
+    for (one, other), courses in repeated.items():
+        if 2 * sum(kinds > 0 for _, kinds in courses) > len(courses) and (
+            sum(kinds for _, kinds in courses) >= FEWEST_REPEATED
+        ):
+            names = quoted(dict.fromkeys(course for course, kinds in courses if kinds), 3)
+            raise InputError(
+                f"{sheets[other].title} repeats the rows that {sheets[one].title} has for {names},"
+                " so they would count twice. Leave out the older file, or remove those rows.",
+                option=sheets[one].account.option,
+            )
+
+
+def _kinds_repeated(earlier: pd.DataFrame, later: pd.DataFrame) -> int:
+    """How varied the rows of `earlier` are, if `later` has them all again; otherwise 0."""
+    ours, theirs = (Counter(map(tuple, cells.to_numpy())) for cells in (earlier, later))
+    # A large class holds a small one's answers too, unless a time or an id sets its rows apart.
+    telling = len(earlier) == len(later) or len(theirs) == len(later)
+    return max(len(ours), (earlier.nunique() - 1).sum()) if telling and ours <= theirs else 0
 
 
 def one_spelling(lists: Iterable[Iterable[str]]) -> Mapping[str, str]:

@@ -80,12 +80,14 @@ def _changes(history: pd.DataFrame, options: CoursesOptions) -> pd.DataFrame:
 
 
 def _lows(history: pd.DataFrame, figures: Figures, options: CoursesOptions) -> pd.DataFrame:
-    """Under the limit in each of the last years, and well under what is usual for the paragraph.
+    """Under the limit in each of the last years, and well under what was usual in those years.
 
     Files of a single year are judged on that, so that their first page has something to say.
     """
     everyone = figures.paragraph_totals["share"].rename("usual")
-    now = history[history["age"] == 0].join(everyone, on=["year", "paragraph"]).set_index(LINE)
+    years = history[history["age"] < YEARS_COMPARED].join(everyone, on=["year", "paragraph"])
+    usual = benchmark(years.assign(share=years["usual"]), LINE)["share"]
+    now = history[history["age"] == 0].set_index(LINE).assign(usual=usual)
     tests = now.join(_earlier(history, 0, YEARS_COMPARED - 1)).reset_index()
     tests = tests[(tests["first_then"] < tests["last_then"]) | (len(figures.years) == 1)]
     limit = pd.Series(options.low_below / 100, tests.index)

@@ -28,6 +28,9 @@ def outcomes_of(rows: pd.DataFrame, min_people: int) -> pd.DataFrame:
         else:
             margin = evidence.mean_margin(found["variance"], found["people"])
             low, high = found["mean"] - margin, found["mean"] + margin
+            if column == "points":
+                # The user's own grades may be worth more than the scale's best.
+                high = high.clip(upper=max(rows["top"].max(), rows[column].max()))
             values = [found["mean"], low.clip(lower=min(rows[column].min(), 0)), high]
         columns |= dict(zip((name, f"{name}_low", f"{name}_high"), values, strict=True))
         columns[f"{name}_people"] = found["people"]

@@ -45,6 +45,8 @@ _NO_RATING = re.compile(
     r"(?i)\brank|all that apply|check all|多选|排序"
     r"|^(?:expected |final )?grade$|^(?:您的)?(?:性别|年龄|年级)"
     r"|^(?:what is your |your )?(?:age|gender|sex|year of study)\W*$|how old"
+    r"|^(?:in )?(?:which|what) (?:year|semester|term|section|group)\b|^how many\b"
+    r"|^(?:anno di corso|età|sesso|genere)\W*$"
 )
 _CODED = re.compile(r"(?i)(?:q|d|item|question|domanda|frage|par)[ _]?\d{1,3}(?:[._]\w+)*[a-z]?")
 

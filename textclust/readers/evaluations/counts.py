@@ -25,6 +25,8 @@ _HEADER = re.compile(
 _PERCENT = {"%", "pct", "percent", "percentage", "比例"}
 ROUNDING = 0.035
 """How far from the whole a row of rounded percentages may add up."""
+FEWEST_ANSWERING = 0.8
+"""Rows that add up to 100, but to less than this share of their responses, are not counts."""
 
 
 @dataclass(frozen=True)
@@ -133,9 +135,8 @@ def _holds_percentages(
     if (values % 1 > 0).any(axis=None):
         return True
     if responses is not None:
-        return (
-            bool((responses[totals.index] < totals).any() or responses.nunique() > 1) and wholes[0]
-        )
+        unlike = ~(totals / responses[totals.index]).between(FEWEST_ANSWERING, 1)
+        return bool(unlike.any() or responses.nunique() > 1) and wholes[0]
     if wholes[0] and not all(map(_says_count, found.labels)):
         raise InputError(
             f"{sheet.title}: every row adds up to about 100, so it may hold counts or percentages."

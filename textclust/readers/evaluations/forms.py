@@ -18,6 +18,7 @@ from textclust.readers.sheet import Sheet
 from textclust.wording import quoted
 
 CLASS = [*KEY, "term", "section"]
+_TOTAL = re.compile(r"(?:grand |sub ?-?)?totals?|totale|gesamt|summe|all questions|合计|总计|小计")
 
 
 def row_per_respondent(sheet: Sheet, rows: pd.DataFrame, guide: Guide) -> Batch:
@@ -52,6 +53,10 @@ def comments_in(sheet: Sheet, column: str, rows: pd.DataFrame, guide: Guide) -> 
 def by_question(sheet: Sheet, column: str, guide: Guide) -> Iterator[tuple[Question, Sheet]]:
     """The rows of each question that counts, in a sheet with a column of questions."""
     sheet.leave_out(sheet.text(column) == "", "no question")
+    totals = [text for text in sheet.distinct(column) if _TOTAL.fullmatch(spelling(text))]
+    if len(totals) < len(sheet.distinct(column)):
+        # A sum over the questions counts each person several times.
+        sheet.leave_out(sheet.cells[column].isin(totals), "total of the questions")
     if sheet.cells.empty:
         raise InputError(f"{sheet.title}: the column '{column}' is empty.", option="files")
     chosen = {spelling(part) for name in guide.questions for part in (name, *name.split(","))}

@@ -33,6 +33,7 @@ def read_batches(sheets: Sequence[Sheet], guide: Guide) -> list[Batch]:
                 log.fault(fault.message, fault.option)
     log.raise_faults()
     _check_alike(sheets, batches)
+    offerings.refuse_overlaps(sheets, [batch.rows for batch in batches])
     _check_absent(sheets, batches, guide)
     if not guide.questionnaire.questions:
         _settle(sheets, "questions")

@@ -1,0 +1,86 @@
+"""Files as an office collects them over the years."""
+
+import pandas as pd
+import pytest
+
+import textclust
+from textclust import InputError
+
+LABELS = ["Strongly disagree", "Disagree", "Neutral", "Agree", "Strongly agree"]
+COUNTS = f"course,year,question,{','.join(LABELS)}"
+
+
+GOOGLE = "Timestamp,The course was clear\n" + "2024/05/20 3:08:44 PM GMT+1,Agree\n" * 5
+
+
+def forms(year, size=10):
+    rows = [("A", year, LABELS[n % 5], LABELS[n // 5 % 5]) for n in range(size)]
+    return pd.DataFrame(rows, columns=["course", "year", "Q1", "Q2"])
+
+
+@pytest.mark.parametrize("later", [[forms(2023), forms(2024)], [forms(2023, 20)]])
+def test_an_export_that_holds_an_earlier_one_is_refused(figures, later):
+    with pytest.raises(InputError, match=r"repeats the rows.*'A'.*count twice"):
+        figures([forms(2023), pd.concat(later)])
+
+
+def test_a_class_of_three_is_not_shown_by_exporting_it_twice(figures):
+    three = forms(2023, 3).assign(Q2=LABELS[2:], Q3=LABELS[1:4])
+    with pytest.raises(InputError, match="count twice"):
+        figures([three, pd.concat([three, three.assign(year=2024)])])
+
+
+def test_whole_percentages_rest_on_the_responses_beside_them(shares, saved):
+    file = saved(f"{COUNTS},responses\nA,2023,Q1,10,10,10,30,40,250")
+    assert shares(file) == {("A", 2023, "Q1"): (70, 250)}
+
+
+def test_two_classes_of_a_course_may_give_the_same_answers(shares):
+    assert shares([forms(2023), forms(2023, 50)])["A", 2023, "Q1"] == (40, 60)
+
+
+def test_exams_that_repeat_an_earlier_file_are_refused(figures):
+    exams = pd.DataFrame({"student": range(8), "course": "A", "year": 2023, "grade": 25})
+    with pytest.raises(InputError, match="count twice") as refusal:
+        figures(forms(2023), exams=[exams, pd.concat([exams, exams.assign(year=2024)])])
+    assert refusal.value.faults[0].option == "exams"
+
+
+def test_a_total_of_the_questions_does_not_show_a_class_of_three(shares, saved):
+    rows = ["A,2023,Q1,0,0,1,1,1", "A,2023,Q2,1,0,0,1,1", "A,2023,Total,1,0,1,2,2"]
+    file = saved("\n".join([COUNTS, *rows, "B,2023,Q1,1,1,1,3,4"]))
+    assert shares(file) == {("B", 2023, "Q1"): (70, 10)}
+
+
+def test_a_total_is_read_if_it_is_the_only_question(shares, saved):
+    assert shares(saved(f"{COUNTS}\nB,2023,Total,1,1,1,3,4")) == {("B", 2023, "Total"): (70, 10)}
+
+
+@pytest.mark.parametrize(
+    "name", ["BIO1 (Responses) - Form Responses 1", "BIO1(1-35)", "feedback_BIO1_2023-24"]
+)
+def test_what_a_tool_adds_to_a_file_name_is_not_part_of_the_course(shares, saved, name):
+    assert [key[:2] for key in shares(saved(GOOGLE, f"{name}.csv"))] == [("BIO1", 2023)]
+
+
+@pytest.mark.parametrize("header", ["Which year are you in?", "How many lectures did you miss?"])
+def test_a_question_about_the_student_is_no_rating(shares, header):
+    found = shares(forms(2023).assign(**{header: [1, 2] * 5}), answers="1..5")
+    assert [key[2] for key in found] == ["Q1", "Q2"]
+
+
+@pytest.mark.parametrize(
+    ("grades", "best"),
+    [([18, 30, 30, 30, 28], 30), ([*"AAAAD"], 4), (["02", "12", "12", "12", "10"], 12)],
+)
+def test_the_interval_of_a_grade_stays_on_its_scale(figures, grades, best):
+    exams = pd.DataFrame({"student": range(5), "course": "A", "year": 2023, "grade": grades})
+    assert figures(forms(2023), exams=exams).exams["avg_grade_high"].tolist() == [best]
+
+
+def test_a_low_course_is_compared_with_the_others_in_the_same_years(counted):
+    lines = {f"S{number}": [90, 90, 60] for number in range(5)} | {"LOW": [30, 30, 30]}
+    result = textclust.courses(counted(lines), answers="1..2", themes=False, stability=False)
+    reason = result.tables["flags"].query("kind == 'low'")["reason"].item()
+    # All courses stood at 80, 80 and 55.
+    assert "against 72% in all courses" in reason
