@@ -110,6 +110,7 @@ def test_templates_have_drop_downs_and_are_not_written_over(table, command):
     command("template", "--out", "blank")
     sheet = openpyxl.load_workbook("blank/evaluations.xlsx")["Data"]
     assert "list" in [rule.type for rule in sheet.data_validations.dataValidation]
+    assert "has no rows" in command("courses", "blank/evaluations.xlsx")[2]
     Path("blank/evaluations.xlsx").write_text("filled in")
     command("template", "--out", "blank")
     assert Path("blank/evaluations.xlsx").read_text() == "filled in"

@@ -68,7 +68,9 @@ def check(
     else:
         found = checking.check_as_any(files)
     if found.log.accounts:
-        print(f"Read for: textclust {found.options.analysis}")
+        print(f"Read as the main input of: textclust {found.options.analysis}")
+        if not (analysis or is_study):
+            print("--as chooses another analysis. Further files, such as exams, go in study.toml.")
         for file, entries in found.log.table().value.groupby("file", sort=False):
             print(f"\n{file}")
             for entry, rows, detail in entries.astype("str").fillna("").to_numpy()[:, 1:]:

@@ -82,6 +82,10 @@ class TableReader:
         for book in self._books(sources, option, rows):
             with _faults_of(option):
                 tables = [self._table(grid, option, words) for grid in book]
+                if tables[0] is None and _marks(book[0], words) > max(
+                    (_marks(table.grid, words) for table in tables if table), default=0
+                ):
+                    tables = []  # The data sheet is blank, and the others are its instructions.
                 found += self._likeliest([t for t in tables if t], words, book[0].file)
         self.log.accounts += [sheet.account for sheet in found]
         return found
@@ -192,6 +196,12 @@ def _faults_of(option: str | None) -> Iterator[None]:
         yield
     except InputError as error:
         raise InputError(*(Fault(f.message, f.option or option) for f in error.faults)) from error
+
+
+def _marks(grid: Grid, expect: set[str]) -> int:
+    """How many of the expected words the grid's header has."""
+    row = header_row(grid, expect)
+    return len(expect.intersection(map(folded, grid.cells.loc[row]))) if row else 0
 
 
 def _check_header(grid: Grid, row: int, names: list[str], body: pd.DataFrame) -> None:
