@@ -12,7 +12,7 @@ from textclust.text.spaces import centred
 from textclust.text.tokens import Tokens, has_chinese
 
 SIZE = 64
-WINDOW = 4
+WINDOW = 2
 TRAINING_WORDS = 2_000_000
 """Words seen over all epochs: a small corpus is read many times, a large one a few."""
 EPOCHS = (2, 15)

@@ -22,6 +22,8 @@ from textclust.scoring.grouping import Grouping, Known
 from textclust.scoring.sections import appended
 
 PROFILE_KEYWORDS = 12
+MANY_KEYWORDS = 1000
+"""Past this a refit is slow, so there are fewer of them."""
 
 
 def read(options: InterviewsOptions, reader: TableReader) -> Material:
@@ -88,6 +90,7 @@ def _assessed(
         guided=np.array([keyword in vocabulary.themes for keyword in keywords]),
         member_noun="keywords",
         group_noun="themes",
+        resamples=20 if len(keywords) <= MANY_KEYWORDS else 5,
     )
     hidden = {key: material.privacy.text(name) for key, name in options.names.items()}
     known = Known(*(_respelt(one, material, vocabulary) for one in (known.labels, known.profiles)))
