@@ -20,6 +20,8 @@ HEADERS = {
     "Nombre evento,Descripción,Origen,Dirección IP",
     "it": "Data/Ora,Nome completo dell'utente,Utente coinvolto,Contesto dell'evento,Componente,"
     "Evento,Descrizione,Origine,Indirizzo IP",
+    "pt": "Hora,Nome completo,Usuário afetado,Contexto do Evento,Componente,Nome do evento,"
+    "Descrição,Origem,endereço IP",
     "zh": "时间,用户全名,受影响的用户,事件情境,组件,事件名称,描述,来源,IP地址",
 }
 
@@ -63,7 +65,12 @@ def test_a_session_ends_only_after_more_than_the_idle_time(reading, seed, idle):
 
 @pytest.mark.parametrize(
     ("language", "encoding", "separator", "line_end"),
-    [("es", "cp1252", ";", "\r\n"), ("it", "utf-16", "\t", "\r"), ("zh", "gb18030", ",", "\n")],
+    [
+        ("pt", "utf-8", ",", "\n"),
+        ("es", "cp1252", ";", "\r\n"),
+        ("it", "utf-16", "\t", "\r"),
+        ("zh", "gb18030", ",", "\n"),
+    ],
 )
 def test_moodle_abroad(log, clean, reading, saved, language, encoding, separator, line_end):
     abroad = log.assign(Origin={"zh": "网页浏览器"}.get(language, "web"))
@@ -138,6 +145,47 @@ def test_ids_join_when_one_file_has_lost_its_zeros(log, clean, reading, saved):
     ids = log[USER].str[-3:]
     files = [saved(log.assign(**{USER: ids})[::2]), log.assign(**{USER: ids.astype(int)})[1::2]]
     assert reading(files)[0].to_numpy().tolist() == clean.to_numpy().tolist()
+
+
+def test_first_and_last_names_in_two_columns(log, clean, reading):
+    split = log.assign(Name=log[USER].str[:7], Surname=log[USER].str[8:]).drop(
+        columns=[USER, "Description"]
+    )
+    assert_frame_equal(reading(split)[0], clean)
+
+
+def test_a_login_is_a_user(log, clean, reading):
+    assert_frame_equal(reading(log.rename(columns={USER: "login"}))[0], clean)
+
+
+def test_letter_case_parts_codes_but_not_names(log, clean, reading):
+    typed = log.assign(**{USER: log[USER].mask(log.index % 3 == 0, log[USER].str.lower())})
+    assert_frame_equal(reading(typed)[0], clean)
+    assert len(reading(typed.assign(**{USER: typed[USER].str.replace(" ", "")}))[0]) > len(clean)
+
+
+def test_moodles_json_download(log, clean, reading, saved):
+    table = log.rename(columns=lambda name: name.lower().replace(" ", "")).to_json(orient="records")
+    assert_frame_equal(reading(saved(f"[{table}]", "log.json"))[0], clean)
+
+
+@pytest.mark.parametrize(
+    ("stray", "reason"),
+    [
+        ({USER: "Ann Lee as Student 001"}, "logged in as another user"),
+        ({"Time": "1970-01-01 01:00:00"}, "time cannot be read"),
+        ({"Time": "1900-01-01 00:00:00"}, "time cannot be read"),
+    ],
+)
+def test_rows_that_only_look_like_events(log, clean, reading, stray, reason):
+    features, (account,) = reading(pd.concat([log, log[:2].assign(**stray)], ignore_index=True))
+    assert_frame_equal(features, clean)
+    assert [n for why, (n, _) in account.left_out.items() if reason in why] == [2]
+
+
+def test_a_log_may_truly_start_in_1970(log, moments, clean, reading):
+    shifted = moments - (moments.min().normalize() - pd.Timestamp("1970-01-01"))
+    assert_frame_equal(reading(log.assign(Time=shifted))[0], clean)
 
 
 def test_an_accent_that_comes_late(log, reading, saved, monkeypatch):

@@ -1,5 +1,6 @@
 import itertools
 import json
+import re
 
 import numpy as np
 import pandas as pd
@@ -199,6 +200,31 @@ def test_tables_without_patterns_are_refused(table, message):
 )
 def test_plain_ids_are_kept(header, users, shown):
     assert list(shown_ids(pd.Index(users), [header])) == shown
+
+
+def test_logins_under_an_id_header_are_names():
+    logins = pd.Index(["jsmith", "alee", "jsmith2", "bkim", "cdiaz", "dwu"])
+    assert list(shown_ids(logins, ["User ID"])) == [f"U{n}" for n in range(1, 7)]
+
+
+@pytest.mark.parametrize("options", [{"user": "Description"}, {"event": "Event context"}])
+def test_names_do_not_come_in_by_the_side(log, tmp_path, options):
+    """Through unmatched profiles, a profile's values, an event's name or a file's."""
+    grades = pd.DataFrame({"name": [f"Student {n:03}" for n in range(1, 40)], "grade": range(39)})
+    file = tmp_path / "log.csv"
+    if "event" in options:
+        grades["tutor"] = ["Student 001", "Student 002", "Student 003"] * 13
+        file, options = tmp_path / "student_004.csv", {**options, "skip_users": "Student 001"}
+    log.assign(**{"Event context": "User: Student 001"}).to_csv(file, index=False)
+    textclust.usage(file, profiles=grades, out=tmp_path / "out", **options, **QUICK)
+    text = (tmp_path / "out" / "result.json").read_text("utf-8")
+    assert not re.search("(?i)student.0", text)
+    assert ("% Skipped user 1" in text) == ("event" in options)
+
+
+def test_a_log_without_events_says_so(log):
+    notes = textclust.usage(log.rename(columns={"Event name": "Handling"}), **QUICK).notes
+    assert "name it with --event" in " ".join(notes)
 
 
 def test_names_are_only_in_the_key(log, tmp_path):

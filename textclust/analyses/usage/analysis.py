@@ -18,7 +18,7 @@ from textclust.analyses.usage import report
 from textclust.analyses.usage.closest import closest
 from textclust.analyses.usage.feature_table import from_table
 from textclust.analyses.usage.features import Features, from_events
-from textclust.analyses.usage.identities import shown_ids
+from textclust.analyses.usage.identities import SOMEBODY, coded_profiles, hiding, shown_ids
 from textclust.analyses.usage.options import UsageOptions
 from textclust.analyses.usage.selection import expected_balance, select
 from textclust.analyses.usage.study import Study
@@ -55,16 +55,20 @@ def read(options: UsageOptions, reader: TableReader) -> Features:
         with started(options.engine, options.master) as engine:
             events = read_events(sources, engine, options.skip_users, reader)
             features = from_events(events, options, reader)
-    if options.skip_users and not options.show_names:
-        reader.log.redact = lambda text: "[a user]" if text in options.skip_users else text
+    if not options.show_names:
+        hidden = hiding([*features.table.index, *options.skip_users])
+        reader.log.redact = lambda text: SOMEBODY if text in options.skip_users else hidden(text)
     return _usable(features, options, reader.log.accounts[0].file)
 
 
 def analyse(features: Features, options: UsageOptions, known: Known) -> Result:
     study = _study(features, options)
+    if known.profiles is not None and not options.show_names:
+        coded = coded_profiles(known.profiles, study.table.index, study.ids, options.skip_users)
+        known = replace(known, profiles=coded)
     grouping = Grouping(
         ids=study.ids.tolist(),
-        keys=None if study.ids.equals(study.table.index) else study.table.index.tolist(),
+        keys=None if options.show_names else study.table.index.tolist(),
         labels=study.labels,
         names=report.names(study),
         profiles=report.profiles(study),

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from textclust.analyses.usage.identities import hiding
 from textclust.analyses.usage.options import Feature, UsageOptions
 from textclust.codes import matching
 from textclust.errors import InputError
@@ -26,12 +27,12 @@ _AUTHORING = re.compile(
 )
 _VIEWING = re.compile(r"view|vist[oa]|visualizz|查看|浏览", re.IGNORECASE)
 
-COUNTS = "SELECT person, kind, sum(n) AS n FROM events WHERE fault = 0 GROUP BY person, kind"
+COUNTS = "SELECT person, kind, sum(n) AS n FROM {events} WHERE fault = 0 GROUP BY person, kind"
 RECEIVED = """
-SELECT receiver AS person, sum(n) AS n FROM events
+SELECT receiver AS person, sum(n) AS n FROM {events}
 WHERE fault = 0 AND receiver >= 0 AND receiver <> person GROUP BY receiver
 """
-SCOPED = "FROM events JOIN scopes ON events.kind = scopes.kind WHERE fault = 0"
+SCOPED = "FROM {events} AS e JOIN scopes ON e.kind = scopes.kind WHERE fault = 0"
 DAYS = f"""
 SELECT scope, person, count(*) AS days, max(day) - min(day) AS span
 FROM (SELECT DISTINCT scope, person, day {SCOPED}) AS visits GROUP BY scope, person
@@ -72,9 +73,14 @@ class _Measure:
 def from_events(events: Events, options: UsageOptions, reader: TableReader) -> Features:
     announce("Working out each user's features")
     kinds = _named_kinds(events, options, reader)
-    counts = events.engine.fetch(COUNTS)
+    counts = events.fetch(COUNTS)
     kinds = kinds[kinds.index.isin(counts["kind"])]
     notes: list[str] = []
+    if not any("event" in its for its in events.columns):
+        notes.append(
+            "No column was recognised as saying what was done, so all events were counted "
+            "together. If the log has one, name it with --event."
+        )
     if options.define:
         measures = {
             name: _defined(name, its, kinds, events) for name, its in options.define.items()
@@ -85,7 +91,7 @@ def from_events(events: Events, options: UsageOptions, reader: TableReader) -> F
     roles = {name: measure.role for name, measure in measures.items()}
     if not options.define and any("receiver" in its for its in events.columns):
         name = _unused("Received from others", columns)
-        columns[name], roles[name] = events.engine.fetch(RECEIVED).set_index("person")["n"], USE
+        columns[name], roles[name] = events.fetch(RECEIVED).set_index("person")["n"], USE
     people = np.unique(counts["person"])
     table = pd.DataFrame(columns).reindex(people).fillna(0).astype(float).round(6)
     sessions = any(measure.what == "sessions" for measure in measures.values())
@@ -113,6 +119,8 @@ def _named_kinds(events: Events, options: UsageOptions, reader: TableReader) -> 
     kinds["full"] = both.where(kinds["component"] != "", kinds["event"])
     name = kinds["full"].where(vague, kinds["event"]).str.rstrip(".")
     name = name.str.replace(": Course module viewed", " viewed")
+    if not options.show_names:
+        name = name.map(hiding([*events.people, *options.skip_users]))
     return kinds.assign(name=kinds["given"].fillna(name) if "given" in kinds else name)
 
 
@@ -196,8 +204,8 @@ def _measured(
     if scopes:
         pairs = [(number, kind) for number, scope in enumerate(scopes) for kind in scope]
         events.engine.put("scopes", pd.DataFrame(pairs, columns=["scope", "kind"], dtype="int32"))
-        sessions = events.engine.fetch(SESSIONS.format(idle=60 * idle_minutes))
-        timing = events.engine.fetch(DAYS).merge(sessions)
+        sessions = events.fetch(SESSIONS, idle=60 * idle_minutes)
+        timing = events.fetch(DAYS).merge(sessions)
 
     def column(measure: _Measure) -> pd.Series:
         if measure.what in ("count", "kinds"):

@@ -10,23 +10,32 @@ from textclust.readers.sheet import Sheet
 from textclust.wording import quoted
 
 # The likeliest name first, in any spelling. Moodle's come in English, Spanish, Italian, Chinese,
-# German and French.
+# German, French, Portuguese and Dutch.
 USER = (
     "user id|student id|id student|learner id|uid|user full name|nombre completo del usuario"
     "|nome completo dell'utente|nome completo utente|用户全名|用戶全名|vollständiger name"
     "|nom complet de l'utilisateur|user|user name|student|learner|actor|sender|author|teacher"
     "|teacher id|participant|person|usuario|utente|studente|用户|用户id|用户名|学号|full name"
-    "|nombre completo|nome completo|姓名|email|email address|name"
+    "|student name|nombre completo|nome completo|volledige naam|volledige naam gebruiker|usuário"
+    "|姓名|email|email address|user email|student email|name"
 )
-DESCRIPTION = "description|descripción|descrizione|描述|说明|說明|beschreibung"
+_GIVEN_NAME = "first name|given name|forename|name|nombre|nome|vorname|prénom|voornaam"
+_SURNAME = (
+    "last name|surname|family name|apellidos|apellido|apellido(s)|cognome|nachname|nom|sobrenome"
+    "|achternaam"
+)
+DESCRIPTION = (
+    "description|descripción|descrizione|描述|说明|說明|beschreibung|descrição|beschrijving"
+)
 _TIME = (
     "timestamp|time|date time|time created|created at|event time|hora|data/ora|ora|时间|時間|zeit"
-    "|heure|fecha y hora|data e ora|when|ts|date|day|fecha|data|日期|datum"
+    "|heure|tijd|fecha y hora|data e ora|when|ts|date|day|fecha|data|日期|datum"
 )
 _DATE = "date|day|fecha|data|日期|datum"
 _EVENT = (
     "event name|nombre evento|nombre del evento|evento|nome evento|nome dell'evento|事件名称"
-    "|事件名稱|活动名称|ereignisname|nom de l'événement|event|event type|action|verb|activity type"
+    "|事件名稱|活动名称|ereignisname|nom de l'événement|nome do evento|gebeurtenisnaam"
+    "|event|event type|action|verb|activity type"
     "|activity|acción|azione|事件|行为|操作|type|kind|category|parent category|id site|resource"
     "|page"
 )
@@ -40,7 +49,7 @@ DESCRIBED_USER = r"(?i)(?:user|usuario|utente) (?:with|con) (?:the )?id \W?([1-9
 """How Moodle's descriptions name the user, for exports whose names have been removed."""
 NOBODY = frozenset({"", "-", "–", "—", "n/a", "null", "nan", "#n/a"})
 SKIPPED = "a user who was to be skipped"
-ROLES = dict.fromkeys(["who", "day", "moment", "component", "event", "receiver"], "") | {
+ROLES = dict.fromkeys(["who", "surname", "day", "moment", "component", "event", "receiver"], "") | {
     "amount": "1"
 }
 """What a log's columns may be, and the text that stands in for a column that it lacks."""
@@ -62,9 +71,10 @@ def recognise(sheet: Sheet, chosen: Chosen) -> dict[str, str]:
     times = _TIME.split("|")
     dated = [name for name in times if (c := sheet.match([name])) and not _most(sheet, c, _SMALL)]
     moment = sheet.find(dated or times, chosen=chosen.time, option="time", required=True)
-    who = _user(sheet, chosen.user)
+    who, surname = _user(sheet, chosen.user)
     found = {
         "who": who,
+        "surname": surname,
         "moment": moment,
         "event": sheet.find(_EVENT.split("|"), chosen=chosen.event, option="event"),
         "amount": sheet.find(_COUNT.split("|"), chosen=chosen.count, option="count"),
@@ -96,15 +106,20 @@ def skipped_users(named: Sequence[str], users: Iterable[str]) -> list[str]:
     return list(found.values())
 
 
-def _user(sheet: Sheet, chosen: str | None) -> str | None:
-    named, description = sheet.match(USER.split("|")), sheet.match(DESCRIPTION.split("|"))
+def _user(sheet: Sheet, chosen: str | None) -> tuple[str | None, str | None]:
+    """The user's column and, if that has only given names, the column of surnames."""
+    aliases = [*USER.split("|"), "login"]
+    named, description = sheet.match(aliases), sheet.match(DESCRIPTION.split("|"))
     if description and not chosen and is_described(sheet, description):
         names = set(sheet.distinct(named)) - NOBODY if named else set()
         ids = set(sheet.cells[description].str.extract(DESCRIBED_USER)[0].dropna())
         # One name, such as "Anonymous", may stand for everybody.
         if not names or len(names) == 1 < len(ids):
-            return sheet.find([description], option="user")
-    return sheet.find(USER.split("|"), chosen=chosen, option="user", required=True)
+            return sheet.find([description], option="user"), None
+    given, surname = sheet.match(_GIVEN_NAME.split("|")), sheet.match(_SURNAME.split("|"))
+    if given and surname and (sheet.match([chosen]) if chosen else named or given) == given:
+        return sheet.find([given], option="user"), sheet.find([surname], role="user")
+    return sheet.find(aliases, chosen=chosen, option="user", required=True), None
 
 
 def _most(sheet: Sheet, column: str, pattern: str) -> bool:

@@ -1,5 +1,6 @@
 """From the rows of the logs to a table of events in whole numbers, with every row accounted for."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
@@ -19,6 +20,7 @@ from textclust.readers.logs.columns import (
     skipped_users,
 )
 from textclust.readers.logs.engines import Engine
+from textclust.readers.logs.overlaps import REPEATED, without_repeats
 from textclust.readers.logs.sources import Source, Streamed
 from textclust.readers.logs.times import read_hours
 from textclust.readers.tables import TableReader
@@ -67,6 +69,8 @@ JOIN amounts AS a ON e.amount = a.amount
 JOIN people AS u ON e.who = u.who
 LEFT JOIN people AS r ON e.receiver = r.who
 """
+_VERB = r"^https?://(?:\S*verbs?[/#]|activitystrea\.ms/(?:\S*/)?)(\S+)$"
+_AS = " (?:as|como|come|als|comme|en tant que) "
 FAULTS = {
     2: "empty row",
     3: "no user: the system's own event, or a blank",
@@ -74,22 +78,24 @@ FAULTS = {
     5: "the time cannot be read",
     6: "the count is not a number from 0 up",
     7: "the count is 0",
+    8: "done by someone who was logged in as another user",
+    REPEATED: "also in another file, which overlaps this one",
 }
 FIRST_FAULTS = f"""
 SELECT source, fault, line FROM (
     SELECT source, fault, line,
         row_number() OVER (PARTITION BY source, fault ORDER BY line) AS place
-    FROM events WHERE fault > 0 AND line IS NOT NULL
+    FROM {{events}} WHERE fault > 0 AND line IS NOT NULL
 ) AS ranked WHERE place <= {PLACES_SHOWN}
 """
 
 
 @dataclass(frozen=True)
 class Events:
-    """The engine's table `events` has `person`, `kind`, `n`, `second`, `day` and `receiver`.
-    Only rows with a `fault` of 0 count."""
-
     engine: Engine
+    table: str
+    """The engine's table of `person`, `kind`, `n`, `second`, `day` and `receiver`.
+    Only rows with a `fault` of 0 count."""
     people: pd.Index
     """What the log calls each `person`."""
     kinds: pd.DataFrame
@@ -97,6 +103,10 @@ class Events:
     has_clock: bool
     columns: Sequence[Mapping[str, str]]
     """For each source, its column for each role."""
+
+    def fetch(self, query: str, **numbers: int) -> pd.DataFrame:
+        """The result of a query in which `{events}` stands for the table."""
+        return self.engine.fetch(query.format(events=self.table, **numbers))
 
 
 def read_events(
@@ -120,24 +130,24 @@ def read_events(
     for name, frame in lookups.items():
         engine.put(name, frame)
     engine.store("events", EVENTS.format(entries=entries))
-    _account(sources, engine, reader)
     clock = engine.fetch("SELECT count(*) AS n FROM moments WHERE seconds > 0")["n"].item()
-    return Events(
-        engine,
-        names,
-        labels,
-        has_clock=bool(clock) or (hours["start"] % 86_400).nunique() > 2,
-        columns=[source.columns for source in sources],
-    )
+    has_clock = bool(clock) or (hours["start"] % 86_400).nunique() > 2
+    table = without_repeats(engine, has_clock) if len(sources) > 1 else "events"
+    _account(sources, engine, table, reader)
+    return Events(engine, table, names, labels, has_clock, [source.columns for source in sources])
 
 
 def _entries(sources: Sequence[Source], roles: Sequence[str]) -> str:
     """Some logs have the user inside a description, or the day in a column of its own."""
     texts = {role: role if role in roles else f"'{absent}'" for role, absent in ROLES.items()}
+    if "surname" in roles:
+        texts["who"] = "trim(who || ' ' || surname)"
     described = [str(at) for at, s in enumerate(sources) if is_described(s.sheet, s.columns["who"])]
     if described:
         found = f"regexp_extract(who, '{DESCRIBED_USER}', 1)"
-        texts["who"] = f"CASE WHEN source IN ({', '.join(described)}) THEN {found} ELSE who END"
+        texts["who"] = (
+            f"CASE WHEN source IN ({', '.join(described)}) THEN {found} ELSE {texts['who']} END"
+        )
     if "day" in roles:
         texts["moment"] = "trim(day || ' ' || moment)"
     columns = ", ".join(f"{text} AS {role}" for role, text in texts.items())
@@ -150,11 +160,26 @@ def _tidy(texts: pd.Series) -> pd.Series:
 
 def _people(seen: pd.DataFrame, skipped: Sequence[str]) -> tuple[pd.DataFrame, pd.Index]:
     names = _tidy(seen["who"]).str.normalize("NFC").str.removeprefix("mailto:")
+    names = _in_one_case(names)
     names = names.replace(_same_across_files(names, seen["source"]))
     fault = 3 * names.str.lower().isin(NOBODY) + 4 * names.isin(skipped_users(skipped, names))
+    fault = fault.clip(upper=4).mask((fault == 0) & _logged_in_as_another(names), 8)
     person, distinct = pd.factorize(names.where(fault == 0), sort=True)
-    people = seen[["who"]].assign(person=person.astype("int32"), fault=fault.clip(upper=4))
+    people = seen[["who"]].assign(person=person.astype("int32"), fault=fault)
     return people.drop_duplicates("who"), distinct
+
+
+def _in_one_case(names: pd.Series) -> pd.Series:
+    """Letter case may tell two codes apart, but not two full names or e-mail addresses."""
+    worded = names[names.str.contains("[ @]")].sort_values()
+    return worded.groupby(worded.str.lower()).transform("first").reindex(names.index).fillna(names)
+
+
+def _logged_in_as_another(names: pd.Series) -> pd.Series:
+    """Moodle writes `Ann Lee as Bo Kim` for what staff do in a student's place."""
+    joined = names[names.str.contains(_AS)]
+    known = set(names)
+    return names.isin([name for name in joined if known & set(re.split(_AS, name))])
 
 
 def _same_across_files(names: pd.Series, sources: pd.Series) -> Mapping[str, str]:
@@ -172,7 +197,7 @@ def _same_across_files(names: pd.Series, sources: pd.Series) -> Mapping[str, str
 def _kinds(seen: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:
     """An xAPI verb is an address that ends in its name. A kind has its commonest spelling."""
     tidy = seen[["component", "event"]].apply(_tidy)
-    tidy["event"] = tidy["event"].str.replace(r"^https?://\S*verbs?[/#](\S+)$", r"\1", regex=True)
+    tidy["event"] = tidy["event"].str.replace(_VERB, r"\1", regex=True)
     plain = tidy.apply(lambda texts: texts.str.normalize("NFKC").str.casefold().str.rstrip("."))
     kind = plain.groupby(["component", "event"]).ngroup().astype("int32")
     spellings = tidy.assign(kind=kind, n=seen["n"]).sort_values(["n", "component", "event"])
@@ -194,9 +219,11 @@ def _amounts(seen: pd.DataFrame, decimal: str | None) -> pd.DataFrame:
     return seen.assign(n=n, fault=6 * (n < 0) + 7 * (n == 0))
 
 
-def _account(sources: Sequence[Source], engine: Engine, reader: TableReader) -> None:
-    counts = engine.fetch("SELECT source, fault, count(*) AS n FROM events GROUP BY source, fault")
-    first = engine.fetch(FIRST_FAULTS).sort_values("line")
+def _account(sources: Sequence[Source], engine: Engine, table: str, reader: TableReader) -> None:
+    counts = engine.fetch(
+        f"SELECT source, fault, count(*) AS n FROM {table} GROUP BY source, fault"
+    )
+    first = engine.fetch(FIRST_FAULTS.format(events=table)).sort_values("line")
     for number, source in enumerate(sources):
         account = source.sheet.account
         its = counts[counts["source"] == number].set_index("fault")["n"].sort_index()
@@ -206,7 +233,7 @@ def _account(sources: Sequence[Source], engine: Engine, reader: TableReader) -> 
             lines = first["line"][(first["source"] == number) & (first["fault"] == fault)]
             reason = FAULTS.get(fault, source.malformed)
             account.leave_out(int(n), reason, (f"row {line}" for line in lines))
-        if its.get(5, 0) > its.get(0, 0):
+        if its.get(5, 0) > its.get(0, 0) + its.get(REPEATED, 0):
             example = next(iter(source.sheet.distinct(source.columns["moment"])), "")
             reader.log.fault(
                 f"{source.sheet.title}: most of column '{source.columns['moment']}' cannot be read"

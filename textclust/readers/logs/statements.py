@@ -77,7 +77,9 @@ def lines(path: Path) -> Iterator[str]:
         with damaged(path, ValueError, RecursionError):
             whole = json.loads(read_text(path))
         records = whole.get("statements", [whole]) if isinstance(whole, dict) else whole
-        yield from map(json.dumps, records if isinstance(records, list) else [])
+        for record in records if isinstance(records, list) else []:
+            # Moodle's download is a list of tables.
+            yield from map(json.dumps, record if isinstance(record, list) else [record])
         return
     with damaged(path, *DAMAGE), opened(path) as file:
         encoding = json.detect_encoding(file.read(4))

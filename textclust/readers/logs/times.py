@@ -13,6 +13,16 @@ from textclust.readers.tables import TableReader
 DAY = 86_400
 _DAY_NUMBER = r"-?\d{1,4}(\.\d+)?"
 _EPOCH = date(1970, 1, 1)
+_NO_DATES = (
+    "0001-01-01",
+    "1899-12-30",
+    "1899-12-31",
+    "1900-01-01",
+    "1969-12-31",
+    "1970-01-01",
+    "9999-12-31",
+)
+"""What databases and spreadsheets write for a missing time."""
 _LEAP_DAY = (date(dates.YEARLESS, 2, 29) - _EPOCH).days
 
 
@@ -62,7 +72,13 @@ def _days(texts: list[str], overall: str | None, title: str, reader: TableReader
     if shown and shown != order:
         message = f"{title} has dates that can only be {shown}, but --dates says {order}."
         raise InputError(message, option="dates")
-    return pd.Series(days, dtype=float)
+    return _without_stand_ins(pd.Series(days, dtype=float))
+
+
+def _without_stand_ins(days: pd.Series) -> pd.Series:
+    """They are real if the log goes on from there, as when its times were shifted to start at 0."""
+    stand_in = days.isin([(date.fromisoformat(text) - _EPOCH).days for text in _NO_DATES])
+    return days[~stand_in | days.between(days[~stand_in].min() - 365, days[~stand_in].max())]
 
 
 def _lacks_year(text: str) -> bool:
