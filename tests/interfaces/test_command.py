@@ -12,6 +12,7 @@ import pytest
 
 import textclust
 from textclust.analyses import ANALYSES
+from textclust.study.examples import copy_example
 
 
 def members(folder):
@@ -160,3 +161,13 @@ def test_saving_a_loaded_result_in_place_loses_nothing(table):
     before = sorted(Path("out").rglob("*"))
     textclust.save(textclust.load("out"), "out")
     assert sorted(Path("out").rglob("*")) == before
+
+
+def test_listed_names_stay_out_of_the_study_file(table):
+    folder = copy_example("interviews", Path("example")).parent / "transcripts"
+    first = min(folder.iterdir())
+    first.rename(folder / f"Person Zyx{first.suffix}")
+    listed = pd.DataFrame({"name": ["Zyx"], "pseudonym": ["A"]})
+    files = sorted(folder.iterdir())
+    textclust.interviews(files, pseudonyms=listed, names={"1": "On Zyx"}, model="none", out="out")
+    assert "Zyx" not in Path("out/study.toml").read_text(encoding="utf-8")

@@ -1,6 +1,7 @@
 """What every run does: read, analyse, and record how."""
 
 import platform
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from importlib import import_module, metadata
@@ -49,6 +50,8 @@ def analyse(options: Options) -> Result:
     versions = _versions()
     software = listed((f"{name} {number}" for name, number in versions.items()), most=20)
     study = options.model_dump(exclude_unset=True, exclude={"out"}) | {"seed": options.seed}
+    # Listed names must be in no output. Other redactions would change what the study does.
+    rename = log.redact if study.get("pseudonyms") is not None else str
     return replace(
         result,
         tables=Named([*result.tables.entries.values(), log.table()]),
@@ -63,7 +66,7 @@ def analyse(options: Options) -> Result:
                 for file, digest in log.hashes.items()
             ],
         },
-        study={name: _anchored(value) for name, value in study.items()},
+        study={name: _repeatable(value, rename) for name, value in study.items()},
     )
 
 
@@ -96,7 +99,15 @@ def _described(value: Any, log: ImportLog) -> Any:
     return f"a {type(value).__name__}"
 
 
-def _anchored(value: Any) -> Any:
-    if isinstance(value, list | tuple):
-        return [_anchored(item) for item in value]
-    return value.resolve() if isinstance(value, Path) else value
+def _repeatable(value: Any, rename: Callable[[str], str]) -> Any:
+    """Options for `study.toml`, with paths that hold from any working folder."""
+    match value:
+        case Path():
+            return value.resolve().parent / rename(value.resolve().name)
+        case str():
+            return rename(value)
+        case dict():
+            return {key: _repeatable(item, rename) for key, item in value.items()}
+        case list() | tuple():
+            return [_repeatable(item, rename) for item in value]
+    return value
