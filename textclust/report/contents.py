@@ -84,7 +84,7 @@ def other_tables(result: Result) -> Iterator[Table]:
             "members",
             result.member_noun.capitalize(),
             result.members.dropna(axis=1, how="all"),
-            "Confidence runs from 0, between two groups, to 1.",
+            "Confidence runs from 0 to 1: the higher, the more clearly it belongs to its group.",
             labels={"name": "Group name", "reason": "Why in no group"},
         )
     if result.scores:
