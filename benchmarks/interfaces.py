@@ -12,6 +12,7 @@ import httpx
 
 import textclust
 from benchmarks.harness import TEXTCLUST, process, show, timed
+from benchmarks.simulated import classrooms, competency
 from textclust.study.examples import copy_example, with_examples
 
 
@@ -26,6 +27,19 @@ def through_page(client: httpx.Client, analysis: str) -> float:
     seconds = timed(run)
     time.sleep(2)
     return seconds
+
+
+def ten_times(folder: Path) -> None:
+    """The other analyses have their large inputs in their own benchmarks."""
+    sessions = classrooms.observations(courses=1250, seed=7)[0]
+    lessons = competency.sheets(teachers=500, seed=7)[0]
+    for name, table, size in (
+        ("classrooms", sessions, "2,500 sessions of 25 intervals"),
+        ("competency", lessons, "500 teachers of 40 intervals"),
+    ):
+        table.to_csv(folder / f"{name}.csv", index=False)
+        run = process([*TEXTCLUST, name, folder / f"{name}.csv", "--out", folder / f"{name}-large"])
+        show(f"`{name}`, {size}: command", f"{run.seconds:.1f} s, {run.megabytes:,.0f} MB")
 
 
 def main() -> None:
@@ -50,3 +64,4 @@ def main() -> None:
                 )
         finally:
             server.terminate()
+        ten_times(Path(folder))

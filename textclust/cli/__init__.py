@@ -52,4 +52,6 @@ def main(arguments: Sequence[str] | None = None) -> None:
 
 def _stop(message: str, status: int) -> None:
     print(f"textclust: {message}", file=sys.stderr)
+    # A half-written workbook would complain again as it is thrown away.
+    sys.unraisablehook = lambda _: None
     sys.exit(status)

@@ -1,7 +1,11 @@
 """All the files of a report."""
 
+import tempfile
 from collections.abc import Container
 
+from lxml.etree import SerialisationError
+
+from textclust.errors import InputError
 from textclust.progress import announce, track
 from textclust.report import figures, html, json
 from textclust.report.excel import workbook_of, workbook_with
@@ -13,6 +17,16 @@ ALWAYS = ("report.xlsx", "report.html", "result.json")
 
 def files_of(result: Result, figure_format: str | None = None) -> dict[str, bytes]:
     """The content of each file, by its path in the report's folder."""
+    try:
+        return _files_of(result, figure_format)
+    except SerialisationError as error:  # openpyxl writes each sheet to a temporary file first.
+        raise InputError(
+            f"The workbook could not be written in {tempfile.gettempdir()} ({error}). Is that"
+            " disk full? Any earlier report is as it was."
+        ) from error
+
+
+def _files_of(result: Result, figure_format: str | None) -> dict[str, bytes]:
     announce("Writing the report")
     contents = workbook_of(result), html.page_of(result).encode(), json.text_of(result).encode()
     files = dict(zip(ALWAYS, contents, strict=True))

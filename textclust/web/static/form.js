@@ -155,7 +155,9 @@ for (const [option, field] of fields) {
   field.ondragleave = () => field.classList.remove("over");
   field.ondrop = (event) => {
     field.classList.remove("over");
-    upload(option, [...event.dataTransfer.files]);
+    const isFolder = [...event.dataTransfer.items].some((item) => item.webkitGetAsEntry()?.isDirectory);
+    if (isFolder) fail([{ option, message: "Open the folder, select its files, and drop those here." }]);
+    else upload(option, [...event.dataTransfer.files]);
   };
 }
 // A file dropped beside its field would otherwise replace the page.

@@ -26,6 +26,7 @@ function sheetDetails(sheet, position) {
 
 export function showPreview(sheets, notes) {
   const note = (text) => element("p", { className: "note" }, text);
+  sheets.sort((a, b) => (b.option === "files") - (a.option === "files"));
   const more = sheets.length - SHEETS_SHOWN;
   document.getElementById("preview").replaceChildren(
     ...sheets.slice(0, SHEETS_SHOWN).map(sheetDetails),
