@@ -3,7 +3,12 @@ import pandas as pd
 import pytest
 
 from benchmarks.simulated.competency import KINDS, calls, cohort, counts
-from textclust.algorithms.bayes.fitting import fit_by_em, fit_by_ranking, ranked_states
+from textclust.algorithms.bayes.fitting import (
+    fit_by_em,
+    fit_by_ranking,
+    likely_states,
+    ranked_states,
+)
 from textclust.analyses.competency.paper import NETWORK
 
 FIFTHS = np.array([0.2, 0.6, 0.2])
@@ -49,3 +54,10 @@ def test_sure_calls_are_mostly_right_and_accuracy_matches_the_ranking():
     assert found["sure"].mean() > 0.2
     assert found["right"][found["sure"]].mean() >= 0.85
     assert found["right"].mean() >= found["ranking"].mean()
+
+
+def test_a_sample_may_miss_the_top_level_altogether():
+    states = likely_states(np.arange(23.0), FIFTHS)
+    assert states[-1, 0] == pytest.approx(1 - 0.8**23)
+    assert states.mean(axis=0) == pytest.approx(FIFTHS)
+    assert likely_states(np.ones(4), FIFTHS) == pytest.approx(np.tile(FIFTHS, (4, 1)))

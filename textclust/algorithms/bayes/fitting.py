@@ -3,10 +3,11 @@
 The first state of a node is its best, except in the nodes named in `upwards`, where the last is.
 """
 
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
 from functools import reduce
 
 import numpy as np
+from scipy.special import betainc
 
 from textclust.algorithms.bayes.inference import Inference
 from textclust.algorithms.bayes.network import Network
@@ -28,6 +29,8 @@ RATED_DISCOUNT = 0.2
 MOST_ROUNDS = 60
 TOLERANCE = 1e-3
 
+Cut = Callable[[np.ndarray, np.ndarray], np.ndarray]
+
 
 def ranked_states(scores: np.ndarray, proportions: np.ndarray) -> np.ndarray:
     """Cuts the cases, highest score first, in these proportions: a row per case.
@@ -41,8 +44,19 @@ def ranked_states(scores: np.ndarray, proportions: np.ndarray) -> np.ndarray:
     return (places / sizes[:, None])[tie]
 
 
+def likely_states(scores: np.ndarray, proportions: np.ndarray) -> np.ndarray:
+    """Like `ranked_states`, where the proportions hold for all cases and these are a sample.
+
+    The share of all cases that stand above the r-th of n is then Beta(r, n + 1 - r).
+    """
+    _, tie, sizes = np.unique(-scores.round(9), return_inverse=True, return_counts=True)
+    ranks, cuts = np.arange(1, len(scores) + 1)[:, None], np.r_[0, proportions.cumsum()].clip(0, 1)
+    by_rank = np.diff(betainc(ranks, ranks[::-1], cuts), axis=1).clip(0)
+    return (np.add.reduceat(by_rank, sizes.cumsum() - sizes) / sizes[:, None])[tie]
+
+
 def ranked_nodes(
-    network: Network, counts: Counts, upwards: Collection[str] = ()
+    network: Network, counts: Counts, upwards: Collection[str] = (), cut: Cut = ranked_states
 ) -> dict[str, np.ndarray]:
     """Each case's shares of each node's states: as observed, or by rank on the nodes below."""
     cases = len(next(iter(counts.values())))
@@ -52,7 +66,7 @@ def ranked_nodes(
     for name in network.keys() - counts.keys():
         skills = [skill for skill in network.below(name) if skill in counts]
         score = sum((states[s][:, -1 if s in upwards else 0] for s in skills), np.zeros(cases))
-        states[name] = ranked_states(-score if name in upwards else score, implied[name][0])
+        states[name] = cut(-score if name in upwards else score, implied[name][0])
     return states
 
 
@@ -67,7 +81,8 @@ def fit_by_ranking(
         if any(node.spread for node in network.values()):
             return network
         return with_spreads(network, counts, likeliest_variation(network, counts))
-    fitted, kinds = _start(network, counts, top, upwards)
+    fitted, _ = _start(network, counts, top, upwards)
+    _, kinds = _start(network, counts, top, upwards, likely_states)
     return _finished(fitted, counts, kinds)
 
 
@@ -97,9 +112,10 @@ def fit_by_em(network: Network, counts: Counts, top: str, upwards: Collection[st
 
 
 def _start(
-    network: Network, counts: Counts, top: str, upwards: Collection[str]
+    network: Network, counts: Counts, top: str, upwards: Collection[str], cut: Cut = ranked_states
 ) -> tuple[Network, Kinds]:
-    states = ranked_nodes(network, {name: counts[name] for name in counts if name != top}, upwards)
+    skills = {name: counts[name] for name in counts if name != top}
+    states = ranked_nodes(network, skills, upwards, cut)
     if top in counts:
         known = counts[top].any(axis=1, keepdims=True)
         # The ranking must not fill a level that the known cases show to be empty.

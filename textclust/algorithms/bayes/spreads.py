@@ -52,8 +52,8 @@ class Variation:
         return totals * (1 + self.concentration) / (totals + self.concentration)
 
     def widened(self, cases: int) -> "Variation":
-        """Allows for means that were fitted on the very cases that they judge."""
-        variance = 1 / self.concentration + SHARED_VARIANCE * self.pull + 1 / cases
+        """Allows for the error of the fitted means, each of which rests on about half the cases."""
+        variance = 1 / self.concentration + SHARED_VARIANCE * self.pull + 2 / cases
         return Variation(1 / variance, self.pull)
 
 

@@ -34,8 +34,8 @@ def notes(fit: Fit) -> list[str]:
         found.append(f"Never coded, and so without effect on the levels: {quoted(never)}.")
     if not fit.unchanged and fit.seen.sum() < SMALL_COHORT:
         found.append(
-            f"A network fitted to {counted(int(fit.seen.sum()), 'teacher')} is rough, and its "
-            f"probabilities are somewhat too sure. It takes {SMALL_COHORT} or more."
+            f"A network fitted to {counted(int(fit.seen.sum()), 'teacher')} is rough. Its "
+            "probabilities allow for that only in part, and may still be too sure."
         )
     if fit.ratings is not None and not (rated := fit.ratings.any(axis=0)).all():
         levels = quoted(
