@@ -276,3 +276,8 @@ def test_real_sheets_give_the_percentages_worked_out_by_hand(reference):
     held = np.flatnonzero(cells.any())
     expected = 100 * cells.loc["Lec"].sum() / (held[-1] - held[0] + 1)
     assert members(folder).codes.at["dec10", "Instructor.Lec"] == pytest.approx(expected)
+
+
+def test_rows_of_shares_among_percentages_are_read_as_percentages():
+    mixed = PERCENT.div([100, 1, 100, 1], axis=0)
+    pd.testing.assert_frame_equal(members(mixed).codes, members(PERCENT).codes)

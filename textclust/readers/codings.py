@@ -6,8 +6,9 @@ A skill has either one column that holds a state, or a column per state that hol
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
+from difflib import get_close_matches
 from functools import partial
-from itertools import pairwise
+from itertools import pairwise, product
 
 import numpy as np
 import pandas as pd
@@ -70,9 +71,16 @@ def read_codings(
     keys = [_keys(sheet, found, name, teacher, interval) for found, sheet, name in parts]
     reader.log.raise_faults()
     findings = [found.loc[its.index] for (found, _, _), its in zip(parts, keys, strict=True)]
-    return _by_interval(
-        pd.concat(keys, ignore_index=True), pd.concat(findings).fillna(0), words.network
-    )
+    rows = pd.concat(keys, ignore_index=True)
+    rows["teacher"], rows["coder"] = _one_spelling(rows["teacher"]), _one_spelling(rows["coder"])
+    return _by_interval(rows, pd.concat(findings).fillna(0), words.network)
+
+
+def _one_spelling(names: pd.Series) -> pd.Series:
+    """Names that differ only in letter case are one person's, and take the commonest spelling."""
+    uses = names.astype("str").value_counts().sort_index().sort_values(kind="stable")
+    usual = {name.casefold(): name for name in uses.index}
+    return names.astype("str").map({name: usual[name.casefold()] for name in uses.index})
 
 
 def _headed(grid: Grid, words: Vocabulary) -> Grid | None:
@@ -113,6 +121,7 @@ def _skills_in(cells: Iterable[str], words: Vocabulary) -> int:
 def _findings(sheet: Sheet, words: Vocabulary) -> pd.DataFrame:
     """A column for each (node, state's position) that the sheet codes."""
     found: dict[tuple[str, int], np.ndarray] = {}
+    unread = []
     for column in sheet.cells:
         header = re.sub(r" \(column [A-Z]+\)$", "", column)
         if node := words.node(header):
@@ -128,11 +137,13 @@ def _findings(sheet: Sheet, words: Vocabulary) -> pd.DataFrame:
             sheet.recognised("marks or counts under each state")
             new = {mark: sheet.convert(column, observations.marks).to_numpy(float)}
         else:
+            unread.append(column)
             continue
         sheet.use(column, "skill")
         if found.keys() & new.keys():
             sheet.log.fault(f"{sheet.title}: column '{column}' repeats another column.", "files")
         found |= new
+    _check_unread(sheet, unread, words, {node for node, _ in found})
     for node in dict.fromkeys(node for node, _ in found):
         states = words.network[node].states
         if missing := [state for at, state in enumerate(states) if (node, at) not in found]:
@@ -141,7 +152,42 @@ def _findings(sheet: Sheet, words: Vocabulary) -> pd.DataFrame:
                 f"'{node} {missing[0]}', even if it stays empty.",
                 "states",
             )
-    return pd.DataFrame(found, sheet.cells.index, dtype=float)
+    table = pd.DataFrame(found, sheet.cells.index, dtype=float)
+    _check_counts(sheet, table)
+    return table
+
+
+def _check_counts(sheet: Sheet, found: pd.DataFrame) -> None:
+    """Percentages would pass for a hundred findings of every skill."""
+    totals = found.T.groupby(lambda column: column[0]).sum().to_numpy()
+    totals = totals[totals > 0]
+    if (
+        found.shape[1] > 2
+        and len(totals) > 3
+        and (abs(totals - 100) <= 2).all()
+        and not (sheet.match(observations.INTERVALS))
+    ):
+        sheet.log.fault(
+            f"{sheet.title}: each skill's states add up to 100, so these look like percentages. "
+            "Give how many times each was seen or, if these are counts, add a column 'Intervals'.",
+            "files",
+        )
+
+
+def _check_unread(sheet: Sheet, columns: list[str], words: Vocabulary, coded: set[str]) -> None:
+    """A column that is named much like a skill that the sheet lacks, and holds its states."""
+    for node, column in product(sorted(set(words.network.leaves()) - coded), columns):
+        name, header = folded(node), folded(column)
+        if name in header or get_close_matches(header, [name], cutoff=0.75):
+            held = {
+                folded(text) for text in sheet.distinct(column) if text.casefold() not in _NOT_SEEN
+            }
+            if held and held <= set(map(folded, words.network[node].states)):
+                sheet.log.fault(
+                    f"{sheet.title}: column '{column}' holds states of '{node}'. If it is that "
+                    f"skill, rename it '{node}'. If not, remove it or give your own --network.",
+                    "files",
+                )
 
 
 def _states_in(words: Vocabulary, node: str, text: str) -> frozenset[int]:

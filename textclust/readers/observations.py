@@ -30,6 +30,7 @@ TIME += (
     "seconds",
     "时间",
 )
+INTERVALS = ("intervals", "n intervals", "number of intervals", "total intervals")
 OBSERVER = ("observer", "coder", "rater", "observer name", "observer id", "observed by", "观察者")
 
 _TICKS = {*"xy×✓✔☑☒✅√•●*/\\|+v", "yes", "true", "checked", "是"}

@@ -10,8 +10,7 @@ from textclust.analyses.classrooms.members import Members
 from textclust.analyses.classrooms.styles import label
 from textclust.codes import folded
 from textclust.readers.copus.records import DATE, SESSION, TAUGHT, named
-from textclust.readers.copus.values import INTERVALS
-from textclust.readers.observations import OBSERVER, TIME
+from textclust.readers.observations import INTERVALS, OBSERVER, TIME
 from textclust.result import Table
 from textclust.scoring.variables import LEVEL
 

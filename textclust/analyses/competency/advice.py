@@ -5,7 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from textclust.algorithms.bayes.repeated import CountInference, Counts
-from textclust.analyses.competency.scale import Scale, runs_upwards
+from textclust.analyses.competency.scale import Scale
+from textclust.readers.networks.vocabulary import best_state
 
 LEAST_GAIN = 1e-9
 
@@ -15,10 +16,6 @@ class NextSteps:
     skills: list[str | None]
     gains: np.ndarray
     """In points of the expected level. NaN where no skill would help."""
-
-
-def best_state(states: tuple[str, ...]) -> int:
-    return len(states) - 1 if runs_upwards(states) else 0
 
 
 def next_steps(model: CountInference, counts: Counts, scale: Scale) -> NextSteps:

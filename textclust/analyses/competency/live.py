@@ -2,9 +2,11 @@
 
 import math
 from collections.abc import Mapping
+from numbers import Real
 from typing import cast
 
 import numpy as np
+import pandas as pd
 
 from textclust.algorithms.bayes.network import Network
 from textclust.algorithms.bayes.repeated import CountInference
@@ -46,14 +48,17 @@ class LiveCompetency:
         """Add one interval, and return the probability of each state of each node.
 
         A skill's finding is a state, `None` when not seen, or, when unsure, a weight for each
-        state, such as `{"well": 0.7, "poorly": 0.3}`. A refused interval changes nothing.
+        state, such as `{"well": 0.7, "poorly": 0.3}`. States left out share what the others leave
+        of 1. A refused interval changes nothing.
         """
+        if not hasattr(findings, "items"):
+            raise InputError("Give each skill's finding by name, such as {'aids': 'relevant'}.")
         counts = dict(self._counts)
         for skill, finding in findings.items():
             if (node := self._words.node(skill)) is None:
                 skills = quoted(self._model.network.leaves())
                 raise InputError(f"'{skill}' is not in the network, whose skills are {skills}.")
-            if finding and finding == finding:  # A blank cell of a DataFrame is NaN.
+            if not (pd.isna(finding) is True or finding in ("", {})):
                 counts[node] = counts.get(node, 0) + self._found(node, finding)
         posteriors = self._model.posteriors(counts)
         if math.isnan(posteriors[self._scale.node][0, 0]):
@@ -80,11 +85,18 @@ class LiveCompetency:
 
     def _found(self, node: str, finding: str | Mapping[str, float]) -> np.ndarray:
         row = np.zeros((1, len(self._model.network[node].states)))
+        left_out = np.ones(row.shape, dtype=bool)
         for state, weight in finding.items() if isinstance(finding, Mapping) else [(finding, 1)]:
             try:
-                row[0, self._words.state(node, str(state))] += weight
+                at = self._words.state(node, str(state))
             except ValueError as unknown:
                 raise InputError(f"'{state}' {unknown}.") from None
+            if not isinstance(weight, Real):
+                raise InputError(f"The weight of '{state}' must be a number, not {weight!r}.")
+            row[0, at] += weight
+            left_out[0, at] = False
+        if row.sum() < 1 and left_out.any():
+            row[left_out] = (1 - row.sum()) / left_out.sum()
         if row.min() < 0 or not 0 < row.sum() < math.inf:
             raise InputError(f"The weights for '{node}' must not be negative, nor all zero.")
         return row / row.sum()

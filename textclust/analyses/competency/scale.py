@@ -7,13 +7,9 @@ import numpy as np
 
 from textclust.algorithms.bayes.network import Network
 from textclust.analyses.competency import paper
-from textclust.codes import folded
 from textclust.errors import InputError
-from textclust.readers.networks.vocabulary import Vocabulary
+from textclust.readers.networks.vocabulary import Vocabulary, runs_upwards
 from textclust.wording import quoted
-
-_LOWEST = {"low", "verylow", "novice", "beginner", "poor", "poorly", "weak", "bad", "basic", "低"}
-_LOWEST |= {"inexperienced", "wrong", "incorrect", "no", "false", "fail"}
 
 
 @dataclass(frozen=True)
@@ -26,11 +22,6 @@ class Scale:
         """100 for the best state down to 0 for the worst, in equal steps."""
         points = np.linspace(100, 0, len(self.states))
         return points[::-1] if runs_upwards(self.states) else points
-
-
-def runs_upwards(states: tuple[str, ...]) -> bool:
-    """The best state should come first, but networks from elsewhere often start at `Novice`."""
-    return folded(states[0]) in _LOWEST
 
 
 def vocabulary(network: Network, states: Mapping[str, str]) -> Vocabulary:

@@ -6,10 +6,10 @@ import pandas as pd
 from textclust.algorithms.bayes.inference import Inference
 from textclust.algorithms.bayes.network import Network
 from textclust.analyses.competency import explanations, paper
-from textclust.analyses.competency.advice import best_state
 from textclust.analyses.competency.fits import Fit
 from textclust.analyses.competency.teachers import Teachers
 from textclust.readers.networks.table import frame
+from textclust.readers.networks.vocabulary import best_state
 from textclust.result import Chart, Format, Result, Table
 from textclust.wording import counted, listed
 
@@ -69,7 +69,7 @@ def with_findings(
         tables.append(Table("course", "Through the lesson", course, note, formats=formats))
         charts.append(_course_chart(course))
     return result.extended(
-        summary=[*_summary(result), *explanations.cautions(fit)],
+        summary=[*_summary(result), *_ruled_out(result, fit), *explanations.cautions(fit)],
         tables=[*tables, _network_table(fit, network), _posteriors(fit, teachers)],
         charts=charts,
         notes=explanations.notes(fit),
@@ -85,6 +85,11 @@ def _summary(result: Result) -> list[str]:
     best_first = members.groupby("name")["score"].agg(["mean", "size"]).sort_values("mean")[::-1]
     sizes = listed(f"{name} for {size:,}" for name, size in best_first["size"].items())
     sure = int((members["confidence"] >= SURE).sum())
+    if len(members) == 1:
+        only = members.iloc[0]
+        step = f" The next step is {only['next_step']}." if pd.notna(only["next_step"]) else ""
+        chance = f"{min(only['confidence'], 0.99):.0%}"
+        return [f"The likeliest level of {only['id']} is {only['name']} ({chance}).{step}"]
     sentences = [
         f"Among {counted(len(members), 'teacher')}, the likeliest level is {sizes}. "
         f"That is at least {SURE:.0%} probable for {sure:,} of them."
@@ -98,6 +103,15 @@ def _summary(result: Result) -> list[str]:
             f"The skill that would help most is most often {listed(skills, last='or')}."
         )
     return sentences
+
+
+def _ruled_out(result: Result, fit: Fit) -> list[str]:
+    count = int((result.members["group"].isna() & fit.seen).sum())
+    sentence = (
+        f"No level is given for {counted(count, 'teacher')}, whose findings the network holds to "
+        "be impossible. Replace the zeros in its tables by small probabilities."
+    )
+    return [sentence] if count else []
 
 
 def _next_steps(result: Result, fit: Fit, teachers: Teachers) -> Table:

@@ -15,7 +15,6 @@ from textclust.readers.numbers import is_number, number_of
 from textclust.readers.sheet import Sheet
 from textclust.wording import counted
 
-INTERVALS = ("intervals", "n intervals", "number of intervals", "total intervals")
 TOTAL = re.compile(r"total|sum|percent|%|average|mean|count", re.I)
 _NOT_A_CODE = re.compile(r"note|comment|engag|$", re.I)
 
@@ -96,11 +95,17 @@ def _in_percent(sheet: Sheet, table: pd.DataFrame) -> pd.DataFrame:
     if highest <= 1.5 and not signed:
         sheet.log.note(sheet.title, "The codes are shares of one, and were read as percentages.")
         return (100 * table).round(9)
-    if whole and (column := sheet.match(INTERVALS)):
+    if whole and (column := sheet.match(observations.INTERVALS)):
         intervals = sheet.numbers(column)
         if table.max(axis=1).le(intervals).all() and intervals.gt(0).all():
             sheet.use(column, "number of intervals")
             return 100 * table.div(intervals, axis=0)
+    # A session in which no code reaches 1% cannot be, so that row holds shares of one.
+    in_shares = table.max(axis=1).between(0, 1, inclusive="right") & (table % 1 > 0).any(axis=1)
+    if in_shares.any() and table.shape[1] >= 8 and not signed:
+        rows = counted(int(in_shares.sum()), "row")
+        sheet.log.note(sheet.title, f"Shares of one in {rows} were read as percentages.")
+        return table.mask(in_shares, (100 * table).round(9), axis=0)
     # With this many codes, some code fills half of some session.
     if whole and highest < 50 and table.shape[1] >= 8 and not signed:
         sheet.log.fault(

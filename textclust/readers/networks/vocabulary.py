@@ -12,6 +12,20 @@ from textclust.wording import quoted
 
 Meaning = TypeVar("Meaning")
 
+_LOWEST = {"low", "verylow", "novice", "beginner", "poor", "poorly", "weak", "bad", "basic", "低"}
+_LOWEST |= {"inexperienced", "wrong", "incorrect", "no", "false", "fail"}
+_LOWEST |= {"irrelevant", "nonmeaningful", "delayed", "retreatism", "negative", "ineffective"}
+_LOWEST |= {"unsatisfactory", "inadequate", "unclear", "never", "beginning", "emerging"}
+
+
+def runs_upwards(states: tuple[str, ...]) -> bool:
+    """The best state should come first, but networks from elsewhere often start at `Novice`."""
+    return folded(states[0]) in _LOWEST
+
+
+def best_state(states: tuple[str, ...]) -> int:
+    return len(states) - 1 if runs_upwards(states) else 0
+
 
 @dataclass(frozen=True)
 class Vocabulary:
@@ -46,7 +60,8 @@ class Vocabulary:
     def _states(self) -> dict[str, dict[str, int]]:
         found = {}
         for name, node in self.network.items():
-            signs = [("positive", 0), *[("negative", 1)] * (len(node.states) == 2)]
+            best = best_state(node.states)
+            signs = [("positive", best), *[("negative", 1 - best)] * (len(node.states) == 2)]
             own = dict(signs) | _by_key([(state, at) for at, state in enumerate(node.states)])
             meant = self.states.get(name, {}).items()
             found[name] = own | {_key(w): own[_key(s)] for w, s in meant if _key(s) in own}
