@@ -111,6 +111,23 @@ def test_no_output_holds_a_listed_name_or_contact_details(planted, write, tmp_pa
     assert set(result.tables["attributes"]["value"]) == {"School A", "other"}
 
 
+@pytest.mark.parametrize("asker", ["Ruth Baker,P4", "Ruth Baker,P1", "Nobody,P4"])
+def test_pseudonyms_do_not_change_who_is_heard(asker, planted, write):
+    said = {"Zofia": "The bus.", "Marek": "The soup.", "Ilona": "The piano."}
+    for name, text in said.items():
+        path = write(f"in/{name}.txt", f"Ruth Baker: And the cheese?\n{name}: {text}\n" * 2)
+    names = write("names.csv", f"name,pseudonym\nZofia,P1\nMarek,P2\nIlona,P3\n{asker}\n")
+    result = textclust.interviews(path.parent, pseudonyms=names, **planted)
+    assert set(result.members["id"]) == {"bus", "soup", "piano"}
+
+
+def test_a_stop_word_goes_though_the_codebook_has_it(talks, planted, write):
+    codebook = write("book.csv", "keyword,theme\nbus,Travel\ntram,Travel\nschool bus,Travel\n")
+    stop = write("stop.txt", "buses\n")
+    members = textclust.interviews(talks, codebook=codebook, stopwords=stop, **planted).members
+    assert set(members["id"]) == {"apple", "soup", "bread", "tram", "piano", "flute"}
+
+
 def test_speakers_never_become_keywords(planted, write):
     text = (
         "Zofia 0:01\nThe bus, Marek, the teacher.\nMarek 0:05\nZofia, the bus.\nTeacher 0:09\nYes."

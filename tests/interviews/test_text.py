@@ -109,6 +109,41 @@ def test_pseudonyms(text, expected):
     assert Pseudonyms(names)(text) == expected
 
 
+@pytest.mark.parametrize(
+    ("name", "text", "expected"),
+    [
+        ("José Núñez", "Jose Nunez, or NUNEZ", "X, or X"),
+        ("Zoe Muller", "Zoë and Müller", "X and X"),
+        ("İpek Sørensen", "İpek, Ipek and Sorensen", "X, X and X"),
+        ("Maria Lopez", "The Lopezes and Marias class", "The Xes and Xs class"),
+        ("Mark Doe", "Marks matter. Does he give marks?", "Marks matter. Does he give marks?"),
+        ("Thi Ha", "Well, This Has to do.", "Well, This Has to do."),
+        ("Li Wu", "Li met Dr Wu.", "X met Dr X."),
+        ("Li Wu", "wu_2.txt", "X_2.txt"),
+        ("Ai He", "He uses AI, says Ms. He, as he can.", "He uses AI, says Ms. X, as he can."),
+        ("Ai He", "He", "X"),
+        ("University of Leeds", "Most Of us, of Leeds", "Most Of us, of X"),
+        ("王小明", "请王老师和王校长说", "请X和X说"),
+        ("王 芳", "王芳就是王老师", "X就是X"),
+        ("于红", "对于老师，于老师说", "对于老师，X说"),
+        ("欧阳娜娜", "欧阳老师叫娜娜", "X叫X"),
+    ],
+)
+def test_a_name_is_found_as_people_say_and_type_it(name, text, expected):
+    replace = Pseudonyms({name: "X"})
+    assert replace(text) == expected == replace(expected)
+
+
+def test_names_that_are_nearly_the_same_are_told_apart():
+    replace = Pseudonyms({"Lan": "A1", "Lân": "A2", "王小明": "甲", "王芳": "乙"})
+    assert replace("Lân, Lan, 王老师") == "A2, A1, [name]"
+
+
+def test_keywords_hold_no_addresses_or_line_breaks():
+    found = keywords_of("The lesson\nplan is at www.school.org/plans, or @plans.")
+    assert {"lesson plan"} <= found <= {"lesson plan", "lesson", "plan"}
+
+
 @pytest.mark.parametrize("model", [None, "none"])
 def test_comments_fall_into_themes_whatever_their_order(model, models):
     frames = ["The {} was awful", "Awful {}", "I liked the {}", "Such a long {}", "The {}, sadly"]

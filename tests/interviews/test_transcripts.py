@@ -8,7 +8,7 @@ from matplotlib.figure import Figure
 from textclust.analyses.interviews.passages import LONGEST, cut
 from textclust.errors import InputError
 from textclust.readers.tables import TableReader
-from textclust.readers.transcripts.documents import plain_lines
+from textclust.readers.transcripts.documents import lines_of, plain_lines
 from textclust.readers.transcripts.reading import TextColumns, read_transcripts
 from textclust.readers.transcripts.speakers import left_out
 from textclust.readers.transcripts.turns import Turn, turns_of
@@ -180,3 +180,10 @@ def test_turns_that_are_left_out_stay_in_the_exported_text():
     whole, passages = cut(0, [Turn("Q", "1", "Why?"), Turn("A", "2", "So.")], {"Q"}, True)
     assert whole == "Q: Why?\n\nA: So.\n\n"
     assert [(p.text, p.place, p.start) for p in passages] == [("So.", "2", 12)]
+
+
+def test_each_voice_in_a_caption_keeps_its_own_words(write):
+    cue = "00:01.000 --> 00:02.000\n<v Ann>How is it?</v>\n<v.loud Bob Ray><i>Bad.</i></v>\n"
+    turns, _ = turns_of(lines_of(write("two.vtt", f"WEBVTT\n\n{cue}")))
+    said = [(turn.speaker, turn.text) for turn in turns]
+    assert said == [("Ann", "How is it?"), ("Bob Ray", "Bad.")]

@@ -13,6 +13,8 @@ with warnings.catch_warnings():
     import jieba
 
 RAREST = 16.0
+COMMON = 500
+"""Uses among the 60 million words behind the dictionary."""
 _TAGS = {
     **dict.fromkeys(["n", "nz", "nt", "ns", "nr", "nrt", "nrfg", "j", "l", "vn", "an", "i"], "n"),
     **dict.fromkeys(["a", "b", "ad", "s"], "a"),
@@ -38,6 +40,10 @@ def _dictionary() -> tuple[dict[str, int], dict[str, str]]:
     counts.update(zip(words, map(int, fields[1::3]), strict=True))
     tags = {tag: tag for tag in fields[2::3]}
     return counts, dict(zip(words, map(tags.__getitem__, fields[2::3]), strict=True))
+
+
+def is_common(word: str) -> bool:
+    return _dictionary()[0].get(word, 0) >= COMMON
 
 
 class Chinese:

@@ -55,7 +55,8 @@ class English:
         is_fragment = len(lower.strip(".")) < (
             3 if text[1:].islower() and lower not in _SHORT else 2
         )
-        if lower in self._foreign or is_fragment or not any(map(str.isalpha, lower)):
+        is_address = "@" in lower or lower.startswith("www.")
+        if lower in self._foreign or is_fragment or is_address or not any(map(str.isalpha, lower)):
             return Word(key, _FUNCTION_WORDS.get(lower, "x"), rarity)
         if text in _ACRONYMS:
             return Word(text, "N", lexicon.RAREST)

@@ -70,7 +70,7 @@ def candidates(passages: Iterable[Tokens], stop: Collection[str] = ()) -> dict[s
             phrase = found[key]
             if (start, tokens.tags[start:end], words) < (phrase.first, phrase.tags, phrase.words):
                 phrase.first, phrase.tags, phrase.words = start, tokens.tags[start:end], words
-            phrase.spellings.append(tokens.text[slice(*tokens.span(start, end))])
+            phrase.spellings.append(tokens.text[slice(*tokens.span(start, end))].replace("\n", " "))
             phrase.alone += not before and not after
             phrase.before.add(before or str(offset + start))
             phrase.after.add(after or str(offset + start))

@@ -14,6 +14,7 @@ from textclust.errors import InputError
 from textclust.options import Sources
 from textclust.readers.tables import TableReader
 from textclust.readers.transcripts.reading import TextColumns, Transcript, read_transcripts
+from textclust.readers.transcripts.roles import role_of
 from textclust.readers.transcripts.speakers import left_out
 from textclust.readers.transcripts.turns import Turn
 from textclust.readers.wordlists import read_entries
@@ -84,11 +85,27 @@ def _transcripts(
     values = (value if isinstance(value, tuple) else [value] for n, value in options if n != option)
     others = [path for its in values for path in its if isinstance(path, Path)]
     found = read_transcripts(sources, reader, option, columns, others)
-    for at, one in enumerate(found):
-        names = {speaker: privacy.name(speaker) for speaker in {turn.speaker for turn in one.turns}}
-        turns = (Turn(names[t.speaker], t.place, privacy.text(t.text)) for t in one.turns)
-        found[at] = replace(one, turns=tuple(turns))
     return sorted(found, key=lambda one: (naturally(privacy.name(one.name)), one.turns[0].text))
+
+
+def _hidden(
+    transcripts: Sequence[Transcript], chosen: Sequence[str], privacy: Privacy
+) -> tuple[list[Transcript], list[set[str]]]:
+    """The transcripts with names and contacts hidden, and the speakers to leave out of each.
+
+    Interviewers are found by their real labels, since a pseudonym such as `P7` looks like a role.
+    """
+    hidden, silenced = [], []
+    interviewers = left_out([one.turns for one in transcripts])
+    for one, asking in zip(transcripts, interviewers, strict=True):
+        names = {speaker: privacy.name(speaker) for speaker in {turn.speaker for turn in one.turns}}
+        asking |= {speaker for speaker, name in names.items() if role_of(name) == "asks"}
+        heard = {name for speaker, name in names.items() if speaker not in asking}
+        names |= {who: f"{names[who]} (interviewer)" for who in asking if names[who] in heard}
+        turns = (Turn(names[t.speaker], t.place, privacy.text(t.text)) for t in one.turns)
+        hidden.append(replace(one, turns=tuple(turns)))
+        silenced.append({names[speaker] for speaker in asking})
+    return hidden, left_out([one.turns for one in hidden], chosen) if chosen else silenced
 
 
 def _passages(
@@ -98,7 +115,7 @@ def _passages(
     passages: list[Passage] = []
     speakers: Counter[tuple[str, bool]] = Counter()
     names: Counter[str] = Counter()
-    silenced = left_out([one.turns for one in transcripts], chosen)
+    transcripts, silenced = _hidden(transcripts, chosen, privacy)
     reason = "not among the chosen speakers" if chosen else "the interviewer's turn"
     for one, silent in zip(transcripts, silenced, strict=True):
         speakers.update((turn.speaker, turn.speaker not in silent) for turn in one.turns)

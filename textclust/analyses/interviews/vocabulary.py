@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import combinations
 
 import numpy as np
 import pandas as pd
@@ -53,8 +54,10 @@ def find_vocabulary(material: Material, top: int | None) -> Vocabulary:
         spelt = _spelt(material.codebook, found, tagger)
     else:  # The codebook's spellings win.
         spelt, found = list(material.codebook), _spelt(found, material.codebook, tagger)
-    keywords = sorted({*found, *spelt})
-    themes = dict(zip(spelt, material.codebook.values(), strict=True))
+    stopped = _holding([*spelt, *material.keywords], material.stop_words, tagger)
+    keywords = sorted({*found, *spelt} - stopped)
+    coded = zip(spelt, material.codebook.values(), strict=True)
+    themes = {word: theme for word, theme in coded if word not in stopped}
     if not tagged:
         return Vocabulary(keywords, themes, None, tagger)
 
@@ -90,6 +93,17 @@ def _extracted(
     return preferred + [
         word for word in _spelt(found, preferred, tagger) if tagger.key(word) not in variants
     ]
+
+
+def _holding(phrases: Iterable[str], stop_words: Iterable[str], tagger: Tagger) -> set[str]:
+    """The phrases that hold a stop word or a stop phrase."""
+    stop = set(map(tagger.key, stop_words)) - {""}
+
+    def holds(phrase: str) -> bool:
+        keys = [word.key for word in tagger(phrase).words]
+        return any("".join(keys[a:b]) in stop for a, b in combinations(range(len(keys) + 1), 2))
+
+    return set(filter(holds, phrases)) if stop else set()
 
 
 def _names(material: Material, tagger: Tagger) -> set[str]:

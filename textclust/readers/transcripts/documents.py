@@ -12,6 +12,8 @@ from typing import NamedTuple
 from textclust.errors import InputError
 from textclust.readers.files import check_size, damaged, ending, read_text
 
+_VOICE = re.compile(r"(?:- ?)?<v(?:\.[^\s<>]+)?\s([^<>]+)>")
+
 
 class Line(NamedTuple):
     text: str
@@ -100,9 +102,11 @@ def _captions(path: Path) -> Iterator[Line]:
         captions = webvtt.from_buffer(lines, format=ending(path)[1:]).captions
     for caption in captions:
         time = caption.start.partition(".")[0]
-        for text in caption.text.split("\n"):
-            text = html.unescape(text).removeprefix("- ").removeprefix(">> ")
-            yield Line(text, time, True, html.unescape(caption.voice or "").strip())
+        parts = ["", *_VOICE.split(caption.raw_text)]  # A caption may hold several voices.
+        for voice, said in zip(parts[::2], parts[1::2], strict=True):
+            for text in re.sub("<.*?>", "", said).split("\n"):
+                text = html.unescape(text).removeprefix("- ").removeprefix(">> ")
+                yield Line(text, time, True, html.unescape(voice).strip())
 
 
 _READERS = {
