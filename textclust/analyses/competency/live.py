@@ -58,7 +58,7 @@ class LiveCompetency:
             if (node := self._words.node(skill)) is None:
                 skills = quoted(self._model.network.leaves())
                 raise InputError(f"'{skill}' is not in the network, whose skills are {skills}.")
-            if not (pd.isna(finding) is True or finding in ("", {})):
+            if finding is not None and pd.isna(finding) is not True and finding not in ("", {}):
                 counts[node] = counts.get(node, 0) + self._found(node, finding)
         posteriors = self._model.posteriors(counts)
         if math.isnan(posteriors[self._scale.node][0, 0]):
