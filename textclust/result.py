@@ -160,20 +160,25 @@ class Result:
         notes: Iterable[str] = (),
         methods: Iterable[str] = (),
         references: Iterable[str] = (),
+        last: bool = False,
     ) -> Result:
         """A copy with more in it.
 
-        The verdict stays the first sentence of the summary. An analysis's own tables, charts and
-        methods matter more to its reader than the shared ones, so they go before those.
+        An analysis's own tables, charts and sentences matter more to its reader than the shared
+        ones, so they go first, though after the verdict; or else `last`.
         """
+
+        def joined(old: Iterable[Any], new: Iterable[Any]) -> tuple[Any, ...]:
+            return (*old, *new) if last else (*new, *old)
+
         return replace(
             self,
-            summary=(*self.summary[:1], *summary, *self.summary[1:]),
+            summary=(*self.summary[:1], *joined(self.summary[1:], summary)),
             scores=Named([*self.scores.entries.values(), *scores]),
-            tables=Named([*tables, *self.tables.entries.values()]),
-            charts=(*charts, *self.charts),
-            notes=(*notes, *self.notes),
-            methods=(*methods, *self.methods),
+            tables=Named(joined(self.tables.entries.values(), tables)),
+            charts=joined(self.charts, charts),
+            notes=joined(self.notes, notes),
+            methods=joined(self.methods, methods),
             references=tuple(sorted({*self.references, *references})),
         )
 

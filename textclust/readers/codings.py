@@ -25,8 +25,21 @@ from textclust.readers.sheet import Sheet
 from textclust.readers.tables import TableReader
 from textclust.wording import quoted
 
-TEACHER = ("teacher", "teacher id", "ta", "ta id", "teaching assistant", "instructor", "trainee")
-TEACHER += ("participant", "teacher name", "name", "id", "教师", "助教")
+TEACHER = (
+    "teacher",
+    "teacher id",
+    "ta",
+    "ta id",
+    "teaching assistant",
+    "instructor",
+    "trainee",
+    "participant",
+    "teacher name",
+    "name",
+    "id",
+    "教师",
+    "助教",
+)
 LESSON = ("lesson", "session", "week", "date", "课次")
 _NOT_SEEN = {*MISSING, "none", "not observed", "not seen", "not applicable"}
 _KEYS = ["teacher", "lesson order", "lesson", "interval"]

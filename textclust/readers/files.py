@@ -6,7 +6,6 @@ import zipfile
 import zlib
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
-from itertools import filterfalse
 from pathlib import Path
 
 import chardet
@@ -105,7 +104,7 @@ def read_bytes(path: Path, head: int | None = None) -> bytes:
 
 def encoding_of(data: bytes, path: Path) -> str:
     # Every line that tells: an accent may come late, and digits would outvote a Chinese header.
-    telling = b"".join(filterfalse(bytes.isascii, io.BytesIO(data))) or data
+    telling = b"".join(line for line in io.BytesIO(data) if not line.isascii()) or data
     found = chardet.detect(telling, include_encodings=ENCODINGS, max_bytes=max(len(telling), 1))
     if found["encoding"] is None:
         raise InputError(f"{path.name} is not a text file, although its name says so.")

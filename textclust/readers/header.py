@@ -1,7 +1,7 @@
 """Where the table is on a sheet: its header, and the rows that are not data."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from itertools import accumulate
 
@@ -107,7 +107,7 @@ def banded(names: list[str], above: pd.DataFrame) -> list[str]:
     bands = above.to_numpy().ravel().tolist()
     if sum(map(bool, bands)) < 2:
         return names
-    spread = accumulate(bands, lambda left, own: own or left)
+    spread: Iterator[str] = accumulate(bands, lambda left, own: own or left)
     pairs = zip(spread, names, strict=True)
     return [f"{band} {name}".strip() if names.count(name) > 1 else name for band, name in pairs]
 
@@ -157,7 +157,7 @@ def _row_of_sums(body: pd.DataFrame, filled: np.ndarray) -> int | None:
             values = pd.to_numeric(texts, errors="coerce").to_numpy(float)[cells.cat.codes]
             if not np.isclose(np.nansum(values[:last]), values[last], rtol=1e-4):
                 return None
-            sums += np.count_nonzero(values[:last] > 0) > 3
+            sums += bool(np.count_nonzero(values[:last] > 0) > 3)
     return last if sums > 1 else None
 
 

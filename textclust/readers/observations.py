@@ -17,8 +17,15 @@ from textclust.readers.header import ROWS_SEARCHED
 from textclust.readers.log import ImportLog
 from textclust.readers.sheet import Sheet
 
-TIME = ("interval", "time", "min", "minute", "minutes", "times", "time (min)", "time interval")
-TIME += (
+TIME = (
+    "interval",
+    "time",
+    "min",
+    "minute",
+    "minutes",
+    "times",
+    "time (min)",
+    "time interval",
     "interval number",
     "segment",
     "time end",

@@ -53,7 +53,9 @@ def front_tables(result: Result) -> list[Table]:
     if chosen or result.groups.empty:
         return chosen
     groups = groups_table(result)
-    columns = [c for c in ("name", "size", "share", "stability", "profile") if c in groups.value]
+    columns = [
+        c for c in ("group", "name", "size", "share", "stability", "profile") if c in groups.value
+    ]
     more = len(groups.value) > GROUPS_IN_FRONT
     note = f"The {GROUPS_IN_FRONT} largest of {len(groups.value)}. " if more else ""
     value = groups.value[columns].head(GROUPS_IN_FRONT)
@@ -68,7 +70,7 @@ def groups_table(result: Result) -> Table:
         result.group_noun.capitalize(),
         groups,
         note if "stability" in groups else "",
-        labels={"profile": "What sets it apart"},
+        labels={"group": "No.", "profile": "What sets it apart"},
         formats={"share": "percent"},
     )
 

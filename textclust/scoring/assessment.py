@@ -10,10 +10,10 @@ from textclust.options import Options
 from textclust.progress import announce
 from textclust.result import Named, Result, Score
 from textclust.scoring import stability
+from textclust.scoring.columns import widened
 from textclust.scoring.grouping import UNASSIGNED, Grouping, Known, Structure
 from textclust.scoring.known import truth, with_labels, with_profiles
 from textclust.scoring.pairs import PAIR_ROWS, PairScores, margins, pair_scores
-from textclust.scoring.sections import appended, widened
 from textclust.scoring.smoothing import is_coarse
 from textclust.scoring.structure import STRUCTURE_ROWS, structure
 from textclust.scoring.verdict import separation_scores, stability_score, structure_score, verdict
@@ -148,12 +148,12 @@ def _with_verdict(
             f"Stability is the mean best Jaccard overlap in {grouping.resamples} refits on random "
             f"subsets of {stability.resample_size(len(grouping.ids)):,} {members} (Hennig, 2007)."
         )
-    return appended(
-        result,
+    return result.extended(
         summary=[verdict(score, stabilities)],
         scores=[score, stability_score(stabilities, grouping, options.stability)],
         methods=methods,
         references=[] if stabilities is None else [stability.REFERENCE],
+        last=True,
     )
 
 
@@ -163,4 +163,4 @@ def _with_separation(result: Result, grouping: Grouping, found: PairScores) -> R
         f"{PAIR_ROWS:,} {grouping.member_noun}."
     )
     scores = separation_scores(found, grouping)
-    return appended(result, scores=scores, notes=[note] if found.sampled else [])
+    return result.extended(scores=scores, notes=[note] if found.sampled else [], last=True)

@@ -20,7 +20,6 @@ from textclust.scoring.grouping import Grouping
 from textclust.scoring.known import Truth
 from textclust.scoring.labels import label_scores
 from textclust.scoring.pairs import pair_scores
-from textclust.scoring.sections import appended
 from textclust.wording import listed
 
 COMPARED_ROWS = 2500
@@ -35,13 +34,15 @@ def with_comparison(result: Result, grouping: Grouping, known: Truth, seed: int)
     k, features = len(grouping.names), grouping.features
     if features is None or k < 2:
         need = "measurements" if features is None else f"at least two {grouping.group_noun}"
-        return appended(result, notes=[f"Algorithms were not compared: that needs {need}."])
+        return result.extended(
+            notes=[f"Algorithms were not compared: that needs {need}."], last=True
+        )
     usable = np.flatnonzero(np.isfinite(features).any(axis=1))
     drawn = usable[sample(len(usable), COMPARED_ROWS, seed)]
     rows = filled(unit_rows(features[drawn]) if grouping.metric == "cosine" else features[drawn])
     if len(distinct_rows(rows)[0]) <= max(k, CORE):
         note = f"Algorithms were not compared: too few of the {grouping.member_noun} differ."
-        return appended(result, notes=[note])
+        return result.extended(notes=[note], last=True)
     partitions = {OURS: grouping.labels[drawn]} | _partitions(rows, k, seed)
     scored, labelled = np.isin(drawn, known.positions), np.isin(known.positions, drawn)
     overall, by_label = [], []
@@ -131,8 +132,7 @@ def _with_overall(result: Result, frame: pd.DataFrame, k: int, sampled: str) -> 
     shown = frame.rename(columns=MEASURES | {"algorithm": "Algorithm", "silhouette": "Silhouette"})
     bars = tuple(MEASURES.values()) if "f1" in frame else ("Silhouette",)
     ours = f"; this report's is {scores[OURS]:.2f}" if np.isfinite(scores[OURS]) else ""
-    return appended(
-        result,
+    return result.extended(
         summary=[
             f"Of seven algorithms compared, the best {words} ({others.max():.2f}) is that of "
             f"{listed(best)}{ours}."
@@ -152,6 +152,7 @@ def _with_overall(result: Result, frame: pd.DataFrame, k: int, sampled: str) -> 
             "The grouping was compared with DB-Kmeans, k-means, DBSCAN, Ward's method, a Gaussian "
             f"mixture, spectral clustering and PAM{sampled}. {setting}."
         ],
+        last=True,
     )
 
 
@@ -180,4 +181,4 @@ def _with_labels(result: Result, frame: pd.DataFrame) -> Result:
         labels={"f1": "F1"},
         shaded=dict.fromkeys(MEASURES, (0.0, 1.0)),
     )
-    return appended(result, tables=[table], charts=charts)
+    return result.extended(tables=[table], charts=charts, last=True)

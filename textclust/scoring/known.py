@@ -12,7 +12,6 @@ from textclust.scoring import variables
 from textclust.scoring.grouping import Grouping
 from textclust.scoring.labels import LabelScores, label_scores
 from textclust.scoring.naming import told_apart
-from textclust.scoring.sections import appended
 from textclust.wording import counted, quoted
 
 MOST_LABELS = 500
@@ -60,13 +59,12 @@ def with_labels(result: Result, grouping: Grouping, known: Truth) -> Result:
     if not len(known.positions):
         reading = f"Not applicable: {known.absence}."
         scores = [Score(name, None, reading, label) for name, (label, _) in READINGS.items()]
-        return appended(result, scores=scores, notes=known.notes)
+        return result.extended(scores=scores, notes=known.notes, last=True)
     names = list(result.groups["name"])
     found = label_scores(grouping.labels[known.positions], known.labels, len(names))
     count, total = len(known.positions), len(grouping.ids)
     whom = f"{count:,} of {total:,}" if count < total else f"all {total:,}"
-    return appended(
-        result,
+    return result.extended(
         summary=[
             f"Against the known labels of {whom} {grouping.member_noun}, accuracy is "
             f"{found.overall['accuracy']:.2f} and F1 {found.overall['f1']:.2f}, where 1 is perfect."
@@ -82,6 +80,7 @@ def with_labels(result: Result, grouping: Grouping, known: Truth) -> Result:
             "by the Hungarian method, counting the unassigned as wrong; recall and F1 are means "
             "over labels."
         ],
+        last=True,
     )
 
 
@@ -94,13 +93,13 @@ def with_profiles(result: Result, grouping: Grouping, profiles: pd.DataFrame, se
     found = variables.against_variables(
         pd.Series(groups), profiles.iloc[rows[rows >= 0]], seed, grouping.group_noun
     )
-    return appended(
-        result,
+    return result.extended(
         summary=[found.summary],
         tables=[found.tests, found.details],
         notes=notes,
         methods=[variables.METHOD],
         references=[variables.REFERENCE],
+        last=True,
     )
 
 

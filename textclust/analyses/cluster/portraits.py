@@ -5,8 +5,8 @@ import pandas as pd
 
 from textclust.algorithms.distances import filled, principal_components, sample
 from textclust.result import Chart, Result, Table
+from textclust.scoring.columns import widened
 from textclust.scoring.grouping import UNASSIGNED, Grouping
-from textclust.scoring.sections import widened
 from textclust.wording import counted, listed
 
 MAP_POINTS = 1500

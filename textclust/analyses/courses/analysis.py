@@ -17,7 +17,6 @@ from textclust.analyses.courses.trajectories import Trajectories, trajectories_o
 from textclust.progress import announce, track
 from textclust.result import Chart, Result, Table
 from textclust.scoring.grouping import Known
-from textclust.scoring.sections import appended
 
 __all__ = ["analyse", "read"]
 
@@ -77,11 +76,12 @@ def analyse(inputs: Inputs, options: CoursesOptions, known: Known) -> Result:
         for name, own in track(programmes.items(), "Preparing the programmes' reports")
     }
     office = _report(grouped, figures, programmes, findings, options)
-    office = appended(office, summary=inputs.omissions)
+    office = office.extended(summary=inputs.omissions, last=True)
     if len(inputs.unmatched):
         note = "Courses that are in one file but not in another. Look for codes that differ."
-        office = appended(
-            office, tables=[table("unmatched", "Courses in one file only", inputs.unmatched, note)]
+        office = office.extended(
+            tables=[table("unmatched", "Courses in one file only", inputs.unmatched, note)],
+            last=True,
         )
     return replace(office, parts=parts)
 

@@ -17,7 +17,6 @@ from textclust.scoring.grouping import UNASSIGNED, Grouping, Known, numbered_by_
 from textclust.scoring.naming import describe
 from textclust.scoring.pairs import pair_scores
 from textclust.scoring.scaling import scaled
-from textclust.scoring.sections import appended
 from textclust.scoring.vote import vote
 from textclust.wording import counted
 
@@ -86,13 +85,13 @@ def group_course_years(figures: Figures, options: CoursesOptions, known: Known) 
     result = result.extended(tables=tables, methods=[method], references=[REFERENCE])
     if chosen is None:
         return result
-    return appended(
-        result,
+    return result.extended(
         tables=[chosen.table],
         charts=[chosen.chart] if chosen.ballots else [],
         notes=[chosen.summary],
         methods=[chosen.method],
         references=chosen.references,
+        last=True,
     )
 
 

@@ -19,7 +19,6 @@ from textclust.readers.tables import TableReader
 from textclust.result import Result
 from textclust.scoring.assessment import assess
 from textclust.scoring.grouping import Grouping, Known
-from textclust.scoring.sections import appended
 
 PROFILE_KEYWORDS = 12
 MANY_KEYWORDS = 1000
@@ -58,7 +57,9 @@ def themed(
         result = sections.with_evidence(result, evidence, material, corpus, vocabulary.keywords)
         project = qdpx.project(material, result.groups, evidence.coded)
         result = replace(result, attachments={"project.qdpx": project})
-        result = appended(result, summary=sections.who_was_heard(material, bool(options.speakers)))
+        result = result.extended(
+            summary=sections.who_was_heard(material, bool(options.speakers)), last=True
+        )
     return result.extended(
         charts=sections.keyword_map(result, themes, vocabulary, front=True),
         methods=described,

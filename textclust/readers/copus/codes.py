@@ -107,7 +107,7 @@ _SIDES = {
 def _spellings() -> dict[str, tuple[str, ...]]:
     """The codes that each folded word can mean. A bare word wins over a side and a word."""
     bare: dict[str, tuple[str, ...]] = {}
-    sided = {}
+    sided: dict[str, tuple[str, ...]] = {}
     for code in CODES.values():
         for spelling in [code.name.split(".")[1], *code.spellings.split()]:
             word = folded(spelling)

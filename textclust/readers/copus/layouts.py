@@ -47,7 +47,7 @@ def code_sheet(grid: Grid, reader: TableReader, own: Mapping[str, str]) -> CodeS
         events = (at for at, cell in enumerate(cells) if folded(cell) in map(folded, EVENT))
         if (at := next(events, None)) is not None and _is_event_column(grid, number, at):
             sheet = reader.sheet_of(observations.with_header(grid, [number], cells), "files")
-            return sheet and CodeSheet(sheet, event=sheet.find(EVENT, role="code"))
+            return CodeSheet(sheet, event=sheet.find(EVENT, role="code")) if sheet else None
     across = max((_count(cells, own) for cells in rows.values()), default=0)
     left = grid.cells.iloc[:, :6].items() if len(grid.cells) <= MOST_COLUMNS else ()
     down = max((_count(cells, own) for _, cells in left), default=0)

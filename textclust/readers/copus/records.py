@@ -16,8 +16,20 @@ from textclust.readers.sheet import Sheet
 
 SESSION = ("session", "session id", "observation id", "obs id", "id", "observation", "lesson")
 DATE = ("date", "observation date", "class date", "日期")
-TAUGHT = ("course", "course id", "course code", "class", "instructor", "instructor id", "teacher")
-TAUGHT += ("instructor name", "course name", "section", "课程", "教师")
+TAUGHT = (
+    "course",
+    "course id",
+    "course code",
+    "class",
+    "instructor",
+    "instructor id",
+    "teacher",
+    "instructor name",
+    "course name",
+    "section",
+    "课程",
+    "教师",
+)
 TERM = ("semester", "term", "quarter", "year", "week")
 _COMMENT = re.compile(r"(comments?|notes?|remarks?|engagement)\b|[lmh]( \(|$)", re.I)
 

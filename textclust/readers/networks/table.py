@@ -7,6 +7,7 @@ The columns are node, states, parents, given (the parents' states), and `probabi
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -70,11 +71,18 @@ def _rows(sheet: Sheet) -> list[_Row]:
     if (blank := sheet.text(name) == "").any():
         sheet.log.fault(f"{sheet.place(blank.idxmax(), name)}: the node is missing.", "network")
     sheet.log.raise_faults()
+    states, parents, given = lists
+
+    def items(cells: Any, column: str | None) -> tuple[str, ...]:
+        return _items(cells[column]) if column else ()
+
     return [
         _Row(
             f"{sheet.title}, row {row}",
             cells[name],
-            *(_items(cells[column]) if column else () for column in lists),
+            items(cells, states),
+            items(cells, parents),
+            items(cells, given),
             probabilities[1:],
         )
         for (row, cells), probabilities in zip(sheet.cells.iterrows(), values, strict=True)

@@ -37,13 +37,17 @@ def cell_value(value: Any) -> str | float | None:
     return text or None
 
 
-def lines_needed(text: str, letters: float) -> int:
-    # Wrapping between words leaves the end of each line unused.
-    room = max(letters - 2.5, 1)
-    widths = [style.width(line) for line in text.split("\n")]
-    return sum(
-        1 if width <= room else math.ceil(width / (room * 0.95 - 1 or 1)) for width in widths
-    )
+def lines_needed(text: str, letters: float) -> float:
+    """A Chinese character takes more than two Latin letters, and its line is higher than theirs."""
+    room, lines = max(letters - 2.5, 3), 0.0
+    for line in text.split("\n"):
+        wide = style.width(line) - len(line)
+        width = len(line) + 1.5 * wide
+        # Wrapping between words leaves the end of each line unused.
+        lines += (1 if width <= room else math.ceil(width / (room * 0.95 - 1))) * (
+            1.15 if wide else 1
+        )
+    return lines
 
 
 class Page:

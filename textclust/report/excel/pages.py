@@ -28,7 +28,6 @@ CHART_ROW_POINTS = 20
 
 def add_summary(book: Workbook, result: Result, data: ChartData) -> None:
     page = Page(book, "Summary", [COLUMN_WIDTH] * COLUMNS)
-    page.sheet.page_setup.fitToHeight = 1
     page.paragraph(result.title, "title")
     for position, sentence in enumerate(result.summary):
         page.paragraph(sentence, "sentence" if position else "verdict")
@@ -42,6 +41,8 @@ def add_summary(book: Workbook, result: Result, data: ChartData) -> None:
     is_pair = len(charts) == 2 and all(chart.kind in ("line", "bar") for chart in charts)
     for row in [charts] if is_pair else [[chart] for chart in charts]:
         _add_charts(page, row, data)
+    # On one page, unless shrinking it that far would make it unreadable.
+    page.sheet.page_setup.fitToHeight = int(page.points < 1.35 * PAGE_POINTS)
     _end(page)
 
 

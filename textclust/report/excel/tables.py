@@ -89,10 +89,10 @@ def _rows(page: Page, table: Table, rows: pd.DataFrame) -> str:
         return lambda value: figure if isinstance(value, float) else usual
 
     columns = [(values_of(values), styled(column)) for column, values in rows.items()]
-    lines = [1] * len(rows)
+    lines = [1.0] * len(rows)
     for (values, _), width in zip(columns, page.widths, strict=False):
         if width == WIDEST:
-            needed = {value: lines_needed(str(value), 1.1 * WIDEST) for value in set(values)}
+            needed = {value: lines_needed(str(value), 1.17 * WIDEST) for value in set(values)}
             lines = list(map(max, lines, map(needed.__getitem__, values)))
     heights = [min(count * LINE_POINTS + 2, HIGHEST_ROW) if count > 1 else None for count in lines]
     return rows_xml(page.rows + 1, columns, heights)
