@@ -58,7 +58,7 @@ def frame(network: Network) -> pd.DataFrame:
 
 def _rows(sheet: Sheet) -> list[_Row]:
     name, states = sheet.require(["node", "variable"]), sheet.require(["states"])
-    lists = [states, sheet.find(["parents", "parent"]), sheet.find(["given", "parent states"])]
+    parents, given = sheet.find(["parents", "parent"]), sheet.find(["given", "parent states"])
     numbered = {
         int(match[1]): column
         for column in sheet.cells
@@ -71,7 +71,6 @@ def _rows(sheet: Sheet) -> list[_Row]:
     if (blank := sheet.text(name) == "").any():
         sheet.log.fault(f"{sheet.place(blank.idxmax(), name)}: the node is missing.", "network")
     sheet.log.raise_faults()
-    states, parents, given = lists
 
     def items(cells: Any, column: str | None) -> tuple[str, ...]:
         return _items(cells[column]) if column else ()
