@@ -70,7 +70,7 @@ def groups_table(result: Result) -> Table:
         result.group_noun.capitalize(),
         groups,
         note if "stability" in groups else "",
-        labels={"group": "No.", "profile": "What sets it apart"},
+        labels={"profile": "What sets it apart"},
         formats={"share": "percent"},
     )
 
