@@ -2,6 +2,7 @@
 
 import platform
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import replace
 from importlib import import_module, metadata
@@ -46,7 +47,9 @@ def analyse(options: Options) -> Result:
     log = ImportLog()
     data, known = read(options, log)
     announce("Finding the groups")
-    result: Result = _module(options).analyse(data, options, known)
+    with ThreadPoolExecutor(1) as aside:  # A large log takes seconds to hash.
+        digests = {file: aside.submit(digest) for file, digest in log.inputs.items()}
+        result: Result = _module(options).analyse(data, options, known)
     versions = _versions()
     software = listed((f"{name} {number}" for name, number in versions.items()), most=20)
     study = options.model_dump(exclude_unset=True, exclude={"out"}) | {"seed": options.seed}
@@ -62,8 +65,8 @@ def analyse(options: Options) -> Result:
             "seed": options.seed,
             "versions": versions,
             "inputs": [
-                {"file": log.redact(Path(file).name), "sha256": digest}
-                for file, digest in log.hashes.items()
+                {"file": log.redact(Path(file).name), "sha256": digest.result()}
+                for file, digest in digests.items()
             ],
         },
         study={name: _repeatable(value, rename) for name, value in study.items()},

@@ -45,7 +45,8 @@ class ImportLog:
     notes: list[tuple[str, str]] = field(default_factory=list)
     settings: dict[str, Any] = field(default_factory=dict)
     """The options that the files settled by themselves."""
-    hashes: dict[str, str] = field(default_factory=dict)
+    inputs: dict[str, Callable[[], str]] = field(default_factory=dict)
+    """How to get the digest of each, which a preview does not need."""
     faults: list[Fault] = field(default_factory=list)
     recognised: bool = False
     """The input is clearly of the kind that this analysis reads."""

@@ -2,9 +2,11 @@
 
 import hashlib
 import re
+from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 
 import pandas as pd
@@ -41,24 +43,24 @@ class TableReader:
         paths = [source for source in each(sources) if isinstance(source, Path)]
         found = {file.resolve(): file for path in paths for file in files_at(path, endings, option)}
         files = sorted(found.values(), key=lambda file: (file.name, file))
-        for path in files:
-            if str(path) not in self.log.hashes:
-                self.log.hashes[str(path)] = digest(path)
+        self.log.inputs |= {str(path): partial(digest, path) for path in files}
         return files
 
     def distinct_files(
         self, sources: Sources | None, endings: Collection[str], option: str | None = None
     ) -> list[Path]:
         """Like `files`, for files whose rows are added together."""
+        files = self.files(sources, endings, option)
+        sizes = Counter(path.stat().st_size for path in files)
         first_with: dict[str, Path] = {}
-        for path in self.files(sources, endings, option):
-            if (twin := first_with.setdefault(self.log.hashes[str(path)], path)) != path:
+        for path in (path for path in files if sizes[path.stat().st_size] > 1):
+            if (twin := first_with.setdefault(digest(path), path)) != path:
                 raise InputError(
                     f"{twin.name} and {path.name} are copies of one file, so their rows would"
                     " count twice. Leave one out.",
                     option=option,
                 )
-        return list(first_with.values())
+        return files
 
     def grids(
         self, sources: Sources | None, option: str | None = None, rows: int | None = None
@@ -113,7 +115,7 @@ class TableReader:
             name = f"{option or 'input'} DataFrame" + (f" {number}" if len(frames) > 1 else "")
             grid = from_frame(frame, name)
             content = pd.util.hash_pandas_object(grid.cells).to_numpy().tobytes()
-            self.log.hashes[name] = hashlib.sha256(content).hexdigest()
+            self.log.inputs[name] = hashlib.sha256(content).hexdigest
             yield [grid]
 
     def _chosen(self, grids: list[Grid], path: Path, option: str | None) -> list[Grid]:

@@ -54,9 +54,8 @@ def _types(frame: pd.DataFrame) -> dict[str, str]:
 
 def _rows(frame: pd.DataFrame) -> list[dict[str, Any]]:
     columns = [values_of(column) for _, column in frame.items()]
-    return [
-        dict(zip(frame.columns.tolist(), row, strict=True)) for row in zip(*columns, strict=True)
-    ]
+    names = frame.columns.tolist()
+    return [dict(zip(names, row, strict=True)) for row in zip(*columns, strict=True)]
 
 
 def values_of(column: pd.Series) -> list[Any]:

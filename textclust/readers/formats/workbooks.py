@@ -1,10 +1,12 @@
 """Excel and OpenDocument workbooks."""
 
 import zipfile
+import zlib
 from collections import defaultdict
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import python_calamine as calamine
 
 from textclust.errors import InputError
@@ -22,18 +24,27 @@ def read(path: Path, rows: int | None) -> list[Grid]:
     grids = []
     with damaged(path, calamine.CalamineError), _open(path) as workbook:
         spans = _open_document_spans(path) if open_document else {}
+        may_merge = not open_document and _may_merge(path)
         for about in workbook.sheets_metadata:
             if about.typ != calamine.SheetTypeEnum.WorkSheet:
                 continue
             if about.visible != calamine.SheetVisibleEnum.Visible:
                 continue
-            sheet = workbook.get_sheet_by_name(about.name, load_merged_cells=not open_document)
-            merged = spans[about.name] if open_document else sheet.merged_cell_ranges
+            sheet = workbook.get_sheet_by_name(about.name, load_merged_cells=may_merge)
+            merged = sheet.merged_cell_ranges if may_merge else spans.get(about.name, [])
             if sheet.end is not None:
                 values = _values(sheet, sheet.end, merged, path.name, rows)
-                columns = [text_column(column) for column in values.T]
+                columns = [_column(column) for column in values.T]
                 grids.append(Grid(path.name, cells_of(columns), about.name, path))
     return grids
+
+
+def _column(cells: np.ndarray) -> pd.Categorical:
+    try:
+        return text_column(cells)
+    except TypeError:  # It holds a formula error, which cannot be hashed.
+        spelled = [c.value if isinstance(c, calamine.CellError) else c for c in cells]
+        return text_column(np.array(spelled, dtype=object))
 
 
 def _open(path: Path) -> calamine.CalamineWorkbook:
@@ -43,6 +54,14 @@ def _open(path: Path) -> calamine.CalamineWorkbook:
             return calamine.CalamineWorkbook.from_filelike(file)
     except calamine.PasswordError as error:
         raise InputError(f"{path.name} has a password. Save a copy without one.") from error
+
+
+def _may_merge(path: Path) -> bool:
+    """Loading merged cells parses a sheet again, which takes longer than looking for any."""
+    if not zipfile.is_zipfile(path):
+        return True
+    with damaged(path, zipfile.BadZipFile, zlib.error), zipfile.ZipFile(path) as archive:
+        return any(b"mergeCell" in archive.read(name) for name in archive.namelist())
 
 
 def _values(
@@ -56,9 +75,6 @@ def _values(
     if (end[0] + 1) * (end[1] + 1) > MOST_CELLS:
         raise InputError(f"{file} spans more than the limit of {MOST_CELLS:,} cells.")
     values = np.array(sheet.to_python(False, rows, preserve_errors=True), dtype=object)
-    for column in values.T:
-        if calamine.CellError in set(map(type, column)):
-            column[:] = [c.value if isinstance(c, calamine.CellError) else c for c in column]
     # A cell merged down its rows holds for each. One merged across is a title or a band.
     for (top, left), (bottom, _) in merged:
         if top < len(values) and left < values.shape[1]:

@@ -6,6 +6,7 @@ from typing import Any
 
 from openpyxl import Workbook
 from openpyxl.styles import Alignment, Border, Font, NamedStyle, PatternFill, Side
+from openpyxl.writer.excel import ExcelWriter
 
 from textclust.report import style
 
@@ -30,11 +31,11 @@ class Book(Workbook):
 
     def content(self) -> bytes:
         outline, whole = io.BytesIO(), io.BytesIO()
-        self.save(outline)
+        ExcelWriter(self, zipfile.ZipFile(outline, "w")).save()  # Unpacked: it is packed below.
         ends = {self[name].path.lstrip("/"): rows for name, rows in self.ready_rows.items()}
         with (
             zipfile.ZipFile(outline) as parts,
-            zipfile.ZipFile(whole, "w", zipfile.ZIP_DEFLATED, compresslevel=3) as archive,
+            zipfile.ZipFile(whole, "w", zipfile.ZIP_DEFLATED, compresslevel=2) as archive,
         ):
             for name in parts.namelist():
                 part = parts.read(name)

@@ -26,10 +26,8 @@ def legible(text: str) -> str:
 
 
 def cell_value(value: Any) -> str | float | None:
-    if isinstance(value, bool):
-        return "yes" if value else "no"
-    if value is None or isinstance(value, int | float):
-        return value
+    if value is None or isinstance(value, (int, float)):
+        return ("yes" if value else "no") if isinstance(value, bool) else value
     # Excel would read _x0041_ as the letter A.
     text = _ESCAPE.sub("_x005F_", legible(str(value)))
     if len(text) > LONGEST_TEXT:
