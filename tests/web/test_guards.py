@@ -2,6 +2,8 @@ import asyncio
 import json
 import signal
 import sys
+import time
+from contextlib import suppress
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -99,13 +101,21 @@ def test_the_upload_limit(tmp_path, monkeypatch):
     assert not list(tmp_path.iterdir())
 
 
+def kill_and_await(process):
+    """A killed process still counts as running until its last thread is gone."""
+    process.kill()
+    with suppress(psutil.NoSuchProcess):
+        while process.status() != psutil.STATUS_ZOMBIE or process.num_threads() > 1:
+            time.sleep(0.01)
+
+
 def test_a_run_that_crashes_leaves_the_page_working(served, client):
     desk = desk_with_table(client)
     with client.stream("POST", f"{desk}/job?run", json={}) as response:
         lines = response.iter_lines()
         next(lines)
         for worker in psutil.Process(served.process.pid).children():
-            worker.kill()
+            kill_and_await(worker)
         assert "stopped unexpectedly" in list(lines)[-1]
     assert "report" in outcome(client.post(f"{desk}/job?run", json={}))
 

@@ -3,10 +3,12 @@
 import io
 import sys
 from collections.abc import Sequence
+from contextlib import nullcontext
 
 from cyclopts import App, CycloptsError, Group, Parameter
 
 from textclust.analyses import ANALYSES
+from textclust.aside import second_process
 from textclust.cli import commands
 from textclust.cli.analyses import command_for
 from textclust.errors import InputError
@@ -41,7 +43,8 @@ def main(arguments: Sequence[str] | None = None) -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
     try:
-        application()(arguments, print_error=False, exit_on_error=False)
+        with second_process() if arguments is None else nullcontext():
+            application()(arguments, print_error=False, exit_on_error=False)
     except (InputError, CycloptsError) as error:
         _stop(str(error), INPUT_FAULT)
     except OSError as error:

@@ -7,12 +7,13 @@ from lxml.etree import SerialisationError
 
 from textclust.errors import InputError
 from textclust.progress import announce, track
-from textclust.report import figures, html, json
+from textclust.report import html, json
 from textclust.report.excel import workbook_of, workbook_with
 from textclust.report.folder import safe_name
+from textclust.report.pictures import picture
 from textclust.result import Result
 
-ALWAYS = ("report.xlsx", "report.html", "result.json")
+ALWAYS = WORKBOOK, PAGE, DATA = "report.xlsx", "report.html", "result.json"
 
 
 def files_of(result: Result, figure_format: str | None = None) -> dict[str, bytes]:
@@ -28,8 +29,8 @@ def files_of(result: Result, figure_format: str | None = None) -> dict[str, byte
 
 def _files_of(result: Result, figure_format: str | None) -> dict[str, bytes]:
     announce("Writing the report")
-    contents = workbook_of(result), html.page_of(result).encode(), json.text_of(result).encode()
-    files = dict(zip(ALWAYS, contents, strict=True))
+    page = html.start_page(result)
+    files = {WORKBOOK: workbook_of(result), DATA: json.text_of(result).encode()}
 
     def add(path: str, ending: str, content: bytes) -> None:
         files[_free_name(path, ending, {name.casefold() for name in files})] = content
@@ -41,9 +42,9 @@ def _files_of(result: Result, figure_format: str | None) -> dict[str, bytes]:
         add(stem, ending, content if isinstance(content, bytes) else workbook_with(content))
     if figure_format:
         for number, chart in enumerate(result.charts, 1):
-            content = figures.picture_of(chart, figure_format)
+            content = picture(chart, figure_format)()
             add(f"figures/{number:02} {chart.title}", figure_format, content)
-    return files
+    return {WORKBOOK: files[WORKBOOK], PAGE: page().encode()} | files
 
 
 def _free_name(path: str, ending: str, taken: Container[str]) -> str:

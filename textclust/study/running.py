@@ -1,5 +1,6 @@
 """Runs an analysis and saves its report."""
 
+import atexit
 import gc
 import inspect
 from collections.abc import Callable, Iterator
@@ -8,6 +9,7 @@ from typing import Any, ParamSpec, cast
 
 from textclust.manifest import own_files
 from textclust.options import Options
+from textclust.report import pictures
 from textclust.result import Result
 from textclust.study import file as study_file
 from textclust.study.settings import INPUT, options_from, settings_of
@@ -18,10 +20,12 @@ Declared = ParamSpec("Declared")
 def collect_rarely() -> None:
     """For a process that does one run: a tenth of its time would go on looking for cycles."""
     gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
 
 
 def carry_out(options: Options, study: Path | None = None) -> Result:
     """Analyse, and save the report if the options say where. `study` is where they came from."""
+    pictures.get_ready()  # Before the slow imports, to run beside them.
     from textclust.analyses.pipeline import analyse
     from textclust.report import folder, saving
 

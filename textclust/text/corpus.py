@@ -8,6 +8,7 @@ import pandas as pd
 from scipy import sparse
 
 from textclust.algorithms.distances import sample, unit_rows
+from textclust.aside import aside
 from textclust.text.spaces import centred
 from textclust.text.tokens import Tokens, has_chinese
 
@@ -37,21 +38,10 @@ class Corpus:
 
     def vectors(self, keywords: Sequence[Tokens], seed: int) -> tuple[np.ndarray, np.ndarray]:
         """For each keyword, the mean vector of its own words, and of the answers that use it."""
-        from gensim.models import Word2Vec
-
         sentences = [tokens.content() for tokens in self.passages]
-        # Only one worker gives the same vectors every time.
-        model = Word2Vec(
-            vector_size=SIZE, sg=1, window=WINDOW, negative=4, alpha=0.04, min_count=2, workers=1,
-            seed=seed,
-        )  # fmt: skip
-        model.build_vocab(sentences)
-        if len(model.wv) < 2:
+        index, table = aside(_skip_grams, sentences, seed)()
+        if not index:
             return np.zeros((len(keywords), SIZE)), np.zeros((len(keywords), SIZE))
-        epochs = int(np.clip(TRAINING_WORDS // model.corpus_total_words, *EPOCHS))
-        model.train(sentences, total_examples=len(sentences), epochs=epochs)
-
-        index, table = model.wv.key_to_index, centred(model.wv.vectors)
         counts = _counts(sentences, index)
         # Smooth inverse frequency (Arora, Liang and Ma, 2017) keeps common words from dominating.
         weights = 1e-3 / (1e-3 + counts.sum(axis=0) / counts.sum())
@@ -69,6 +59,23 @@ class Corpus:
     def _incidence(self, keywords: int) -> sparse.csr_array:
         uses = self.mentions[["keyword", "passage"]].drop_duplicates().to_numpy().T
         return sparse.csr_array((np.ones(uses.shape[1]), uses), (keywords, len(self.passages)))
+
+
+def _skip_grams(sentences: list[list[str]], seed: int) -> tuple[dict[str, int], np.ndarray]:
+    """Each word's row, and the table of vectors. Empty if too few words are repeated."""
+    from gensim.models import Word2Vec
+
+    # Only one worker gives the same vectors every time.
+    model = Word2Vec(
+        vector_size=SIZE, sg=1, window=WINDOW, negative=4, alpha=0.04, min_count=2, workers=1,
+        seed=seed,
+    )  # fmt: skip
+    model.build_vocab(sentences)
+    if len(model.wv) < 2:
+        return {}, np.empty((0, SIZE))
+    epochs = int(np.clip(TRAINING_WORDS // model.corpus_total_words, *EPOCHS))
+    model.train(sentences, total_examples=len(sentences), epochs=epochs)
+    return model.wv.key_to_index, centred(model.wv.vectors)
 
 
 def _around(text: str, start: int, end: int) -> str:

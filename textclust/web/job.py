@@ -12,7 +12,7 @@ from textclust.analyses import ANALYSES, pipeline
 from textclust.errors import InputError
 from textclust.options import Options
 from textclust.progress import listening
-from textclust.report import folder, saving
+from textclust.report import figures, folder, saving  # noqa: F401 (loaded while waiting for a job)
 from textclust.study import checking
 from textclust.study import file as study_file
 from textclust.study.running import collect_rarely

@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from textclust.analyses.interviews.material import Material
+from textclust.aside import load_aside
 from textclust.errors import InputError
 from textclust.progress import announce, track
 from textclust.text.corpus import Corpus
@@ -46,6 +47,8 @@ class Vocabulary:
 
 def find_vocabulary(material: Material, top: int | None) -> Vocabulary:
     texts = [passage.text for passage in material.passages]
+    if texts:
+        load_aside("gensim")
     whole = [*material.terms, *material.synonyms, *material.synonyms.values(), *material.stop_words]
     tagger = Tagger(whole, sample=texts[:: len(texts) // 200 + 1])
     tagged = [tagger(text) for text in track(texts, "Reading the words")]
