@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
 
 
@@ -14,8 +14,8 @@ def folded(text: str) -> str:
 def matching(codes: Iterable[str], known: Iterable[str]) -> dict[str, str]:
     """The known code for each code that has one.
 
-    Spreadsheets strip leading zeros and people change letter case, so `1001` finds `01001`,
-    unless either side has two codes that would then be one.
+    Spreadsheets strip leading zeros and people respell, so `1001` finds `01001` and `bio 1` finds
+    `BIO1`, unless either side has two codes that would then be one.
     """
     ours, theirs = set(codes), set(known)
     found = {code: code for code in ours & theirs}
@@ -28,9 +28,36 @@ def matching(codes: Iterable[str], known: Iterable[str]) -> dict[str, str]:
     return found
 
 
+def one_spelling(lists: Iterable[Iterable[str]]) -> dict[str, str]:
+    """A single spelling for each code over several files, of which some may have lost their zeros.
+
+    Within a file, `01` and `1` stay two.
+    """
+    chosen: dict[str, str] = {}
+    files = [sorted(set(codes)) for codes in lists]
+    for codes in sorted(files, key=lambda codes: (-sum(c[:1] == "0" for c in codes), codes)):
+        found = matching(codes, chosen.values())
+        chosen = {code: found.get(code, code) for code in codes} | chosen
+    return chosen
+
+
+def commonest_spellings(
+    texts: Iterable[str], key: Callable[[str], str] = str.casefold
+) -> dict[str, str]:
+    """For each text, the most used of those that share its key: `Yes` for a stray `yes`."""
+    uses = Counter(texts)
+    usual = {key(text): text for text in sorted(uses, key=lambda t: (-uses[t], t), reverse=True)}
+    return {text: usual[key(text)] for text in uses}
+
+
+def naturally(text: str) -> list[str]:
+    """Sorts Q2 before Q10."""
+    return [part.zfill(20) if part.isdigit() else part for part in re.split(r"(\d+)", text)]
+
+
 def _without_padding(code: str) -> str:
     number = re.fullmatch(r"0*(\d+)(?:\.0)?", code)
-    return number[1] if number else code.casefold()
+    return number[1] if number else re.sub(r"(?<=[a-z])[ _-](?=\d)", "", code.casefold())
 
 
 def _alone(codes: set[str], loosen: Callable[[str], str]) -> dict[str, str]:

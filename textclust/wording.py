@@ -2,6 +2,9 @@
 
 from collections.abc import Iterable
 
+INSTRUCTIONS = "How to fill it in"
+"""The sheet of a template that holds no data."""
+
 
 def counted(number: int, noun: str, plural: str | None = None) -> str:
     """`1 row`, `2,500 rows`."""

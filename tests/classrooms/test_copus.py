@@ -1,4 +1,5 @@
 import contextlib
+from itertools import zip_longest
 
 import numpy as np
 import pandas as pd
@@ -27,8 +28,12 @@ def members(files, reader=None, **options):
     return read(ClassroomsOptions(files=files, **options), reader or TableReader()).members
 
 
+def ragged(rows):
+    return pd.DataFrame(zip_longest(*rows), dtype=object).T
+
+
 def write(path, rows):
-    table = pd.DataFrame(rows)
+    table = rows if isinstance(rows, pd.DataFrame) else ragged(rows)
     (table.to_csv if path.suffix == ".csv" else table.to_excel)(path, header=False, index=False)
     return path
 
@@ -65,7 +70,7 @@ def transposed(folder):
             for name, code in zip(names, CODES, strict=True):
                 ticks = [11 if tick and at == 3 else tick for at, tick in enumerate(rows[code])]
                 form.append([name, *ticks, 0, "", 0, rows[code].sum(), 100 * rows[code].mean()])
-            pd.DataFrame(form).to_excel(book, sheet_name=session, header=False, index=False)
+            ragged(form).to_excel(book, sheet_name=session, header=False, index=False)
     return folder / "term.xlsx"
 
 
@@ -96,6 +101,12 @@ LAYOUTS = {
     "details written once": written_once,
     "unusual session column": lambda _: ROWS[["session", "minute", *CODES]].rename(
         columns={"session": "visit"}
+    ),
+    "observer named once": lambda _: ROWS.assign(observer=np.where(ROWS["minute"] == 0, "A", "")),
+    "observers hand over": lambda _: ROWS.assign(observer=np.where(ROWS["minute"] < 20, "A", "B")),
+    "teachers hand over": lambda _: ROWS.assign(teacher=np.where(ROWS["minute"] < 20, "A", "B")),
+    "a session in lower case": lambda _: ROWS.assign(
+        session=ROWS["session"].mask(ROWS["minute"] == 4, ROWS["session"].str.swapcase())
     ),
     "percentages": lambda _: PERCENT,
     "shares of one": lambda _: PERCENT / 100,
@@ -247,7 +258,7 @@ FORMS = [
 @settings(max_examples=40)
 @given(st.data())
 def test_a_damaged_sheet_is_read_or_refused(tmp_path_factory, data):
-    table = pd.DataFrame(data.draw(st.sampled_from(FORMS)), dtype=object)
+    table = ragged(data.draw(st.sampled_from(FORMS)))
     for _ in range(data.draw(st.integers(1, 4))):
         row, column = data.draw(st.integers(0, 4)), data.draw(st.integers(0, 4))
         table.iloc[row : data.draw(st.sampled_from([row + 1, 9])), column] = data.draw(
@@ -281,3 +292,15 @@ def test_real_sheets_give_the_percentages_worked_out_by_hand(reference):
 def test_rows_of_shares_among_percentages_are_read_as_percentages():
     mixed = PERCENT.div([100, 1, 100, 1], axis=0)
     pd.testing.assert_frame_equal(members(mixed).codes, members(PERCENT).codes)
+
+
+def test_a_slip_does_not_make_a_session_of_one_row():
+    with pytest.raises(InputError, match="row 5 is the only interval"):
+        members(ROWS.assign(course=ROWS["course"].mask(ROWS.index == 3, "Slip")))
+
+
+@pytest.mark.parametrize("slip", [None, 3])
+def test_counts_stay_counts_beside_a_wrong_number_of_intervals(slip):
+    reader = TableReader()
+    with pytest.raises(InputError, match=r"cell AA3: the number of intervals"):
+        members((PERCENT * 0.6).round().assign(Intervals=[60, slip, 60, 60]), reader)

@@ -77,3 +77,40 @@ def test_renaming_goes_by_the_users_own_group_names():
     table = MARKS.assign(group=[1] * 10 + [2] * 30)
     groups = textclust.score(table, groups="group", names={"1": "Mine"}).groups
     assert dict(zip(groups["name"], groups["size"], strict=True)) == {"2": 30, "Mine": 10}
+
+
+@pytest.mark.parametrize("header", ["", "Subject"])
+def test_rows_named_in_a_bare_first_column_find_their_labels(tmp_path, header):
+    MARKS.set_axis(NUMBERS).to_csv(tmp_path / "marks.csv", index_label=header)
+    labels = pd.DataFrame({"id": NUMBERS, "label": KIND})
+    assert cluster(tmp_path / "marks.csv", labels=labels).scores["accuracy"] == 1
+
+
+@pytest.mark.parametrize("index", [NUMBERS, range(40)])
+def test_labels_by_an_unnamed_index_are_not_joined_by_position(index):
+    with pytest.raises(textclust.InputError, match="go by another index"):
+        cluster(MARKS.set_axis(index), labels=pd.DataFrame({"id": index, "label": KIND}))
+
+
+def test_money_and_truth_values_are_numbers():
+    table = pd.DataFrame({"fee": np.where(KIND, "$1,200.50", "$80"), "paid": KIND == 1})
+    centres = cluster(table).tables["centres"]
+    assert sorted(centres["fee"]) == [80, 1200.5] and centres["paid"].nunique() == 2
+
+
+def test_a_last_row_called_max_is_left_out_only_if_it_holds_the_highest():
+    named = MARKS.assign(id=[f"P{n}" for n in range(39)] + ["Max"])[["id", "a", "b"]]
+    assert len(cluster(named).members) == 40
+    named.loc[39, ["a", "b"]] = MARKS[:39].max()
+    assert len(cluster(named).members) == 39
+
+
+def test_a_gradebook_joins_by_both_names_and_shows_none():
+    people = pd.DataFrame(
+        {"First name": [*"AB"] * 20, "Last name": [f"L{n // 2}" for n in range(40)]}
+    )
+    marks = MARKS.assign(id=people["First name"] + " " + people["Last name"])
+    profiles = people.assign(tutor=[f"t{kind}@example.org" for kind in KIND], passed=KIND)
+    tables = cluster(marks, profiles=profiles).tables
+    written = "".join(table.to_csv() for name, table in tables.items() if "profile" in name)
+    assert "passed" in written and "@" not in written and "name" not in written

@@ -1,3 +1,5 @@
+from itertools import zip_longest
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -60,7 +62,7 @@ def banded(folder):
     body = pd.concat([CHECKLIST.iloc[:, :2], marks], axis=1).to_numpy().tolist()
     header = [["TA", "Time", *band], ["", "", *states]]
     rows = [["Autumn coding"], [], *header, *body[:50], *header, *body[50:]]
-    pd.DataFrame(rows).to_excel(folder / "banded.xlsx", header=False, index=False)
+    pd.DataFrame(zip_longest(*rows)).T.to_excel(folder / "banded.xlsx", header=False, index=False)
     return folder / "banded.xlsx"
 
 

@@ -83,3 +83,29 @@ def test_an_unsure_finding_with_one_weight_stays_unsure():
 def test_malformed_live_findings_are_refused(findings):
     with pytest.raises(InputError):
         textclust.LiveCompetency(USUAL).update(findings)
+
+
+FINDINGS = LESSONS.iloc[:, 2:].ne("").sum(axis=None)
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "times"),
+    [
+        ({}, {}, 1),
+        ({"Coded by": "A"}, {"Coded by": "B"}, 1),
+        (
+            {"lesson": "Optics", "date": "2024-03-01", "coder": "A"},
+            {"lesson": "Optics", "date": "2024-03-08", "coder": "B"},
+            2,
+        ),
+    ],
+)
+def test_rows_count_again_only_in_another_lesson(first, second, times):
+    result = run(pd.concat([LESSONS.assign(**first), LESSONS.assign(**second)]))
+    assert result.members["findings"].sum() == times * FINDINGS
+
+
+def test_files_named_after_lessons_are_not_double_coding(tmp_path):
+    for number, coder in enumerate("AB", 1):
+        LESSONS.assign(coder=coder).to_csv(tmp_path / f"lesson{number}.csv", index=False)
+    assert run(tmp_path).members["findings"].sum() == 2 * FINDINGS

@@ -84,3 +84,86 @@ def test_a_low_course_is_compared_with_the_others_in_the_same_years(counted):
     reason = result.tables["flags"].query("kind == 'low'")["reason"].item()
     # All courses stood at 80, 80 and 55.
     assert "against 72% in all courses" in reason
+
+
+def rated(positive, size=10, **columns):
+    answers = ["Agree"] * positive + ["Disagree"] * (size - positive)
+    return pd.DataFrame({**columns, "Q1": answers})
+
+
+def in_folder(folder, tables):
+    for name, table in tables.items():
+        (folder / name).parent.mkdir(exist_ok=True)
+        table.to_csv(folder / name, index=False)
+    return folder
+
+
+@pytest.mark.parametrize(
+    "pattern", ["{year}/{course}.csv", "{course}/{year}.csv", "{course}/results {year}.csv"]
+)
+def test_folders_name_the_course_or_the_year(shares, tmp_path, pattern):
+    positive = {("BIO101", 2022): 9, ("BIO101", 2023): 2, ("CHE101", 2023): 5}
+    tables = {
+        pattern.format(course=course, year=f"{year}-{year - 1999}"): rated(count)
+        for (course, year), count in positive.items()
+    }
+    expected = {(*key, "Q1"): (10 * count, 10) for key, count in positive.items()}
+    assert shares(in_folder(tmp_path, tables)) == expected
+
+
+def test_a_course_number_is_not_taken_for_a_year(shares, tmp_path):
+    folder = in_folder(tmp_path, {"ENGL 2010.csv": rated(9), "ENGL 2020.csv": rated(2)})
+    with pytest.raises(InputError, match="'ENGL 2010' may be a course's code"):
+        shares(folder)
+    assert shares(folder, for_year="2024/25") == {
+        ("ENGL 2010", 2024, "Q1"): (90, 10),
+        ("ENGL 2020", 2024, "Q1"): (20, 10),
+    }
+
+
+@pytest.mark.parametrize(("month", "year"), [("Jan 2024", 2023), ("October 2024", 2024)])
+def test_a_month_is_in_its_academic_year(shares, tmp_path, month, year):
+    named = in_folder(tmp_path, {f"A {month}.csv": rated(5)})
+    assert [*shares(named)] == [*shares(rated(5, course="A", year=month))] == [("A", year, "Q1")]
+
+
+@pytest.mark.parametrize(("degree", "module"), [("Course", "Module"), ("Corso", "Insegnamento")])
+def test_the_modules_of_a_degree_are_not_pooled(shares, degree, module):
+    table = pd.concat(rated(n, **{degree: "Biology", module: f"B{n}"}) for n in (9, 2))
+    with pytest.raises(InputError, match=f"several values under '{module}'.*--course"):
+        shares(table)
+    assert shares(table, course=module) == {("B9", 0, "Q1"): (90, 10), ("B2", 0, "Q1"): (20, 10)}
+
+
+@pytest.mark.parametrize("header", ["Subject", "Department"])
+def test_a_subject_and_a_number_make_one_code(figures, header):
+    table = pd.concat(
+        rated(5, **{header: name, "Course Number": 101, "Course Title": f"{name} I"})
+        for name in ("BIO", "CHEM")
+    )
+    catalogue = pd.DataFrame({"course": ["BIO 101", "CHEM101"], "programme": ["B", "C"]})
+    assert figures(table, catalogue=catalogue).courses["programmes"].tolist() == [("B",), ("C",)]
+
+
+@pytest.mark.parametrize("total", ["Total", "All", "Faculty total", "Media Ateneo", "全校平均"])
+def test_totals_of_sections_and_courses_are_left_out(shares, saved, total):
+    rows = ["A,2023,Q1,0,0,0,1,0,x", "A,2023,Q1,1,0,0,1,0,y", f"A,2023,Q1,1,0,0,2,0,{total}"]
+    rows += ["Media,2023,Q1,1,1,1,3,4,All", f"{total},2023,Q1,2,1,1,5,4,"]
+    assert shares(saved("\n".join([f"{COUNTS},section", *rows]))) == {
+        ("Media", 2023, "Q1"): (70, 10)
+    }
+
+
+def test_a_renumbered_question_keeps_its_history(shares):
+    years = [
+        rated(5, course="A", year=year).rename(columns={"Q1": f"{number}. It was clear"})
+        for year, number in ((2022, 3), (2023, 4))
+    ]
+    assert [key[2] for key in shares(years)] == ["3. It was clear"] * 2
+
+
+def test_a_year_long_course_is_due_in_its_last_semester(figures):
+    exams = {"student": range(5), "course": "A", "date": "2024-10-20", "grade": 25, "cohort": 2023}
+    catalogue = pd.DataFrame({"course": ["A"], "anno di corso": "I", "semestre": "Annuale"})
+    found = figures(forms(2024), exams=pd.DataFrame(exams), catalogue=catalogue)
+    assert found.exams["avg_delay"].tolist() == [1]

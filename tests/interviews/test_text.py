@@ -119,6 +119,9 @@ def test_pseudonyms(text, expected):
         ("Mark Doe", "Marks matter. Does he give marks?", "Marks matter. Does he give marks?"),
         ("Thi Ha", "Well, This Has to do.", "Well, This Has to do."),
         ("Li Wu", "Li met Dr Wu.", "X met Dr X."),
+        ("James O'Brien", "JamesOBrien_2.txt, OBrien, O’Brien", "X_2.txt, X, X"),
+        ("Jürgen Müller", "Mueller and Juergen", "X and X"),
+        ("Anne Marie Roe", "Ask Anne Marie.", "Ask X."),
         ("Li Wu", "wu_2.txt", "X_2.txt"),
         ("Ai He", "He uses AI, says Ms. He, as he can.", "He uses AI, says Ms. X, as he can."),
         ("Ai He", "He", "X"),
@@ -157,3 +160,7 @@ def test_comments_fall_into_themes_whatever_their_order(model, models):
     assert np.array_equal(
         comment_themes(texts[::-1], model=model, k=2).labels[::-1], found.labels[:-2]
     )
+
+
+def test_contacts_with_unusual_characters_are_masked():
+    assert mask_contacts("555‑123‑4567, m_lopez@校园.cn") == "[phone], [e-mail]"

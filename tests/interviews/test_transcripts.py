@@ -187,3 +187,60 @@ def test_each_voice_in_a_caption_keeps_its_own_words(write):
     turns, _ = turns_of(lines_of(write("two.vtt", f"WEBVTT\n\n{cue}")))
     said = [(turn.speaker, turn.text) for turn in turns]
     assert said == [("Ann", "How is it?"), ("Bob Ray", "Bad.")]
+
+
+def dialogue(layout, asker, guest):
+    spoken = [(asker, QUESTION), (guest, "My mentor."), (asker, "And then?"), (guest, "Time.")]
+    lines = (layout.format(who=who, text=text, n=n) for n, (who, text) in enumerate(spoken))
+    return spoken, "\n".join(lines)
+
+
+@pytest.mark.parametrize(
+    "guest",
+    [
+        *("Head teacher", "Year 3 teacher", "Parent/carer", "Priya Nair (she/her)", "priya nair"),
+        *("Priya’s iPhone", "Priya Nair | Oak Primary", "María del Carmen García López"),
+        *("pn@example.org", "+1 555 0100", "三年级-王小明"),
+    ],
+)
+@pytest.mark.parametrize(
+    "layout",
+    [
+        "{who}: {text}",
+        "{who}(00:00:0{n}):\n{text}\n",
+        "{who} 2024-03-12 14:00:0{n}\n{text}\n",
+        "0:{n}:0.0 --> 0:{n}:5.320\n{who}\n{text}",
+    ],
+)
+def test_whatever_takes_turns_is_a_speaker(layout, guest):
+    spoken, text = dialogue(layout, "Interviewer", guest)
+    assert [(turn.speaker, turn.text) for turn in turns(text)] == spoken
+
+
+def test_a_tab_may_stand_for_the_colon():
+    spoken, text = dialogue("{who}\t{text}", "I", "R")
+    assert [(turn.speaker, turn.text) for turn in turns(text)] == spoken
+
+
+def test_a_turn_of_phrase_is_no_speaker_however_often_it_comes():
+    text = "Q: Why?\nP1: Time.\nFor example: marking.\nThe trouble is: exams.\n" * 3
+    assert {turn.speaker for turn in turns(text)} == {"Q", "P1"}
+
+
+def test_a_time_of_day_is_not_a_time_stamp():
+    answer = "6:30 on a good day, before the bell (9:00) rings. Or (7:15) at worst."
+    assert turns(f"Q: When?\nP1: {answer}")[1].text == answer
+
+
+def test_a_heading_names_the_interviewer_behind_the_initials():
+    text = "Interviewer: Sarah Chen\n" + dialogue("{who}: {text}", "SC", "ML")[1]
+    assert left_out([turns(text)]) == [{"Interviewer", "SC"}]
+
+
+def test_a_document_that_cannot_be_read_is_not_passed_over(tmp_path):
+    (tmp_path / "P1.txt").write_text(ANSWER)
+    (tmp_path / "P1.rtf").write_text(ANSWER)
+    assert len(read(tmp_path)) == 1
+    (tmp_path / "P2.doc").write_text(ANSWER)
+    with pytest.raises(InputError, match=r"'P2\.doc' in .* cannot be read"):
+        read(tmp_path)

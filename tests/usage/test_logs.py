@@ -11,6 +11,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from pandas.testing import assert_frame_equal
 
+from textclust.analyses.usage.identities import hiding
 from textclust.errors import InputError
 from textclust.readers.logs import sources
 
@@ -325,3 +326,21 @@ def test_damaged_files_give_features_or_a_message(log, reading, tmp_path_factory
         assert name in str(error)
     else:
         assert features["Active days"].sum() <= account.used <= account.read
+
+
+@pytest.mark.parametrize("form", ["%d.%m.%Y %H.%M.%S", "%d/%m/%Y %Hh%M"])
+def test_times_without_a_colon(log, moments, clean, reading, form):
+    assert_frame_equal(reading(log.assign(Time=moments.dt.strftime(form)))[0], clean)
+
+
+def test_dates_that_a_spreadsheet_swapped_are_swapped_back(log, moments, clean, reading):
+    swapped = moments.dt.strftime("%Y-%d-%m %H:%M").where(moments.dt.day <= 12, log["Time"])
+    assert_frame_equal(reading(log.assign(Time=swapped))[0], clean)
+    rightly = moments.dt.strftime("%Y-%m-%d %H:%M").where(moments.dt.day <= 12, log["Time"])
+    assert_frame_equal(reading(log.assign(Time=rightly))[0], clean)
+
+
+@pytest.mark.parametrize("name", ["Lee, Ann.csv", "logs_Lee_Ann.csv", "annlee_log.csv"])
+def test_a_name_is_hidden_in_any_order(name):
+    hidden = hiding(["Ann Lee"])(name)
+    assert "[a user]" in hidden and "lee" not in hidden.lower()

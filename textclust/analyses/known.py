@@ -1,12 +1,15 @@
 """Reads the labels and the other variables that any analysis can be given."""
 
+import re
 from collections.abc import Sequence
 
 import pandas as pd
 
-from textclust.codes import folded
+from textclust.codes import commonest_spellings, folded
 from textclust.options import Options, Source
+from textclust.readers.exports import NAMES
 from textclust.readers.log import ImportLog
+from textclust.readers.logs.columns import GIVEN_NAME, SURNAME
 from textclust.readers.numbers import MISSING, is_number, missing_codes
 from textclust.readers.sheet import Sheet
 from textclust.readers.tables import TableReader
@@ -28,11 +31,11 @@ def read_known(options: Options, reader: TableReader) -> Known:
         None if options.profiles is None else _profiles(options.profiles, ids, missing, reader),
     )
     if options.general and ids == IDS:
-        _refuse_row_numbers(reader.log)
+        _refuse_row_numbers(reader.log, known)
     return known
 
 
-def _refuse_row_numbers(log: ImportLog) -> None:
+def _refuse_row_numbers(log: ImportLog, known: Known) -> None:
     """Without an id, members are row numbers, which a column that both files have must not meet."""
     columns = {folded(c) for a in log.accounts if a.option == "files" for c in a.columns}
     for account in (a for a in log.accounts if a.option in ("labels", "profiles")):
@@ -43,6 +46,13 @@ def _refuse_row_numbers(log: ImportLog) -> None:
                     f' column is the id, give --id "{column}".',
                     "id",
                 )
+    given = [table.index for table in (known.labels, known.profiles) if table is not None]
+    if given and not log.faults and (log.has_own_index or any("0" in ids for ids in given)):
+        log.fault(
+            "The table has no id, so its rows are numbered from 1, but the labels or profiles seem"
+            " to go by another index. Name that index or column 'id', or give it as --id.",
+            "id",
+        )
 
 
 def _labels(source: Source, ids: tuple[str, ...], reader: TableReader) -> pd.Series:
@@ -74,12 +84,23 @@ def _profiles(
     parts = []
     for sheet in reader.sheets(source, "profiles", expect=ids):
         key = _id_column(sheet, ids)
-        variables = {name: _variable(sheet, name, missing) for name in sheet.columns if name != key}
+        others = (name for name in sheet.columns if name != key and not _is_personal(sheet, name))
+        variables = {name: _variable(sheet, name, missing) for name in others}
         if not variables:
             reader.log.fault(f"{sheet.title} has ids but no other column.", "profiles")
         parts.append(_by_id(sheet, key, pd.DataFrame(variables, sheet.cells.index)))
     reader.log.raise_faults()
     return pd.concat(parts).groupby(level=0).first()
+
+
+def _is_personal(sheet: Sheet, column: str) -> bool:
+    """Names and addresses would be printed as the categories of a variable."""
+    has_address = any(re.fullmatch(r"\S+@\S+\.\w+", text) for text in sheet.distinct(column)[:50])
+    return has_address or bool(re.fullmatch(NAMES, folded(column))) or column == _surname(sheet)
+
+
+def _surname(sheet: Sheet) -> str | None:
+    return sheet.match(SURNAME.split("|"))
 
 
 def _variable(sheet: Sheet, column: str, missing: Sequence[str]) -> pd.Series:
@@ -96,13 +117,15 @@ def _variable(sheet: Sheet, column: str, missing: Sequence[str]) -> pd.Series:
 
 def _in_one_case(texts: pd.Series) -> pd.Series:
     """`Yes` and `yes` are one category, under its commoner spelling."""
-    spellings = texts.value_counts().sort_index().sort_values(kind="stable").index
-    usual = {spelling.casefold(): spelling for spelling in spellings}
-    return texts.map({spelling: usual[spelling.casefold()] for spelling in spellings}).astype("str")
+    return texts.map(commonest_spellings(texts.dropna().tolist())).astype("str")
 
 
 def _id_column(sheet: Sheet, ids: tuple[str, ...]) -> str:
     column = sheet.match(ids) or sheet.cells.columns[0]
+    if column == sheet.match(GIVEN_NAME.split("|")) and (surname := _surname(sheet)):
+        full = (sheet.text(column) + " " + sheet.text(surname)).str.strip()
+        sheet.cells[column] = full.astype("category")
+        sheet.use(surname, "id")
     sheet.use(column, "id")
     sheet.leave_out(sheet.text(column) == "", "no id")
     return column

@@ -6,17 +6,32 @@ import pandas as pd
 
 from textclust.errors import Fault
 from textclust.options import Source
-from textclust.readers import offerings
 from textclust.readers.numbers import MISSING
-from textclust.readers.offerings import column_for, headers, refuse, whole_numbers, years_in
+from textclust.readers.offerings.columns import (
+    COURSE,
+    COURSE_CODE,
+    COURSE_NAME,
+    ENROLLED,
+    PROGRAMME,
+    TEACHER,
+    TERM,
+    YEAR,
+    column_for,
+    headers,
+    refuse,
+    whole_numbers,
+)
+from textclust.readers.offerings.courses import courses_in
+from textclust.readers.offerings.years import has_years, years_in
 from textclust.readers.scales import spelling
 from textclust.readers.sheet import Sheet
 from textclust.readers.tables import TableReader
 from textclust.readers.terms import Calendar
 
 _STUDY_YEAR = headers("year of study, study year, anno di corso, 年级, year, anno")
-_SEMESTER = ("semester of the study plan", "plan semester", *offerings.TERM)
-_NAME = (*offerings.COURSE_NAME, *headers("name, title, nome, 名称"))
+_SEMESTER = ("semester of the study plan", "plan semester", *TERM)
+_NAME = (*COURSE_NAME, *headers("name, title, nome, 名称"))
+_ALL_YEAR = headers("annuale, annual, full year, year long, year-long, all year, 全年, 学年")
 COLUMNS = ["course", "year", "name", "programme", "teacher", "enrolled", "semester"]
 LONGEST_PLAN = 40
 
@@ -34,7 +49,7 @@ def read_catalogue(
 ) -> Catalogue | None:
     if source is None:
         return None
-    expect = (*offerings.COURSE, *offerings.PROGRAMME, *_SEMESTER)
+    expect = (*COURSE, *PROGRAMME, *_SEMESTER)
     frames, doubts = [], []
     sheets = reader.sheets(source, "catalogue", expect)
     for sheet in sheets:
@@ -53,17 +68,17 @@ def read_catalogue(
 
 
 def _rows(sheet: Sheet, calendar: Calendar) -> pd.DataFrame:
-    course = sheet.require((*offerings.COURSE[:6], "code", *offerings.COURSE), role="course")
+    course = sheet.require((*COURSE_CODE, "code", *COURSE), role="course")
     sheet.leave_out(sheet.text(course) == "", "no course")
-    rows = sheet.text(course).to_frame("course")
-    texts = {"name": _NAME, "programme": offerings.PROGRAMME, "teacher": offerings.TEACHER}
+    rows = courses_in(sheet, course).to_frame("course")
+    texts = {"name": _NAME, "programme": PROGRAMME, "teacher": TEACHER}
     for role, aliases in texts.items():
         column = column_for(sheet, aliases, role=role)
         rows[role] = sheet.text(column) if column else ""
-    enrolled = column_for(sheet, offerings.ENROLLED, role="enrolled")
+    enrolled = column_for(sheet, ENROLLED, role="enrolled")
     rows["enrolled"] = whole_numbers(sheet, enrolled) if enrolled else float("nan")
-    year = sheet.match(offerings.YEAR)
-    if year and offerings.has_years(sheet, year):
+    year = sheet.match(YEAR)
+    if year and has_years(sheet, year):
         sheet.use(year, "year")
         return rows.assign(year=years_in(sheet, year, calendar))
     return rows.assign(year=float("nan"))
@@ -80,6 +95,8 @@ def _semesters(sheet: Sheet, calendar: Calendar) -> tuple[pd.Series | float, boo
     def place(text: str) -> float:
         if (number := spelling(text)).isdecimal() and 0 < int(number) <= LONGEST_PLAN:
             return int(number)
+        if study_year and number in _ALL_YEAR:
+            return terms  # It can be passed when it ends.
         try:
             found = calendar.place_of(calendar.term(text))
         except ValueError:

@@ -7,14 +7,14 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from difflib import get_close_matches
-from functools import partial
+from functools import partial, reduce
 from itertools import pairwise, product
 
 import numpy as np
 import pandas as pd
 
 from textclust.algorithms.bayes.network import Network
-from textclust.codes import folded
+from textclust.codes import commonest_spellings, folded
 from textclust.errors import InputError
 from textclust.options import Sources
 from textclust.readers import observations
@@ -40,7 +40,7 @@ TEACHER = (
     "教师",
     "助教",
 )
-LESSON = ("lesson", "session", "week", "date", "课次")
+LESSON = ("date", "week", "lesson", "session", "课次")
 _NOT_SEEN = {*MISSING, "none", "not observed", "not seen", "not applicable"}
 _KEYS = ["teacher", "lesson order", "lesson", "interval"]
 
@@ -85,15 +85,9 @@ def read_codings(
     reader.log.raise_faults()
     findings = [found.loc[its.index] for (found, _, _), its in zip(parts, keys, strict=True)]
     rows = pd.concat(keys, ignore_index=True)
-    rows["teacher"], rows["coder"] = _one_spelling(rows["teacher"]), _one_spelling(rows["coder"])
+    for person in ("teacher", "coder"):
+        rows[person] = rows[person].map(commonest_spellings(rows[person].tolist()))
     return _by_interval(rows, pd.concat(findings).fillna(0), words.network)
-
-
-def _one_spelling(names: pd.Series) -> pd.Series:
-    """Names that differ only in letter case are one person's, and take the commonest spelling."""
-    uses = names.astype("str").value_counts().sort_index().sort_values(kind="stable")
-    usual = {name.casefold(): name for name in uses.index}
-    return names.astype("str").map({name: usual[name.casefold()] for name in uses.index})
 
 
 def _headed(grid: Grid, words: Vocabulary) -> Grid | None:
@@ -226,10 +220,8 @@ def _keys(
         sheet.leave_out((sheet.text(who) == "") & ~coded, "no teacher and nothing coded")
     keys = pd.DataFrame({"teacher": sheet.text(who) if who else name}, index=sheet.cells.index)
     keys["interval"] = observations.moments(sheet, time) if time else np.nan
-    lesson, coder = sheet.find(LESSON), sheet.find(observations.OBSERVER)
-    keys["lesson"] = sheet.text(lesson) if lesson else ""
-    keys["sheet"] = name
-    keys["lesson order"] = observations.moments(sheet, lesson) if lesson else np.nan
+    keys["lesson"], keys["lesson order"] = _lessons(sheet, name)
+    keys["sheet"], coder = name, sheet.find(observations.OBSERVER)
     keys["coder"] = sheet.text(coder) if coder else ""
     if who and (blank := keys["teacher"] == "").any():
         sheet.log.fault(
@@ -241,7 +233,27 @@ def _keys(
     if time and untimed.any() and keys["interval"].notna().any():
         place = sheet.place(untimed.idxmax(), time)
         sheet.log.fault(f"{place}: this interval has no time.", "interval")
-    return keys
+    return _without_repeats(sheet, keys, found)
+
+
+def _lessons(sheet: Sheet, name: str) -> tuple[pd.Series | str, pd.Series | float]:
+    """What tells a teacher's lessons apart, and a number for their order."""
+    columns = [column for word in LESSON if (column := sheet.find([word], role="lesson"))]
+    if columns:
+        texts = reduce(lambda left, right: left + " " + right, map(sheet.text, columns))
+        return texts, observations.moments(sheet, columns[0])
+    named = re.search(rf"(?i)(?:{'|'.join(LESSON)})[ _-]?(\d+)", name)
+    return (named[1], float(named[1])) if named else ("", np.nan)
+
+
+def _without_repeats(sheet: Sheet, keys: pd.DataFrame, found: pd.DataFrame) -> pd.DataFrame:
+    """Rows that were pasted twice. In two lessons, some rows of the same time would differ."""
+    same_time = keys.duplicated() & keys["interval"].notna()
+    if same_time.any():
+        repeats = keys.join(found.set_axis(range(found.shape[1]), axis=1)).duplicated() & same_time
+        differs = (same_time & ~repeats).groupby(keys["teacher"]).transform("any")
+        sheet.leave_out(repeats & ~differs, "repeats an earlier row")
+    return keys.loc[sheet.cells.index]
 
 
 def _by_interval(keys: pd.DataFrame, findings: pd.DataFrame, network: Network) -> Codings:

@@ -11,11 +11,13 @@ from textclust.codes import folded
 
 TIME = (
     r"(?i)[T\s,]*(?:at |alle |a las )?(?P<before>上午|下午)?\s*"
-    r"(?P<hour>\d{1,2}):(?P<minute>\d\d)(?::(?P<second>\d\d(?:[.,]\d+)?))?"
+    r"(?P<hour>\d{1,2}):(?P<minute>\d\d)(?:[:.](?P<second>\d\d(?:[.,]\d+)?))?"
     r"[\s\x{202f}]*(?:(?P<after>[ap])\.? ?m\b\.?)?\s*(?:Z|GMT|UTC|[A-Z]{2,3}T)?"
     r"(?:(?P<sign>[-+])(?P<zone_hours>\d{1,2}):?(?P<zone_minutes>\d\d)?)?\s*$"
 )
 """The time of day at the end of a text, in RE2's syntax. What is left of the text is the day."""
+_DOTTED_TIME = r"(\d[T ,]+)(\d\d?)[.h](\d\d)(\.\d\d)?$"
+SWAPPED = "A spreadsheet had swapped day and month in some dates. They were swapped back."
 YEARLESS = 2000
 """The year given to dates that have none: a leap year, so that 29 February exists."""
 
@@ -33,7 +35,7 @@ _MONTHS = (
     "november novembre noviembre",
     "december dicembre diciembre dezember decembre",
 )
-_MONTH_OF = {
+MONTH_OF = {
     spelling: number
     for number, names in enumerate(_MONTHS, 1)
     for name in names.split()
@@ -41,6 +43,7 @@ _MONTH_OF = {
     if spelling != "jui"
 }
 _EITHER_WAY = re.compile(r"(\d{1,2})([-/])(\d{1,2})(?:\2(\d{4}|\d\d))?")
+_ISO = re.compile(r"(\d{4})-(\d\d)-(\d\d)")
 _EXCEL_DAY_ZERO = date(1899, 12, 30)
 
 
@@ -50,6 +53,25 @@ def order_shown(days: Iterable[str]) -> str | None:
     day_first = any(first > 12 >= second for first, second in pairs)
     month_first = any(second > 12 >= first for first, second in pairs)
     return None if day_first == month_first else "day-first" if day_first else "month-first"
+
+
+def unswapped(days: Iterable[str]) -> dict[str, str]:
+    """The real day for those that a spreadsheet of another country read the wrong way round.
+
+    It makes dates of the texts that can be swapped, such as 04/06, and leaves 25/06 as text.
+    """
+    texts = [day for day in days if day]
+    converted = [found for day in texts if (found := _ISO.fullmatch(day))]
+    left = [(int(m[1]), int(m[3])) for day in texts if (m := _EITHER_WAY.fullmatch(day))]
+    if not left or any(max(pair) <= 12 for pair in left):
+        return {}
+    if not converted or any(int(found[3]) > 12 for found in converted):
+        return {}
+    months = set(map(min, left))
+    as_read, swapped = (months | {int(found[part]) for found in converted} for part in (2, 3))
+    if len(swapped) + 1 >= len(as_read):  # A log covers a run of months, not a day of each.
+        return {}
+    return {found[0]: f"{found[1]}-{found[3]}-{found[2]}" for found in converted}
 
 
 class OpenOrderError(ValueError):
@@ -91,7 +113,7 @@ def _parts(text: str, order: str | None) -> tuple[int | None, int, int]:
     numbers = [int(number) for number in digits]
     words = [folded(word) for word in re.findall(r"[^\W\d_]+", text)]
     # The last, because a weekday may come first, and the Spanish "mar" is Tuesday.
-    months = [_MONTH_OF[word] for word in words if word in _MONTH_OF][-1:]
+    months = [MONTH_OF[word] for word in words if word in MONTH_OF][-1:]
     if months and len(numbers) == 2:
         year, day = numbers if len(digits[0]) == 4 else numbers[::-1]
         return year, months[0], day
@@ -114,6 +136,7 @@ def split_times(texts: pd.Series, utc: bool = False) -> tuple[pd.Series, pd.Seri
     import pyarrow.compute as pc
 
     array = pa.array(texts, pa.string())
+    array = pc.replace_substring_regex(array, _DOTTED_TIME, r"\1\2:\3\4")
     found = pc.extract_regex(array, TIME)
     part = {field.name: pc.struct_field(found, field.name).to_pandas() for field in found.type}
 

@@ -14,11 +14,26 @@ import numpy as np
 import pandas as pd
 
 from textclust.errors import InputError
-from textclust.readers import grades, offerings
+from textclust.readers import grades
 from textclust.readers.evaluations.answers import in_order
 from textclust.readers.grades import Grading, Mark
 from textclust.readers.numbers import MISSING
-from textclust.readers.offerings import Placing, column_for, headers, refuse, whole_numbers
+from textclust.readers.offerings import UNDATED
+from textclust.readers.offerings.columns import (
+    COURSE,
+    PROGRAMME,
+    STUDENT,
+    TERM,
+    YEAR,
+    column_for,
+    headers,
+    refuse,
+    whole_numbers,
+)
+from textclust.readers.offerings.overlaps import refuse_overlaps
+from textclust.readers.offerings.placing import Placing
+from textclust.readers.offerings.totals import without_subtotals
+from textclust.readers.offerings.years import years_in
 from textclust.readers.scales import spelling
 from textclust.readers.sheet import Sheet
 
@@ -37,7 +52,7 @@ _COHORT = headers(
 )
 _STATUS = headers("status, stato, outcome, esito, result, 状态")
 _COUNT = headers("count, n, students, number of students, frequency, 人数")
-EXPECTED = (*offerings.COURSE, *offerings.STUDENT, *offerings.YEAR, *GRADE, *_DATE, *_COHORT)
+EXPECTED = (*COURSE, *STUDENT, *YEAR, *GRADE, *_DATE, *_COHORT)
 _EMPTY = {"student": "", "programme": "", "count": 1.0, "averaged": False} | dict.fromkeys(
     ["passed", "points", "delay", "career", "top"], np.nan
 )
@@ -60,7 +75,7 @@ def read_exams(sheets: Sequence[Sheet], guide: ExamGuide) -> list[pd.DataFrame]:
     graded: list[tuple[Sheet, pd.DataFrame, str | dict[str, str]]] = []
     frames, seen = [], Counter[str]()
     placed = [_placed(sheet, guide) for sheet in sheets]
-    offerings.refuse_overlaps(sheets, placed)
+    refuse_overlaps(sheets, placed)
     for sheet, rows in zip(sheets, placed, strict=True):
         if column := column_for(sheet, GRADE, guide.columns["grade"], "grade"):
             count = column_for(sheet, _COUNT, role="count") if not rows["student"].any() else None
@@ -95,29 +110,30 @@ def read_exams(sheets: Sequence[Sheet], guide: ExamGuide) -> list[pd.DataFrame]:
 def _placed(sheet: Sheet, guide: ExamGuide) -> pd.DataFrame:
     """Each row's course, year and student, and what it tells of the delay."""
     placing, calendar = guide.placing, guide.placing.calendar
-    student = column_for(sheet, offerings.STUDENT, guide.columns["student"], "student")
+    student = column_for(sheet, STUDENT, guide.columns["student"], "student")
     cohort = column_for(sheet, _COHORT, guide.columns["cohort"], "cohort")
     date = column_for(sheet, _DATE, guide.columns["date"], "date")
     year, term = calendar.dated(sheet.dates(date)) if date else (None, None)
     rows = placing.offerings(sheet, None if placing.year else year).assign(**_EMPTY)
+    rows = rows if student else without_subtotals(sheet, rows)
     for role, column in (
         ("student", student),
-        ("programme", column_for(sheet, offerings.PROGRAMME, role="programme")),
+        ("programme", column_for(sheet, PROGRAMME, role="programme")),
     ):
         rows[role] = sheet.text(column) if column else ""
     if delay := column_for(sheet, _DELAY, role="delay"):
         rows["delay"] = sheet.numbers(delay).clip(lower=0)
     elif cohort:
         if year is None:
-            year, term = rows["year"].replace(offerings.UNDATED, np.nan), _terms(sheet, guide)
-        since = year - offerings.years_in(sheet, cohort, calendar)
+            year, term = rows["year"].replace(UNDATED, np.nan), _terms(sheet, guide)
+        since = year - years_in(sheet, cohort, calendar)
         rows["career"] = since * len(calendar.starts) + term
     return rows
 
 
 def _terms(sheet: Sheet, guide: ExamGuide) -> pd.Series | float:
     """Without dates, the term of the year may still be named."""
-    column, calendar = sheet.match(offerings.TERM), guide.placing.calendar
+    column, calendar = sheet.match(TERM), guide.placing.calendar
 
     def place(label: str) -> int | None:
         try:
@@ -188,17 +204,36 @@ def _grade_columns(sheet: Sheet, guide: ExamGuide) -> dict[str, str]:
     return columns if len(columns) > 1 else {}
 
 
+def _students_per_grade(sheet: Sheet, columns: list[str]) -> pd.DataFrame:
+    """Percentages would pass for a hundred students, and a small class would be shown."""
+    values = pd.DataFrame({column: sheet.numbers(column) for column in columns}).fillna(0)
+    totals = values.sum(axis=1)
+    count = column_for(sheet, _COUNT, role="students")
+    students = whole_numbers(sheet, count) if count else None
+    whole = ((totals - 100).abs() <= 3) | ((totals - 1).abs() < 0.03) & (values % 1 > 0).any(axis=1)
+    signed = any(text.endswith("%") for column in columns for text in sheet.distinct(column))
+    unlike = len(totals) > 2 if students is None else (totals != students).any()
+    if not signed and not (unlike and whole[totals > 0].all() and whole.any()):
+        return pd.DataFrame({c: whole_numbers(sheet, c) for c in columns}).fillna(0)
+    if students is None:
+        raise InputError(
+            f"{sheet.title} has percentages per grade, so small classes cannot be hidden. Add a"
+            " column 'students' with the number in each row.",
+            option="exams",
+        )
+    refuse(sheet, columns[0], ~whole & (totals > 0), "starts a row that does not add up to 100%")
+    sheet.recognised("percentages")
+    return values.mul(students / totals, axis=0).round().fillna(0)
+
+
 def _counted(
     sheet: Sheet, rows: pd.DataFrame, columns: Mapping[str, str], grading: Grading
 ) -> pd.DataFrame:
-    counts, marks = {}, {}
+    counts, marks = _students_per_grade(sheet, list(columns)), {}
     for column, grade in columns.items():
         sheet.use(column, "counts per grade")
         try:
-            marks[column], counts[column] = (
-                _mark(grading, grade),
-                whole_numbers(sheet, column).fillna(0),
-            )
+            marks[column] = _mark(grading, grade)
         except ValueError as error:
             sheet.log.fault(
                 f"{sheet.place(sheet.header_row, column)}: '{column}' {error}.", "grades"

@@ -24,12 +24,13 @@ class Export:
     blanks: tuple[str, ...] = ()
 
 
-CONTACT = (
+ADDRESS = (
     "e?mail(address)?|emailadresse|indirizzoe?mail|postaelettronica|correoelectronico"
-    "|ip(address|addr|adresse)?|indirizzoip|direccionip|(电子)?邮箱|电子邮件(地址)?|ip地址"
+    "|(电子)?邮箱|电子邮件(地址)?"
 )
+CONTACT = f"{ADDRESS}|ip(address|addr|adresse)?|indirizzoip|direccionip|ip地址"
 """Never a question or a feature, in any table."""
-_NAMES = (
+NAMES = (
     "(first|last|full|user|userfull|sur)?name|nome(completo)?|cognome|nombre(completo)?"
     "|(vor|nach)name|(您的|你的)?姓名|名称|全名|用户全名"
 )
@@ -77,7 +78,7 @@ EXPORTS = (
         "id|starttime|oradiinizio|startzeit|horadeinicio|开始时间|completiontime|完成时间"
         "|oradicompletamento|fertigstellungszeit|horadefinalizacion|lastmodifiedtime"
         "|oraultimamodifica|上次修改时间|totalpoints|quizfeedback|language",
-        _NAMES,
+        NAMES,
     ),
     Export(
         "EvaSys",
@@ -90,7 +91,7 @@ EXPORTS = (
         "Moodle Feedback",
         ("responsenumber|numerorisposta|numeroderespuesta|antwortnummer",),
         "responsenumber|numerorisposta|numeroderespuesta|antwortnummer|groups|date|idnumber",
-        _NAMES,
+        NAMES,
     ),
 )
 _GOOGLE = Export(

@@ -4,7 +4,8 @@ import gzip
 import io
 import zipfile
 import zlib
-from collections.abc import Collection, Iterator
+from collections import Counter
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -28,7 +29,7 @@ def files_at(path: Path, endings: Collection[str], option: str | None = None) ->
     """The file itself, or the files in and below a folder that have one of the endings."""
     kinds = listed(sorted(endings), most=20, last="or")
     if path.is_dir():
-        found = sorted(_below(path, endings))
+        found = sorted(files_below(path, endings))
         if not found:
             raise InputError(f"The folder {path} holds no {kinds} file.", option=option)
     elif not path.exists():
@@ -46,7 +47,7 @@ def files_at(path: Path, endings: Collection[str], option: str | None = None) ->
     return found
 
 
-def _below(folder: Path, endings: Collection[str]) -> Iterator[Path]:
+def files_below(folder: Path, endings: Collection[str]) -> Iterator[Path]:
     """Earlier reports in the folder are not input."""
     reports = {folder / name for name in own_files(folder)}
     for path in folder.iterdir():
@@ -56,7 +57,23 @@ def _below(folder: Path, endings: Collection[str]) -> Iterator[Path]:
             if ending(path) in endings and path not in reports:
                 yield path
         elif not path.is_symlink():
-            yield from (file for file in _below(path, endings) if file not in reports)
+            yield from (file for file in files_below(path, endings) if file not in reports)
+
+
+def shown_names(files: Sequence[Path], given: Sequence[Path]) -> dict[Path, str]:
+    """Each file's name, after the folders that set it apart from the other files."""
+    folders = [path.resolve() for path in given if path.is_dir()]
+    tops = [folder.parent if len(folders) > 1 else folder for folder in folders]
+    names = {}
+    for file in files:
+        path = file.parent.resolve() / file.name
+        inside = (top for top, folder in zip(tops, folders, strict=True) if folder in path.parents)
+        names[file] = path.relative_to(next(inside, path.parent)).as_posix()
+    uses = Counter(names.values())
+    return {
+        file: name if uses[name] == 1 else f"{file.resolve().parent.name}/{file.name}"
+        for file, name in names.items()
+    }
 
 
 def check_size(path: Path) -> None:

@@ -25,10 +25,15 @@ _PASSES = (
 _FAILS = (
     "fail|failed|nc|np|u|unsatisfactory|no credit|not passed|absent|abs|no show|w|wf|wp|withdrawn"
     "|withdrew|i|incomplete|refused|rejected|respinto|respinta|ritirato|ritirata|assente|ass|rit"
-    "|insuff|insufficiente|bocciato|rifiutato|rifiutata|non idoneo|non superato|ikke bestaet"
+    "|ins|insuff|insufficiente|bocciato|rifiutato|rifiutata|non idoneo|non superato|ikke bestaet"
     "|不及格|不合格|不通过|不通過|缺考|旷考|曠考"
 )
-OUTCOMES = dict.fromkeys(_PASSES.split("|"), PASS) | dict.fromkeys(_FAILS.split("|"), FAIL)
+_NO_ATTEMPTS = "deferred|exempt|audit|缓考|緩考|免修|免考"
+OUTCOMES = {
+    word: mark
+    for words, mark in ((_PASSES, PASS), (_FAILS, FAIL), (_NO_ATTEMPTS, IGNORED))
+    for word in words.split("|")
+}
 LETTERS = {
     letter + sign: min(round(points + step, 1), 4.0)
     for letter, points in {"a": 4, "b": 3, "c": 2, "d": 1}.items()

@@ -26,6 +26,7 @@ _SUMMARY = re.compile(
     r"|平均[值分]?|均值|标准差|最[高低]分)\.? ?:?",
     re.IGNORECASE,
 )
+_ALSO_NAMES = {"max": "max", "min": "min", "media": "mean"}
 _UNIT = re.compile(r"[-%]*|\(\D{0,12}\)|\[\D{0,12}\]")
 
 
@@ -126,6 +127,7 @@ def rows_without_data(body: pd.DataFrame, header: list[str]) -> dict[str, np.nda
         if repeated.any():
             repeated &= (texts.str.lower() == name.lower())[codes]
         filled += (texts != "")[codes]
+    summary[summary] = [_sums_up(body, row) for row in np.flatnonzero(summary).tolist()]
     # In a list of words or texts every cell is content, whatever it says.
     tabular = body.shape[1] > 1
     if tabular and (last := _row_of_sums(body, filled)):
@@ -153,12 +155,29 @@ def _row_of_sums(body: pd.DataFrame, filled: np.ndarray) -> int | None:
     last, sums = int(np.flatnonzero(filled)[-1]), 0
     for _, cells in body.items():
         if is_number(cells.iat[last]):
-            texts = cells.cat.categories.str.replace(",", ".")
-            values = pd.to_numeric(texts, errors="coerce").to_numpy(float)[cells.cat.codes]
+            values = _numbers(cells)
             if not np.isclose(np.nansum(values[:last]), values[last], rtol=1e-4):
                 return None
             sums += bool(np.count_nonzero(values[:last] > 0) > 3)
     return last if sums > 1 else None
+
+
+def _numbers(cells: pd.Series) -> np.ndarray:
+    texts = cells.cat.categories.str.replace(",", ".").str.rstrip("% ")
+    return pd.to_numeric(texts, errors="coerce").to_numpy(float)[cells.cat.codes]
+
+
+def _sums_up(body: pd.DataFrame, row: int) -> bool:
+    """Max and Min are also people, and Media a course, so their numbers must bear the word out."""
+    statistic = _ALSO_NAMES.get(next(filter(None, body.iloc[row])).casefold())
+    if statistic is None or len(body) - row > ROWS_SEARCHED:
+        return True
+    above = pd.DataFrame(
+        {at: _numbers(cells)[: row + 1] for at, (_, cells) in enumerate(body.items())}
+    )
+    own, above = above.iloc[-1].dropna(), above[:-1]
+    errors = (own - above[own.index].agg(statistic)).abs()
+    return bool((errors <= 0.1 * above[own.index].std().fillna(0) + 0.005).all())
 
 
 def _has_numbers(body: pd.DataFrame, rows: np.ndarray) -> np.ndarray:

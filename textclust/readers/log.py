@@ -50,6 +50,8 @@ class ImportLog:
     faults: list[Fault] = field(default_factory=list)
     recognised: bool = False
     """The input is clearly of the kind that this analysis reads."""
+    has_own_index: bool = False
+    """The input is a data frame whose unnamed index is not 0, 1, 2..., and so may hold ids."""
     redact: Callable[[str], str] = str
     """Applied to all text that goes from the log into a report."""
 

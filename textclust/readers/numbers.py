@@ -17,7 +17,7 @@ _GROUPED = re.compile(r"([-+]?[1-9]\d{0,2}([., '’])\d{3}(?:\2\d{3})*)(?:(?!\2)
 
 def _bare(text: str) -> str:
     text = unicodedata.normalize("NFKC", text).replace("−", "-").replace("–", "-")
-    return text.removeprefix("'").removesuffix("%").strip()
+    return text.removeprefix("'").removesuffix("%").strip().strip("$€£¥").strip()
 
 
 def missing_codes(numbers: Iterable[float]) -> list[float]:

@@ -38,7 +38,14 @@ TIME = (
     "时间",
 )
 INTERVALS = ("intervals", "n intervals", "number of intervals", "total intervals")
-OBSERVER = ("observer", "coder", "rater", "observer name", "observer id", "observed by", "观察者")
+OBSERVER = (
+    *(
+        who + what
+        for what in ("", " name", " id", " initials")
+        for who in ("observer", "coder", "rater")
+    ),
+    *("observed by", "coded by", "rated by", "观察者", "编码者"),
+)
 
 _TICKS = {*"xy×✓✔☑☒✅√•●*/\\|+v", "yes", "true", "checked", "是"}
 _NO_TICKS = {*"n☐□", "no", "false", "否", *numbers.MISSING}

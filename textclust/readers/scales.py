@@ -204,7 +204,7 @@ KNOWN_SCALES = (
         "一般|中立|不确定|不確定|普通",
         *("比较符合|比較符合|基本符合", "符合", "非常符合|完全符合|很符合"),
     ),
-    _ladder("yes or no", "No|否", "Yes|Sì|是", evaluative=False),
+    _ladder("yes or no", "No|否|False", "Yes|Sì|是|True", evaluative=False),
     _ladder(
         "frequency",
         *("Never|Almost never", "Rarely|Seldom", "Sometimes"),

@@ -37,6 +37,8 @@ class Sheet:
     """The question behind a column's short name, as in Qualtrics and SPSS files."""
     date_order: str | None = None
     decimal: str | None = None
+    personal: pd.DataFrame = field(default_factory=pd.DataFrame)
+    """An export's names and addresses, which are kept out of `cells`."""
 
     @property
     def title(self) -> str:
@@ -172,8 +174,11 @@ class Sheet:
         if order and not self.date_order:
             self.log.note(self.title, f"The dates in '{column}' are {order.replace('-', ' ')}.")
 
+        if real := dates.unswapped(distinct.tolist()):
+            self.log.note(self.title, dates.SWAPPED)
+
         def convert(text: str) -> object:
-            return dates.day_of(text, order, yearless) if text else None
+            return dates.day_of(real.get(text, text), order, yearless) if text else None
 
         days = self._converted(column, distinct, day_codes[codes], convert, None)
         moments = pd.to_datetime(days).take(day_codes) + pd.to_timedelta(seconds.to_numpy(), "s")

@@ -5,7 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 
@@ -17,14 +17,14 @@ from textclust.manifest import digest
 from textclust.options import Sources, each
 from textclust.progress import announce
 from textclust.readers import exports, formats
-from textclust.readers.files import files_at
+from textclust.readers.files import files_at, shown_names
 from textclust.readers.formats.delimited import too_many_fields
 from textclust.readers.formats.frames import from_frame
 from textclust.readers.grid import Grid, letters
 from textclust.readers.header import banded, header_row, is_data, rows_without_data
 from textclust.readers.log import Account, ImportLog
 from textclust.readers.sheet import Sheet
-from textclust.wording import quoted
+from textclust.wording import INSTRUCTIONS, quoted
 
 
 @dataclass
@@ -84,10 +84,6 @@ class TableReader:
         for book in self._books(sources, option, rows):
             with _faults_of(option):
                 tables = [self._table(grid, option, words) for grid in book]
-                if tables[0] is None and _marks(book[0], words) > max(
-                    (_marks(table.grid, words) for table in tables if table), default=0
-                ):
-                    tables = []  # The data sheet is blank, and the others are its instructions.
                 found += self._likeliest([t for t in tables if t], words, book[0].file)
         self.log.accounts += [sheet.account for sheet in found]
         return found
@@ -105,15 +101,19 @@ class TableReader:
     def _books(
         self, sources: Sources | None, option: str | None, rows: int | None
     ) -> Iterator[list[Grid]]:
-        for path in self.distinct_files(sources, formats.ENDINGS, option):
-            announce(f"Reading {path.name}")
+        paths = self.distinct_files(sources, formats.ENDINGS, option)
+        given = [source for source in each(sources) if isinstance(source, Path)]
+        for path, name in shown_names(paths, given).items():
+            announce(f"Reading {name}")
             with _faults_of(option):
                 grids = self._chosen(formats.read_grids(path, rows), path, option)
-            yield grids
+            yield [replace(grid, file=name) for grid in grids]
         frames = [source for source in each(sources) if not isinstance(source, Path)]
         for number, frame in enumerate(frames, 1):
             name = f"{option or 'input'} DataFrame" + (f" {number}" if len(frames) > 1 else "")
             grid = from_frame(frame, name)
+            if option == "files" and not frame.index.equals(pd.RangeIndex(len(frame))):
+                self.log.has_own_index = True
             content = pd.util.hash_pandas_object(grid.cells).to_numpy().tobytes()
             self.log.inputs[name] = hashlib.sha256(content).hexdigest
             yield [grid]
@@ -122,6 +122,10 @@ class TableReader:
         """One workbook may hold all the input: a sheet named like an option is that option's."""
         if not grids:
             raise InputError(f"{path.name} is empty.")
+        if INSTRUCTIONS in (grid.name for grid in grids):
+            grids = [grid for grid in grids if grid.name != INSTRUCTIONS and len(grid.cells) > 1]
+            if not grids:
+                raise InputError(f"{path.name} has no rows filled in.")
         by_name = {folded(grid.name): [grid] for grid in grids if grid.name}
         if option and folded(option) in by_name and option != "files":
             return by_name[folded(option)]
@@ -200,12 +204,6 @@ def _faults_of(option: str | None) -> Iterator[None]:
         raise InputError(*(Fault(f.message, f.option or option) for f in error.faults)) from error
 
 
-def _marks(grid: Grid, expect: set[str]) -> int:
-    """How many of the expected words the grid's header has."""
-    row = header_row(grid, expect)
-    return len(expect.intersection(map(folded, grid.cells.loc[row]))) if row else 0
-
-
 def _check_header(grid: Grid, row: int, names: list[str], body: pd.DataFrame) -> None:
     if grid.dialect and row <= len(grid.dialect.fields):
         beyond = (body.loc[:, grid.dialect.fields[row - 1] :] != "").any(axis=1)
@@ -236,7 +234,8 @@ def _apply(export: exports.Export | None, sheet: Sheet) -> None:
         return
     sheet.export = export.name
     sheet.account.layouts.append(f"{export.name} export")
-    sheet.cells = sheet.cells.drop(columns=named(f"{exports.CONTACT}|{export.personal}"))
+    sheet.personal = sheet.cells[named(f"{exports.CONTACT}|{export.personal}")]
+    sheet.cells = sheet.cells.drop(columns=sheet.personal.columns)
     sheet.metadata = frozenset(named(export.metadata))
     if export.not_responses:
         header, values, reason = export.not_responses

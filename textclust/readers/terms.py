@@ -13,6 +13,7 @@ import numpy as np
 import pandas as pd
 
 from textclust.errors import InputError
+from textclust.readers.dates import MONTH_OF
 from textclust.readers.numbers import MISSING
 from textclust.readers.scales import spelling
 from textclust.wording import listed
@@ -127,6 +128,11 @@ class Calendar:
         place = next((_ORDINALS[word] for word in words if word in _ORDINALS), None)
         if span:
             return Term(_four_digits(span[1]), season, place, certain=True)
+        if found and len(found[0]) == 4 and not season and len(words) == 1 and words[0] in MONTH_OF:
+            year, term = self.dated(
+                pd.Series([pd.Timestamp(int(found[0]), MONTH_OF[words[0]], 15)])
+            )
+            return Term(int(year[0]), None, int(term[0]), certain=True)
         if unknown := [w for w in words if w not in self.seasons and w not in _ORDINALS]:
             if found and len(unknown) == 1 and unknown[0].isalpha():
                 raise UnknownTermError(unknown[0].upper())
@@ -142,11 +148,13 @@ class Calendar:
         """The year in a file's or a sheet's name, and the rest of that name."""
         text = name.replace("_", " ")
         seasons = "|".join(sorted(map(re.escape, self.seasons), key=len, reverse=True))
+        months = "|".join(f"{month}|{month.title()}" for month in MONTH_OF)  # MAR 2010 is a course.
         year, either = r"(?:19|20)\d\d", r"(?:19|20)?\d\d"
         patterns = (
             rf"(?<![a-z])(?:(?:{seasons}|a\.?a\.?|ay) ?)?(?<!\d)(?<!\d[-./]){either}[-–/ ]{either}"
             rf"(?![-./]?\d\d)(?:学年|學年)?(?:[- ]?(?:{seasons}|第.学期|[12])(?![a-z\d]))?",
             rf"(?<![a-z])(?:(?:{seasons})[- ]?{either}|{year}年?[- ]?(?:{seasons}))(?![a-z\d])",
+            rf"(?<![a-z])(?-i:{months})[- ]{year}(?![a-z\d]|[-./]\d)",
             rf"(?<![a-z\d]){year}(?![a-z\d]|[-./]\d)年?",
         )
         for pattern in patterns:

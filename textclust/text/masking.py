@@ -4,9 +4,11 @@ import re
 
 _EMAIL = re.compile(
     r"(?<![A-Za-zÀ-ž0-9_.+'%-])[A-Za-zÀ-ž0-9_.+'%-]+ ?[@＠] ?"
-    r"[A-Za-zÀ-ž0-9-]+(?:\.[A-Za-zÀ-ž0-9-]+)*\.[A-Za-z]{2,}"
+    r"[\w-]{1,63}(?:\.[A-Za-zÀ-ž0-9-]+)*\.[A-Za-z]{2,}"
 )
-_DIGIT_RUN = re.compile(r"(?<![\dA-Za-z])[+＋(（]{0,2}\d(?:[ \xa0.\-–－/()（）]{0,2}\d){6,}")
+_DIGIT_RUN = re.compile(
+    r"(?<![\dA-Za-z])[+＋(（]{0,2}\d(?:[ \xa0\u202f.\-‐-—−－/()（）]{0,2}\d){6,}"
+)
 _YEAR = r"(?:19|20)\d\d"
 _NOT_A_PHONE = re.compile(
     rf"""\(?(?:

@@ -24,6 +24,7 @@ _TITLES = (
 )
 _DOUBLE_SURNAMES = ("欧阳", "歐陽", "司马", "司徒", "上官", "诸葛", "皇甫", "夏侯", "令狐", "慕容")
 _STROKED = str.maketrans("øłđı", "oldi")
+_SPELT_OUT = {"ä": "ae", "ö": "oe", "ü": "ue", "ß": "ss", "å": "aa", "ø": "oe", "æ": "ae"}
 _HUMP = "(?-i:(?<=[a-z])(?=[A-Z][a-z]))"
 _OUTSIDE_A_WORD = f"(?=(?<!{_LETTER})|(?!{_LETTER})|{_HUMP})"
 _GAP = r"[\s_.·-]"
@@ -49,6 +50,9 @@ class Pseudonyms:
         self._names = sorted(filter(_pieces, self._new), key=lambda name: (-len(name), name))
         any_name = "|".join(map(_pattern, self._names)) or "(?!)"
         self._pattern = re.compile(f"{_OUTSIDE_A_WORD}(?:{any_name})", re.IGNORECASE)
+        # Two parts of one name, as in `Anne Marie`, are one person.
+        any_new = "|".join(map(re.escape, names.values())) or "(?!)"
+        self._doubled = re.compile(rf"\b({any_new})(?:[ -]\1\b)+")
 
     def __call__(self, text: str) -> str:
         is_cased = not text.islower()
@@ -67,7 +71,8 @@ class Pseudonyms:
             # Two names may differ in their accents alone.
             return self._new.get(written.lower(), self._new[name]) + ending
 
-        return self._pattern.sub(replacement, text)
+        replaced, count = self._pattern.subn(replacement, text)
+        return self._doubled.sub(r"\1", replaced) if count > 1 else replaced
 
 
 def _looks_like_a_name(match: re.Match[str]) -> bool:
@@ -113,17 +118,26 @@ def _bare(text: str) -> str:
 @cache
 def _alike() -> dict[str, str]:
     """From a letter to a pattern for it with any accent."""
-    letters: dict[str, str] = defaultdict(str, {"'": "'’", "’": "'’"})
+    letters: dict[str, str] = defaultdict(str)
     for letter in map(chr, [*range(0x61, 0x530), *range(0x1E00, 0x1F00)]):
         if letter.islower():
             letters[_bare(letter)] += letter
     return {bare: f"[{its}]" for bare, its in letters.items()}
 
 
+def _letter(letter: str) -> str:
+    """A pattern for it with any accent, or as it is typed on a keyboard that lacks it."""
+    if letter in "'’":
+        return "['’_ ]?"
+    bare = _bare(letter)
+    alike = bare and _alike().get(bare, re.escape(bare))
+    return f"(?:{_SPELT_OUT[letter]}|{alike})" if letter in _SPELT_OUT else alike
+
+
 def _pattern(name: str) -> str:
     """Whole words only, or with an -s, except in Chinese, which has no spaces between them."""
-    name, alike = _bare(name), _alike()
-    pieces = ("".join(alike.get(c, re.escape(c)) for c in piece) for piece in _pieces(name))
+    pieces = ["".join(map(_letter, piece)) for piece in _pieces(unicodedata.normalize("NFC", name))]
+    name = _bare(name)
     body = f",?{_GAP}*".join(pieces)
     after = r"(?!\d)" if name[-1].isdigit() else ""
     if re.match(_LETTER, name[-1]):

@@ -31,14 +31,18 @@ def names_members(header: str, is_first: bool) -> bool:
 
 def may_number_members(header: str) -> bool:
     """`Badge no.` and its like, which count as ids only if every row has its own."""
-    return bool(re.search(r"(\b(no|nr|number|code|key)\.?|nummer|号|#)$", header, re.IGNORECASE))
+    endings = r"(\b(no|nr|number|code|key)\.?|nummer|号|#|^(subject|subj|case|person))$"
+    return bool(re.search(endings, header, re.IGNORECASE))
+
+
+def is_unnamed(header: str) -> bool:
+    """As is the first column where R and pandas write the rows' names."""
+    return bool(re.fullmatch("Column [A-Z]|Unnamed: 0", header))
 
 
 def is_bookkeeping(header: str, is_first: bool) -> bool:
-    # A first column without a header holds the row numbers that R and pandas write.
-    unnamed = is_first and re.fullmatch("Column [A-Z]", header)
     listed = re.fullmatch(_NOT_MEASURED, folded(header))
-    return bool(unnamed or listed or names_members(header, is_first))
+    return bool((is_first and is_unnamed(header)) or listed or names_members(header, is_first))
 
 
 def numbered_ratings(answers: Mapping[str, set[str]]) -> dict[str, dict[str, int]]:

@@ -9,10 +9,12 @@ import pandas as pd
 
 from textclust.analyses.cluster.columns import (
     is_bookkeeping,
+    is_unnamed,
     may_number_members,
     names_members,
     numbered_ratings,
 )
+from textclust.codes import commonest_spellings
 from textclust.readers.numbers import MISSING, missing_codes
 from textclust.readers.scales import means_no_answer, number_and_label, spelling
 from textclust.readers.sheet import Sheet
@@ -50,6 +52,11 @@ class Rows:
                 # A few repeats or blanks are slips, for `ids` to name. Many mean it is no id.
                 if ids[ids != ""].nunique() >= (0.9 if named else 1) * len(ids):
                     return self.find(None, "id", [column])
+        if is_unnamed(column := first.cells.columns[0]):
+            ids = self.text(column)
+            # pandas' own numbers from 0 name nothing.
+            if ids.is_unique and (ids != "").all() and (ids != ids.index.astype(str)).any():
+                return self.find(None, "id", [column])
         return None
 
     def ids(self, column: str | None) -> pd.Series:
@@ -103,12 +110,10 @@ class Rows:
     def categories(self, column: str) -> pd.Series:
         """Text, each value in its commonest spelling. A blank or `NA` is missing."""
         texts, absent = self.text(column), MISSING | {spelling(code) for code in self.missing}
-        usual: dict[str, str] = {}
-        counts = texts.value_counts()
-        for value in counts.sort_index().sort_values(ascending=False, kind="stable").index:
-            if value.lower() not in absent and spelling(value) not in absent:
-                usual.setdefault(spelling(value), value)
-        return texts.map({value: usual.get(spelling(value)) for value in counts.index})
+        usual = commonest_spellings(texts.tolist(), spelling)
+        return texts.map(
+            {v: same for v, same in usual.items() if not {v.lower(), spelling(v)} & absent}
+        )
 
     def answers(self, column: str) -> pd.Series:
         """Categories, in their order if they have one."""

@@ -59,7 +59,7 @@ def group_course_years(figures: Figures, options: CoursesOptions, known: Known) 
     if shown.any():
         labels = numbered_by_size(k_means(rows, k, options.seed).labels)
         names, profiles = describe(attributes.rename(columns=RESULTS), labels)
-    too_few = f"fewer than {options.min_people} responses"
+    too_few = f"fewer than {options.min_people} respondents"
     grouping = Grouping(
         member_ids(attributes.index),
         labels,

@@ -101,7 +101,7 @@ class Figures:
 def figures_of(inputs: Inputs, min_people: int) -> Figures:
     evaluations, scale = inputs.evaluations, inputs.evaluations.mean_scale
     asked = _asked(evaluations)
-    questions = asked[~(asked["people"] < min_people)].drop(columns="scale")
+    questions = asked[~(_at_least(asked, evaluations.offerings) < min_people)].drop(columns="scale")
     paragraph_of = {q: _clear_of_columns(p) for q, p in evaluations.paragraphs.items()}
     paragraphs = _paragraphs(questions, evaluations, paragraph_of)
     forms = _form_codes(asked.assign(paragraph=asked["question"].map(paragraph_of)), inputs.facts)
@@ -115,6 +115,14 @@ def figures_of(inputs: Inputs, min_people: int) -> Figures:
         outcomes_of(inputs.exams, min_people).reindex(evaluations.offerings.index),
         evaluations.tallies,
     )
+
+
+def _at_least(asked: pd.DataFrame, offerings: pd.DataFrame) -> pd.Series:
+    """The fewest people who could have given each question's answers."""
+    its = asked[KEY].join(offerings, on=KEY)
+    again = its["responses"] - its["fewest"]
+    people = np.fmax(asked["people"] - again, asked["people"] / its["forms_each"])
+    return people.clip(upper=its["enrolled"].where(its["enrolled"] > 0))
 
 
 def _clear_of_columns(paragraph: str) -> str:
@@ -201,11 +209,15 @@ def _offerings(inputs: Inputs, questions: pd.DataFrame, min_people: int) -> pd.D
     offerings = inputs.evaluations.offerings
     shown = offerings.index.isin(pd.MultiIndex.from_frame(questions[KEY]))
     rate = 100 * offerings["responses"] / offerings["enrolled"]
-    return offerings.assign(
-        shown=shown,
-        response_rate=rate.where(shown & (rate <= 100)),
-        teachers=_joined(inputs.facts, "teacher").reindex(offerings.index),
-    ).join(uniform_forms(questions, inputs.evaluations, min_people))
+    return (
+        offerings[["responses", "enrolled"]]
+        .assign(
+            shown=shown,
+            response_rate=rate.where(shown & (rate <= 100)),
+            teachers=_joined(inputs.facts, "teacher").reindex(offerings.index),
+        )
+        .join(uniform_forms(questions, inputs.evaluations, min_people))
+    )
 
 
 def benchmark(figures: pd.DataFrame, by: Sequence[str]) -> pd.DataFrame:

@@ -78,7 +78,7 @@ def summary_of(figures: Figures, everyone: Figures, options: CoursesOptions) -> 
     basis = [_extent(figures, shown)] if len(shown) else []
     if hidden := len(figures.offerings) - len(shown):
         basis.append(
-            f"{counted(hidden, 'course-year')} with under {options.min_people} responses"
+            f"{counted(hidden, 'course-year')} with under {options.min_people} respondents"
             f" {'is' if hidden == 1 else 'are'} hidden."
         )
     sentences = [" ".join(basis), *([_standing(figures, everyone)] if len(shown) else [])]

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 import pandas as pd
 
 from textclust.analyses.courses.options import CoursesOptions
+from textclust.codes import commonest_spellings, one_spelling
 from textclust.errors import InputError
 from textclust.readers import exams as exam_files
 from textclust.readers.catalogue import Catalogue, read_catalogue
@@ -15,7 +16,8 @@ from textclust.readers.evaluations.model import Evaluations, Guide
 from textclust.readers.evaluations.pooling import pooled
 from textclust.readers.evaluations.questionnaire import read_questionnaire
 from textclust.readers.grades import own_grades
-from textclust.readers.offerings import KEY, UNDATED, Placing, one_spelling
+from textclust.readers.offerings import KEY, UNDATED
+from textclust.readers.offerings.placing import Placing
 from textclust.readers.scales import declared
 from textclust.readers.sheet import Sheet
 from textclust.readers.tables import TableReader
@@ -56,7 +58,7 @@ def read(options: CoursesOptions, reader: TableReader) -> Inputs:
         *results,
         *([catalogue.rows] if catalogue else []),
     ]
-    code = one_spelling(table["course"].unique() for table in tables)
+    code = _course_codes([table["course"].unique() for table in tables])
     evaluations = pooled(batches, code, guide)
     if not any(tally.totals["answers"].sum() for tally in evaluations.tallies):
         raise InputError(f"{sheets[0].title} holds no answers.", option="files")
@@ -67,6 +69,9 @@ def read(options: CoursesOptions, reader: TableReader) -> Inputs:
     if catalogue:
         rows = catalogue.rows.assign(course=catalogue.rows["course"].map(code))
         catalogue, others["catalogue"] = replace(catalogue, rows=rows), set(rows["course"])
+        # A student from elsewhere does not make a course another programme's.
+        planned = facts["course"].isin(rows.loc[rows["programme"] != "", "course"])
+        facts = facts.assign(programme=facts["programme"].mask(planned, ""))
         facts = pd.concat([rows.drop(columns=["semester", "enrolled"]), facts]).fillna(
             {"questionnaire": ""}
         )
@@ -83,6 +88,13 @@ def read(options: CoursesOptions, reader: TableReader) -> Inputs:
         _omissions(sheets, guide, evaluations),
     )
     return Inputs(evaluations, exams, facts, unmatched, students, omissions)
+
+
+def _course_codes(files: Sequence[Sequence[str]]) -> dict[str, str]:
+    """Codes that differ only in letter case are one course, even within a file."""
+    cased = commonest_spellings({code for codes in files for code in codes})
+    chosen = one_spelling((cased[code] for code in codes) for codes in files)
+    return {code: chosen[same] for code, same in cased.items()}
 
 
 def _omissions(sheets: Sequence[Sheet], guide: Guide, evaluations: Evaluations) -> list[str]:
@@ -104,7 +116,7 @@ def _guide(options: CoursesOptions, calendar: Calendar, reader: TableReader) -> 
     placing = Placing(
         calendar, options.course, options.year, options.for_course, options.for_year, options.years
     )
-    chosen = ("teacher", "programme", "enrolled", "responses")
+    chosen = ("teacher", "programme", "enrolled", "responses", "student")
     return Guide(
         placing,
         read_questionnaire(options.paragraphs, reader),
@@ -114,7 +126,7 @@ def _guide(options: CoursesOptions, calendar: Calendar, reader: TableReader) -> 
         options.questions,
         options.comments,
         {option: getattr(options, option) for option in chosen},
-        needs_responses=options.min_people > 1,
+        options.min_people,
     )
 
 

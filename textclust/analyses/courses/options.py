@@ -84,7 +84,7 @@ class CoursesOptions(Options):
     exam_year: ExamColumn = Field(
         default=None, description="The exams' column of the academic year, used instead of dates."
     )
-    student: ExamColumn = Field(default=None, description="The exams' column of the student.")
+    student: ExamColumn = Field(default=None, description="The column of the student's id.")
     date: ExamColumn = Field(default=None, description="The exams' column of the date.")
     grade: ExamColumn = Field(default=None, description="The exams' column of the grade.")
     cohort: ExamColumn = Field(default=None, description="The exams' column of the year of entry.")

@@ -10,6 +10,7 @@ from textclust.analyses.interviews.codebook import read_codebook
 from textclust.analyses.interviews.options import ThemeOptions
 from textclust.analyses.interviews.passages import Interview, Passage, cut
 from textclust.analyses.interviews.privacy import Privacy, read_privacy
+from textclust.codes import naturally
 from textclust.errors import InputError
 from textclust.options import Sources
 from textclust.readers.tables import TableReader
@@ -33,6 +34,8 @@ class Material:
     """Sorted by their text, so that the order of files and rows has no effect."""
     speakers: Counter[tuple[str, bool]]
     """The turns of each speaker that were used, and that were not."""
+    unheard: list[str]
+    """The transcripts in which no turn counts."""
     keywords: list[str]
     """The user's own, if any."""
     stop_words: list[str]
@@ -56,18 +59,20 @@ def read_material(
         return [[hide(cell) for cell in (entry.word, *entry.rest)] for entry in entries]
 
     transcripts = _transcripts(getattr(options, texts), options, reader, texts, privacy)
-    chosen = [privacy.name(speaker) for speaker in options.speakers]
+    chosen = [privacy.speaker(speaker) for speaker in options.speakers]
     interviews, passages, speakers = _passages(transcripts, chosen, privacy)
     if transcripts and not passages:
         raise InputError(
             "Only the interviewer speaks in these transcripts. To keep all, use --speakers all.",
             option="speakers",
         )
+    heard = {interview.key for interview in interviews}
     codebook = read_codebook(options.codebook, reader)
     return Material(
         interviews,
         passages,
         speakers,
+        [privacy.name(one.name) for one in transcripts if one.name not in heard],
         keywords=_own_keywords(getattr(options, keywords), reader, keywords, privacy),
         stop_words=[word for row in cells("stopwords") for word in row],
         terms=[_without_frequency(row[0]) for row in cells("dictionary")],
@@ -98,7 +103,7 @@ def _hidden(
     hidden, silenced = [], []
     interviewers = left_out([one.turns for one in transcripts])
     for one, asking in zip(transcripts, interviewers, strict=True):
-        names = {speaker: privacy.name(speaker) for speaker in {turn.speaker for turn in one.turns}}
+        names = {who: privacy.speaker(who) for who in {turn.speaker for turn in one.turns}}
         asking |= {speaker for speaker, name in names.items() if role_of(name) == "asks"}
         heard = {name for speaker, name in names.items() if speaker not in asking}
         names |= {who: f"{names[who]} (interviewer)" for who in asking if names[who] in heard}
@@ -150,8 +155,3 @@ def _own_keywords(
 def _without_frequency(term: str) -> str:
     """jieba's dictionaries follow a Chinese word with its frequency and tag."""
     return re.sub(r"(?<=[^\x00-\u2e7f])( \d+)?( [a-z]{1,4})?$", "", term)
-
-
-def naturally(name: str) -> list[str]:
-    """Sorts P2 before P10."""
-    return [part.zfill(20) if part.isdigit() else part for part in re.split(r"(\d+)", name)]

@@ -22,8 +22,12 @@ class Privacy:
         text = mask_contacts(text) if self.mask else text
         return self.replace(text) if self.pseudonyms else text
 
+    def speaker(self, label: str) -> str:
+        """Zoom labels those who dial in with their number."""
+        return self.text(label) if label.isdigit() and len(label) > 10 else self.name(label)
+
     def name(self, name: str) -> str:
-        """For the names of files, speakers and columns."""
+        """For the names of files and columns."""
         name = mask_contacts_in_name(name) if self.mask else name
         return self.replace(name) if self.pseudonyms else name
 

@@ -9,9 +9,9 @@ import pandas as pd
 from textclust.algorithms.maps import neighbour_map
 from textclust.analyses.interviews import evidence as found
 from textclust.analyses.interviews.grouping import Themes
-from textclust.analyses.interviews.material import Material, naturally
+from textclust.analyses.interviews.material import Material
 from textclust.analyses.interviews.vocabulary import Vocabulary
-from textclust.codes import folded
+from textclust.codes import folded, naturally
 from textclust.result import Chart, Result, Table
 from textclust.text.corpus import Corpus
 from textclust.text.themes import broader, name_from
@@ -115,9 +115,9 @@ def who_was_heard(material: Material, chosen: bool) -> list[str]:
     silent = {speaker: turns for (speaker, kept), turns in material.speakers.items() if not kept}
     if silent:
         why = "as asked" if chosen else "as the interviewer (--speakers chooses others)"
-        return [
-            f"Left out {why}: {_speakers(silent)}, with {counted(sum(silent.values()), 'turn')}."
-        ]
+        lost = f" That leaves nothing of {quoted(material.unheard)}." if material.unheard else ""
+        turns = counted(sum(silent.values()), "turn")
+        return [f"Left out {why}: {_speakers(silent)}, with {turns}.{lost}"]
     if len(used) > 1 and not chosen:
         return [
             "The labels do not show who the interviewer is, so all speakers count: "

@@ -33,7 +33,10 @@ def hiding(users: Iterable[str]) -> Callable[[str], str]:
     A single Latin word, such as `admin`, is too likely to mean something else.
     """
     worded = (user for user in users if not (user.isascii() and user.isalnum()))
-    names = {tuple(_WORD.findall(user.casefold())) for user in worded}
+    parted = {tuple(_WORD.findall(user.casefold())) for user in worded}
+    # The surname may come first, and the words may be run together.
+    names = {name[at:] + name[:at] for name in parted for at in range(len(name))}
+    names |= {("".join(name),) for name in names}
     lengths = sorted({len(name) for name in names} - {0}, reverse=True)
 
     def hidden(text: str) -> str:

@@ -54,6 +54,7 @@ def _together(parts: list[Records]) -> Observations:
     if (keys.groupby(["session", "observer"])["sheet"].nunique() > 1).any():
         sheets = keys["sheet"]
         keys["session"] = sheets.where(sheets == keys["session"], sheets + " / " + keys["session"])
+    keys["observer"] = keys["observer"].mask(keys["session"].isin(_handed_over(keys)), "")
     codes = pd.concat([part.codes for part in parts], ignore_index=True).dropna(axis=1, how="all")
     by = [keys["session"], keys["observer"], _interval_numbers(keys)]
     codes = codes[[name for name in CODES if name in codes]]
@@ -66,6 +67,16 @@ def _together(parts: list[Records]) -> Observations:
     others = pd.concat([t.loc[:, ~t.columns.duplicated()] for t in renamed], ignore_index=True)
     by_session = others.groupby(keys["session"])
     return Observations(merged, by_session.first().where(by_session.nunique() == 1))
+
+
+def _handed_over(keys: pd.DataFrame) -> list[str]:
+    """The sessions in which each observer went on where another stopped: one record, not two."""
+    spans = keys.groupby(["session", "observer"])["time"].agg(["min", "max", "nunique"])
+    spans = spans.sort_values("min")
+    step = (spans["max"] - spans["min"]) / (spans["nunique"] - 1)
+    pause = (spans["min"] - spans["max"].groupby("session").shift()).dropna()
+    follows = ((pause > 0) & (pause <= 2 * step[pause.index])).groupby("session").all()
+    return follows.index[follows].tolist()
 
 
 def _interval_numbers(keys: pd.DataFrame) -> pd.Series:

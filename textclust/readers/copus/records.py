@@ -7,12 +7,13 @@ from dataclasses import dataclass, field
 import numpy as np
 import pandas as pd
 
-from textclust.codes import folded
+from textclust.codes import commonest_spellings, folded
 from textclust.errors import InputError
 from textclust.readers import dates, numbers, observations
 from textclust.readers.copus import values
 from textclust.readers.copus.layouts import CodeSheet
 from textclust.readers.sheet import Sheet
+from textclust.wording import quoted
 
 SESSION = ("session", "session id", "observation id", "obs id", "id", "observation", "lesson")
 DATE = ("date", "observation date", "class date", "日期")
@@ -30,6 +31,7 @@ TAUGHT = (
     "课程",
     "教师",
 )
+TEACHING = ("instructor", "instructor id", "teacher", "instructor name", "教师")
 TERM = ("semester", "term", "quarter", "year", "week")
 _COMMENT = re.compile(r"(comments?|notes?|remarks?|engagement)\b|[lmh]( \(|$)", re.I)
 
@@ -120,7 +122,7 @@ def _attributes(found: CodeSheet, used: Sequence[str | None], choices: Choices) 
         if column not in (*found.codes.values(), found.event, *used) and not _COMMENT.match(column):
             cells = sheet.cells[column].astype("str")
             if (cells := cells.mask(cells.str.lower().isin(numbers.MISSING))).notna().any():
-                table[column] = cells
+                table[column] = cells.map(commonest_spellings(cells.dropna().tolist()))
     for option in ("id", "session", "attributes"):
         chosen = getattr(choices, option) or ()
         for column in [chosen] if isinstance(chosen, str) else chosen:
@@ -185,6 +187,8 @@ def _intervals(
     )
     _use(sheet, columns)
     keys["session"] = _joined(attributes[columns]) if columns else name
+    keys["observer"] = _observers(keys)
+    _refuse_strays(sheet, keys, columns)
     if not found.event and (twice := keys.duplicated()).any():
         raise InputError(
             f"{sheet.place(twice.idxmax(), time or '')}: this time comes twice in one session. "
@@ -195,6 +199,25 @@ def _intervals(
     _leave_out_unobserved(sheet, keys, codes)
     rows = sheet.cells.index
     return Records(name, keys.loc[rows], codes.loc[rows], attributes.loc[rows])
+
+
+def _observers(keys: pd.DataFrame) -> pd.Series:
+    """An observer may be named on their first row alone. A blank may also be another observer."""
+    named = keys["observer"].replace("", None).groupby(keys["session"]).ffill()
+    named = named.groupby(keys["session"]).bfill().fillna("")
+    is_clear = keys.assign(observer=named).duplicated().sum() == keys.duplicated().sum()
+    return named if is_clear else keys["observer"]
+
+
+def _refuse_strays(sheet: Sheet, keys: pd.DataFrame, columns: Sequence[str]) -> None:
+    """A slip in one cell would make a session, and perhaps a style, of a single row."""
+    rows = keys.groupby("session")["time"].transform("nunique")
+    if (stray := (rows == 1) & (rows.median() >= 10)).any():
+        sheet.log.fault(
+            f"{sheet.title}, row {stray.idxmax()} is the only interval of the session"
+            f" '{keys['session'][stray.idxmax()]}'. Check its {quoted(columns)}, or remove it.",
+            "session",
+        )
 
 
 def _filled_down(
@@ -227,8 +250,12 @@ def _session_columns(
     own = named(usable, SESSION)[:1]
     usual = named(usable, (*TAUGHT, *TERM, *DATE, *SESSION, *filter(None, [choices.id])))
     usual = list(dict.fromkeys(usual))
-    if own and (usable.groupby(own, dropna=False)[usual].nunique() <= 1).all(axis=None):
-        usual = own
+    if own:
+        varies = (usable.groupby(own, dropna=False)[usual].nunique() > 1).any()
+        # Somebody else may take over the teaching in the middle of a session.
+        is_relay = not keys[["time"]].join(usable[own]).duplicated().any()
+        if not varies.drop(named(usable, TEACHING) if is_relay else []).any():
+            usual = own
     if found.event or (separate(usual) if usual else not keys.duplicated().any()):
         is_named = own or (named(usable, DATE) and keys["observer"].ne("").any())
         return usual if is_named or usable[usual].nunique().max() > 1 else []

@@ -97,9 +97,16 @@ def _in_percent(sheet: Sheet, table: pd.DataFrame) -> pd.DataFrame:
         return (100 * table).round(9)
     if whole and (column := sheet.match(observations.INTERVALS)):
         intervals = sheet.numbers(column)
-        if table.max(axis=1).le(intervals).all() and intervals.gt(0).all():
+        fits = table.max(axis=1).le(intervals) & intervals.gt(0)
+        if 2 * fits.sum() > intervals.notna().sum():
             sheet.use(column, "number of intervals")
-            return 100 * table.div(intervals, axis=0)
+            if not fits.all():
+                sheet.log.fault(
+                    f"{sheet.place(fits.idxmin(), column)}: the number of intervals is missing, or"
+                    " less than a code's count in that row.",
+                    "files",
+                )
+            return 100 * table.div(intervals.where(fits), axis=0)
     # A session in which no code reaches 1% cannot be, so that row holds shares of one.
     in_shares = table.max(axis=1).between(0, 1, inclusive="right") & (table % 1 > 0).any(axis=1)
     if in_shares.any() and table.shape[1] >= 8 and not signed:

@@ -8,7 +8,6 @@ import pandas as pd
 
 from textclust.codes import folded
 from textclust.errors import InputError
-from textclust.readers import offerings
 from textclust.readers.evaluations.answers import (
     best_scale,
     covered,
@@ -18,7 +17,20 @@ from textclust.readers.evaluations.answers import (
 )
 from textclust.readers.evaluations.model import Guide
 from textclust.readers.evaluations.questionnaire import GRID_ROW, Question
-from textclust.readers.offerings import NUMBERING, column_for, headers, whole_numbers
+from textclust.readers.evaluations.senders import ANONYMOUS, addresses
+from textclust.readers.offerings.columns import (
+    COURSE_NAME,
+    ENROLLED,
+    NUMBERING,
+    PROGRAMME,
+    SECTION,
+    STUDENT,
+    TEACHER,
+    column_for,
+    headers,
+    unnumbered,
+    whole_numbers,
+)
 from textclust.readers.sheet import Sheet
 from textclust.wording import quoted
 
@@ -26,13 +38,11 @@ FACTS = ["teacher", "questionnaire", "programme", "name"]
 MOST_CHOICES = 12
 FEWEST_TO_RECOGNISE = 5
 """So many columns of small numbers beside a course are an evaluation, whatever their headers."""
-_SECTION = headers("section, section number, section id, class section, crn, 教学班, 班级")
 _QUESTIONNAIRE = headers(
     "questionnaire, questionnaire version, form, form version, survey version, questionario,"
     " fragebogen, 问卷"
 )
 _RESPONDENT = headers("respondent, respondent id, response id, response number, participant, id")
-_ANONYMOUS = ["", "anonymous", "anonym", "anonimo", "匿名", "n/a", "na", "-"]
 _COMMENT = re.compile(
     r"(?i)comment|suggest|remark|free.?text|anything else|kommentar|anmerkung"
     r"|osservazion|suggeriment|意见|建议|意見|建議|评语|留言"
@@ -44,23 +54,25 @@ _PERSONAL = re.compile(
 _NO_RATING = re.compile(
     r"(?i)\brank|all that apply|check all|多选|排序"
     r"|^(?:expected |final )?grade$|^(?:您的)?(?:性别|年龄|年级)"
-    r"|^(?:what is your |your )?(?:age|gender|sex|year of study)\W*$|how old"
+    r"|^(?:what is your |your )?(?:age|gender|sex|year(?: of study)?)\W*$|how old"
     r"|^(?:in )?(?:which|what) (?:year|semester|term|section|group)\b|^how many\b"
-    r"|^(?:anno di corso|età|sesso|genere)\W*$"
+    r"|^(?:anno(?: di corso)?|età|sesso|genere)\W*$"
 )
 _CODED = re.compile(r"(?i)(?:q|d|item|question|domanda|frage|par)[ _]?\d{1,3}(?:[._]\w+)*[a-z]?")
 
 
 def context(sheet: Sheet, guide: Guide) -> pd.DataFrame:
     """For each row: course, year, term, section, enrolled, student, person and the `FACTS`."""
-    rows, chosen = guide.placing.offerings(sheet), guide.columns
+    rows, chosen = guide.placing.offerings(sheet), dict(guide.columns)
+    # --student is about the exams, but the evaluations may have that column too.
+    student = sheet.match([chosen.pop("student", None) or ""])
     aliases = {
-        "teacher": offerings.TEACHER,
-        "programme": offerings.PROGRAMME,
+        "teacher": TEACHER,
+        "programme": PROGRAMME,
         "questionnaire": _QUESTIONNAIRE,
-        "name": offerings.COURSE_NAME,
-        "section": _SECTION,
-        "student": offerings.STUDENT,
+        "name": COURSE_NAME,
+        "section": SECTION,
+        "student": (*filter(None, [student]), *STUDENT),
         "person": _RESPONDENT,
     }
     for role, names in aliases.items():
@@ -76,9 +88,11 @@ def context(sheet: Sheet, guide: Guide) -> pd.DataFrame:
     if sheet.export == "EvaSys" and not chosen.get("teacher") and sheet.match(["nachname"]):
         rows["teacher"] = sheet.text(sheet.require(["nachname"], role="teacher"))
     for role in ("person", "student"):
-        rows[role] = rows[role].mask(rows[role].str.lower().isin(_ANONYMOUS), "")
+        rows[role] = rows[role].mask(rows[role].str.lower().isin(ANONYMOUS), "")
+    if "student" not in sheet.account.roles.values():
+        rows["student"] = addresses(sheet, rows)
     rows["person"] = rows["student"].where(rows["student"] != "", rows["person"])
-    enrolled = column_for(sheet, offerings.ENROLLED, chosen.get("enrolled"), "enrolled")
+    enrolled = column_for(sheet, ENROLLED, chosen.get("enrolled"), "enrolled")
     return rows.assign(enrolled=whole_numbers(sheet, enrolled) if enrolled else float("nan"))
 
 
@@ -219,7 +233,7 @@ def found_questions(sheet: Sheet, guide: Guide) -> dict[str, Question]:
 
 def is_no_rating(header: str) -> bool:
     """Whether a survey's question asks for a ranking, several ticks or the student's background."""
-    return bool(_NO_RATING.search(found[2] if (found := NUMBERING.fullmatch(header)) else header))
+    return bool(_NO_RATING.search(unnumbered(header)))
 
 
 def _could_be_ratings(values: Mapping[str, int], guide: Guide) -> bool:

@@ -9,11 +9,12 @@ import pandas as pd
 from textclust.errors import InputError
 from textclust.readers.evaluations.answers import ask_for_scale, best_scale, covered, facing
 from textclust.readers.evaluations.columns import unused
-from textclust.readers.evaluations.forms import CLASS, by_question, classes_of_summaries, tally_of
+from textclust.readers.evaluations.forms import by_question, class_sizes, tally_of
 from textclust.readers.evaluations.model import Batch, Guide
 from textclust.readers.evaluations.questionnaire import Question
 from textclust.readers.evaluations.summaries import STATISTIC, responses_in
-from textclust.readers.offerings import KEY, refuse, whole_numbers
+from textclust.readers.offerings import KEY
+from textclust.readers.offerings.columns import refuse, whole_numbers
 from textclust.readers.scales import Scale, means_no_answer, spelling
 from textclust.readers.sheet import Sheet
 
@@ -25,6 +26,8 @@ _HEADER = re.compile(
 _PERCENT = {"%", "pct", "percent", "percentage", "比例"}
 ROUNDING = 0.035
 """How far from the whole a row of rounded percentages may add up."""
+MOST_ROWS = 0.6
+"""If more of the rows add up to the whole, the others are slips among percentages."""
 FEWEST_ANSWERING = 0.8
 """Rows that add up to 100, but to less than this share of their responses, are not counts."""
 
@@ -83,6 +86,12 @@ def counts_per_answer(
     counts = (
         _from_percentages(sheet, guide, found, responses) if in_percent else _read(sheet, found)
     )
+    if responses is not None and not in_percent:
+        cause = (
+            "starts a row that adds up to more than its responses. Correct it or, if these are"
+            " percentages, give --holds percentages"
+        )
+        refuse(sheet, next(iter(found.labels)), counts.sum(axis=1) > responses, cause, "holds")
     known = not in_percent or responses is not None
     tallies, classes = [], []
     for asked, own in (
@@ -104,10 +113,8 @@ def counts_per_answer(
         tallies.append(tally_of(asked.name, facing(scale, asked, sheet), pooled, people))
         answers = own_counts.sum(axis=1) if responses is None else responses
         sizes = own_rows.assign(answers=answers if known else float("nan"))
-        classes.append(sizes.groupby(CLASS)[["answers", "enrolled"]].sum(min_count=1))
-    return Batch(
-        rows.loc[sheet.cells.index], classes=classes_of_summaries(classes), tallies=tallies
-    )
+        classes.append(class_sizes(sizes, asked.name))
+    return Batch(rows.loc[sheet.cells.index], classes=classes, tallies=tallies)
 
 
 def _read(sheet: Sheet, found: AnswerColumns) -> pd.DataFrame:
@@ -129,14 +136,14 @@ def _holds_percentages(
         return True
     values = _shares(sheet, found)
     totals = values.sum(axis=1)[lambda total: total > 0]
-    wholes = [((totals / whole - 1).abs() <= ROUNDING).all() for whole in (100, 1)]
+    wholes = [((totals / whole - 1).abs() <= ROUNDING).mean() > MOST_ROWS for whole in (100, 1)]
     if totals.empty or not any(wholes):
         return False
     if (values % 1 > 0).any(axis=None):
         return True
     if responses is not None:
-        unlike = ~(totals / responses[totals.index]).between(FEWEST_ANSWERING, 1)
-        return bool(unlike.any() or responses.nunique() > 1) and wholes[0]
+        alike = (totals / responses[totals.index]).between(FEWEST_ANSWERING, 1)
+        return not alike.all() and wholes[0]
     if wholes[0] and not all(map(_says_count, found.labels)):
         raise InputError(
             f"{sheet.title}: every row adds up to about 100, so it may hold counts or percentages."

@@ -1,18 +1,21 @@
 """Evaluations with the students' own answers: a row per respondent, or a row per answer."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
+from textclust.codes import naturally
 from textclust.errors import InputError
 from textclust.readers.evaluations import columns
 from textclust.readers.evaluations.answers import best_scale, given, mostly_numbers, read_ticks
 from textclust.readers.evaluations.model import NO_TICK, Batch, Guide, Tally
 from textclust.readers.evaluations.questionnaire import Question
-from textclust.readers.offerings import KEY, whole_numbers
+from textclust.readers.evaluations.senders import unsigned
+from textclust.readers.offerings import KEY
+from textclust.readers.offerings.columns import whole_numbers
 from textclust.readers.scales import Scale, means_no_answer, spelling
 from textclust.readers.sheet import Sheet
 from textclust.wording import quoted
@@ -47,7 +50,7 @@ def comments_in(sheet: Sheet, column: str, rows: pd.DataFrame, guide: Guide) -> 
     short = texts[texts.str.len() < 30].unique()
     empty = [text for text in short if means_no_answer(text, guide.missing) or text == "#NAME?"]
     texts = texts[~texts.isin(empty)]
-    return rows.loc[texts.index, KEY].assign(text=texts)
+    return rows.loc[texts.index, KEY].assign(text=unsigned(texts, sheet, rows))
 
 
 def by_question(sheet: Sheet, column: str, guide: Guide) -> Iterator[tuple[Question, Sheet]]:
@@ -60,7 +63,7 @@ def by_question(sheet: Sheet, column: str, guide: Guide) -> Iterator[tuple[Quest
     if sheet.cells.empty:
         raise InputError(f"{sheet.title}: the column '{column}' is empty.", option="files")
     chosen = {spelling(part) for name in guide.questions for part in (name, *name.split(","))}
-    listed, texts = guide.questionnaire, sorted(sheet.distinct(column), key=natural)
+    listed, texts = guide.questionnaire, sorted(sheet.distinct(column), key=naturally)
     questions = {
         text: listed.match(text) if listed.questions else Question(text)
         for text in texts
@@ -79,12 +82,6 @@ def by_question(sheet: Sheet, column: str, guide: Guide) -> Iterator[tuple[Quest
         spellings.setdefault(spelling(question.name), []).append(text)
     for same in spellings.values():
         yield counted[same[0]], replace(sheet, cells=sheet.cells[sheet.cells[column].isin(same)])
-
-
-def natural(text: str) -> list[str | int]:
-    """The order in which Q2 comes before Q10."""
-    parts = re.split(r"(\d{1,9})", text)
-    return [int(part) if place % 2 else part for place, part in enumerate(parts)]
 
 
 def row_per_answer(
@@ -119,16 +116,19 @@ def _totals_only(
         own = rows.loc[codes.index].assign(code=codes, answers=weights * (codes != NO_TICK))
         counts = own.groupby([*KEY, "code"])["answers"].sum().unstack(fill_value=0)
         tallies.append(tally_of(question, scale, counts.drop(columns=NO_TICK, errors="ignore")))
-        answers.append(own.groupby(CLASS).agg({"answers": "sum", "enrolled": "max"}))
-    return Batch(rows, classes=classes_of_summaries(answers), tallies=tallies, comments=comments)
+        answers.append(class_sizes(own.assign(enrolled=_once(own)), question))
+    return Batch(rows, classes=answers, tallies=tallies, comments=comments)
 
 
-def classes_of_summaries(questions: Sequence[pd.DataFrame]) -> pd.DataFrame | None:
-    """From each question's `answers` and `enrolled` by class: the most answered one decides."""
-    if not questions:
-        return None
-    classes = pd.concat(questions).groupby(CLASS).max()
-    return classes.rename(columns={"answers": "responses"}).reset_index()
+def _once(rows: pd.DataFrame) -> pd.Series:
+    """The enrolment that every row of a class repeats, in one of them."""
+    return rows.groupby(CLASS)["enrolled"].transform("max").mask(rows.duplicated(CLASS))
+
+
+def class_sizes(rows: pd.DataFrame, question: str) -> pd.DataFrame:
+    """One question's `answers` and `enrolled`, by class and teacher."""
+    sizes = rows.groupby([*CLASS, "teacher"])[["answers", "enrolled"]].sum(min_count=1)
+    return sizes.reset_index().assign(question=question)
 
 
 def _gathered(

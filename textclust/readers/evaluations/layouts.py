@@ -7,19 +7,21 @@ import pandas as pd
 
 from textclust.errors import InputError
 from textclust.progress import track
-from textclust.readers import offerings
 from textclust.readers.evaluations import counts, forms, summaries
 from textclust.readers.evaluations.columns import context, unused
 from textclust.readers.evaluations.model import Batch, Guide
 from textclust.readers.evaluations.questionnaire import QUESTION
-from textclust.readers.offerings import UNDATED, column_for, headers
+from textclust.readers.offerings import UNDATED
+from textclust.readers.offerings.columns import COURSE, TERM, YEAR, column_for, headers
+from textclust.readers.offerings.overlaps import refuse_overlaps
+from textclust.readers.offerings.totals import without_subtotals
 from textclust.readers.scales import spelling
 from textclust.readers.sheet import Sheet
 from textclust.wording import quoted
 
 _ANSWER = headers("answer, response, rating, value, score, risposta, antwort, 答案, 选项, 回答")
 _COUNT = headers("count, n, frequency, freq, number, responses, 人数")
-EXPECTED = (*offerings.COURSE, *offerings.YEAR, *offerings.TERM, *QUESTION, *summaries.RESPONSES)
+EXPECTED = (*COURSE, *YEAR, *TERM, *QUESTION, *summaries.RESPONSES)
 
 
 def read_batches(sheets: Sequence[Sheet], guide: Guide) -> list[Batch]:
@@ -33,7 +35,7 @@ def read_batches(sheets: Sequence[Sheet], guide: Guide) -> list[Batch]:
                 log.fault(fault.message, fault.option)
     log.raise_faults()
     _check_alike(sheets, batches)
-    offerings.refuse_overlaps(sheets, [batch.rows for batch in batches])
+    refuse_overlaps(sheets, [batch.rows for batch in batches])
     _check_absent(sheets, batches, guide)
     if not guide.questionnaire.questions:
         _settle(sheets, "questions")
@@ -56,10 +58,12 @@ def _batch(sheet: Sheet, guide: Guide) -> Batch:
     question = None if sheet.export else column_for(sheet, QUESTION, role="question")
     found = counts.answer_columns(sheet, guide, has_questions=bool(question))
     if found and guide.holds not in ("answers", "means"):
-        return counts.counts_per_answer(sheet, rows, guide, question, found)
+        return counts.counts_per_answer(
+            sheet, without_subtotals(sheet, rows), guide, question, found
+        )
     if question is None:
         if summaries.is_summary(sheet, guide):
-            return summaries.row_per_class(sheet, rows, guide)
+            return summaries.row_per_class(sheet, without_subtotals(sheet, rows), guide)
         return forms.row_per_respondent(sheet, rows, guide)
     return _with_question_column(sheet, rows, guide, question)
 
@@ -68,10 +72,12 @@ def _with_question_column(sheet: Sheet, rows: pd.DataFrame, guide: Guide, questi
     summarised = {"percentages": summaries.POSITIVE, "means": summaries.MEAN}
     if guide.holds not in summarised and (answer := column_for(sheet, _ANSWER, role="answer")):
         count = column_for(sheet, _COUNT, role="count")
+        rows = without_subtotals(sheet, rows) if count else rows
         return forms.row_per_answer(sheet, rows, guide, question, answer, count)
     for kind, aliases in summarised.items():
         names = {None: aliases, kind: (*aliases, *_ANSWER)}.get(guide.holds, ())
         if column := column_for(sheet, names, role=kind):
+            rows = without_subtotals(sheet, rows)
             return summaries.row_per_question(sheet, rows, guide, question, column, kind == "means")
     raise InputError(
         f"{sheet.title} has a column of questions, but none called answer,"

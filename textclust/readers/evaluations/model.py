@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from textclust.readers.evaluations.questionnaire import Questionnaire
-from textclust.readers.offerings import Placing
+from textclust.readers.offerings.placing import Placing
 from textclust.readers.scales import Scale
 
 NO_TICK = -1
@@ -29,8 +29,8 @@ class Guide:
     questions: Sequence[str] = ()
     comments: Sequence[str] = ()
     columns: Mapping[str, str | None] = field(default_factory=dict)
-    needs_responses: bool = True
-    """Figures without a number of responses are refused, since small ones could not be hidden."""
+    min_people: int = 5
+    """Above 1, figures without a number of responses are refused: they could not be hidden."""
 
 
 @dataclass(frozen=True)
@@ -53,8 +53,8 @@ class Batch:
     rows: pd.DataFrame
     ticks: Ticks = field(default_factory=dict)
     tallies: list[Tally] = field(default_factory=list)
-    classes: pd.DataFrame | None = None
-    """Beside tallies: the `course`, `year`, `responses` and `enrolled` of each class."""
+    classes: list[pd.DataFrame] = field(default_factory=list)
+    """Beside tallies: each question's `answers` and `enrolled`, by class and teacher."""
     comments: list[pd.DataFrame] = field(default_factory=list)
     means: bool = False
 
@@ -70,7 +70,8 @@ class Evaluations:
     tallies: Sequence[Tally]
     """A question has several where files or scales differ."""
     offerings: pd.DataFrame
-    """`responses` and `enrolled`, by course and year."""
+    """By course and year: `responses`, `enrolled`, and two figures for forms without ids, of which
+    a student may have filled in one per teacher: the most `forms_each`, and the `fewest` people."""
     facts: pd.DataFrame
     """The distinct `teacher`, `questionnaire`, `programme` and `name` of each course and year."""
     forms: pd.DataFrame

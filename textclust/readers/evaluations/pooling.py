@@ -1,5 +1,6 @@
 """Pooling the sheets, sections and terms of each course and year."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
@@ -10,6 +11,7 @@ from textclust.readers.evaluations import forms
 from textclust.readers.evaluations.columns import FACTS
 from textclust.readers.evaluations.model import NO_TICK, Batch, Evaluations, Guide, Tally, Ticks
 from textclust.readers.offerings import KEY
+from textclust.readers.offerings.columns import unnumbered
 from textclust.readers.scales import Scale, spelling
 
 
@@ -23,13 +25,14 @@ def pooled(batches: Sequence[Batch], code: Mapping[str, str], guide: Guide) -> E
 
     name, filled = _question_names(batches), [batch for batch in batches if batch.ticks]
     who = [
-        batch.rows[[*forms.CLASS, "enrolled", "person", "student"]]
+        batch.rows[[*forms.CLASS, "enrolled", "person", "student", "teacher"]]
         for batch in filled or batches[:1]
     ]
     rows = joined([own.assign(sheet=number) for number, own in enumerate(who)])
     rows = rows.assign(person=_people(rows)) if filled else rows[:0].astype({"person": int})
-    summarised = [joined([batch.classes]) for batch in batches if batch.classes is not None]
-    totals = _offerings(pd.concat([_classes(rows), *summarised]))
+    sizes = [joined(batch.classes) for batch in batches if batch.classes]
+    totals = _offerings(pd.concat([_classes(rows), *map(_summarised, sizes)]))
+    totals = totals.join(_least_people(rows, sizes))
     offering = totals.index.get_indexer(pd.MultiIndex.from_frame(rows[KEY]))
     form = pd.DataFrame({"offering": offering, "person": rows["person"].to_numpy()})
     ticks = _side_by_side(filled, name)
@@ -46,7 +49,9 @@ def pooled(batches: Sequence[Batch], code: Mapping[str, str], guide: Guide) -> E
         paragraphs={q: listed.get(q) or q for q in listed or name.values()},
         tallies=tallies,
         offerings=totals,
-        facts=joined([batch.rows[[*KEY, *FACTS]].drop_duplicates() for batch in batches]),
+        facts=_facts(
+            joined([_said(batch, guide.min_people) for batch in batches]), guide.min_people
+        ),
         forms=form,
         ticks=ticks,
         comments=joined([no_comments, *(texts for batch in batches for texts in batch.comments)]),
@@ -62,6 +67,12 @@ def _classes(rows: pd.DataFrame) -> pd.DataFrame:
     return first.groupby([*forms.CLASS, "enrolled"], dropna=False)["responses"].sum().reset_index()
 
 
+def _summarised(sizes: pd.DataFrame) -> pd.DataFrame:
+    """In each class, the question that was answered most decides."""
+    sums = sizes.groupby([*forms.CLASS, "question"])[["answers", "enrolled"]].sum(min_count=1)
+    return sums.groupby(forms.CLASS).max().rename(columns={"answers": "responses"}).reset_index()
+
+
 def _offerings(classes: pd.DataFrame) -> pd.DataFrame:
     """The enrolment is known only if that of every class is."""
     grouped = classes.groupby(KEY)
@@ -70,13 +81,51 @@ def _offerings(classes: pd.DataFrame) -> pd.DataFrame:
     return totals.assign(enrolled=totals["enrolled"].where(complete))
 
 
+def _least_people(rows: pd.DataFrame, sizes: list[pd.DataFrame]) -> pd.DataFrame:
+    """Without ids, those who rated one teacher of a class may be those who rated another."""
+    first = rows[~rows["person"].duplicated()]
+    known = (first["student"] != "").groupby([first[key] for key in KEY]).transform("all")
+    own = first.assign(answers=1, teacher=first["teacher"].mask(known, ""))
+    by_teacher = [*forms.CLASS, "teacher"]
+    parts = [own, *(its.groupby(by_teacher, as_index=False)["answers"].max() for its in sizes)]
+    rated = pd.concat(part[[*by_teacher, "answers"]] for part in parts).groupby(by_teacher).sum()
+    classes = rated["answers"].groupby(forms.CLASS).agg(fewest="max", forms_each="size")
+    return classes.groupby(KEY).agg({"fewest": "sum", "forms_each": "max"})
+
+
+def _said(batch: Batch, min_people: int) -> pd.DataFrame:
+    """The distinct facts, and how many say each. A summary speaks for enough people."""
+    said = batch.rows.groupby([*KEY, *FACTS]).size().rename("people").reset_index()
+    return said if batch.ticks else said.assign(people=min_people)
+
+
+def _facts(rows: pd.DataFrame, min_people: int) -> pd.DataFrame:
+    """A few students from another programme do not make a course that programme's."""
+    people = rows["people"].where(rows["programme"] != "", 0)
+    people = people.groupby([rows["course"], rows["programme"]]).transform("sum")
+    is_own = people >= people.groupby(rows["course"]).transform("max").clip(upper=min_people)
+    return rows.assign(programme=rows["programme"].where(is_own, ""))[[*KEY, *FACTS]]
+
+
 def _question_names(batches: Sequence[Batch]) -> dict[str, str]:
-    """One name for each question, in an order that does not depend on the files'."""
+    """One name for each question, in an order that does not depend on the files'.
+
+    A question that was renumbered is the same one, unless some sheet needs the numbers.
+    """
+    needs_number: set[str] = set()
+    for batch in batches:
+        uses = Counter(spelling(unnumbered(question)) for question in set(batch.questions))
+        needs_number |= {text for text, count in uses.items() if count > 1}
+
+    def key(question: str) -> str:
+        bare = spelling(unnumbered(question))
+        return spelling(question) if bare in needs_number else bare
+
     placed = sorted(
         (place, question) for batch in batches for place, question in enumerate(batch.questions)
     )
     first: dict[str, str] = {}
-    return {question: first.setdefault(spelling(question), question) for _, question in placed}
+    return {question: first.setdefault(key(question), question) for _, question in placed}
 
 
 def _side_by_side(batches: Sequence[Batch], name: Mapping[str, str]) -> Ticks:

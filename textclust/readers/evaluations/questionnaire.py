@@ -7,7 +7,7 @@ from functools import cached_property
 
 from textclust.errors import InputError
 from textclust.options import Source
-from textclust.readers.offerings import NUMBERING, headers, refuse
+from textclust.readers.offerings.columns import NUMBERING, headers, refuse
 from textclust.readers.scales import Direction, Scale, declared, spelling
 from textclust.readers.sheet import Sheet
 from textclust.readers.tables import TableReader

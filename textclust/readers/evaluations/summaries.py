@@ -7,10 +7,11 @@ import pandas as pd
 from textclust.errors import InputError
 from textclust.readers.evaluations import columns
 from textclust.readers.evaluations.answers import ask_for_scale, facing, given, mostly_numbers
-from textclust.readers.evaluations.forms import CLASS, by_question, classes_of_summaries
+from textclust.readers.evaluations.forms import by_question, class_sizes
 from textclust.readers.evaluations.model import Batch, Guide, Tally
 from textclust.readers.evaluations.questionnaire import Question
-from textclust.readers.offerings import KEY, column_for, headers, refuse, whole_numbers
+from textclust.readers.offerings import KEY
+from textclust.readers.offerings.columns import column_for, headers, refuse, whole_numbers
 from textclust.readers.sheet import Sheet
 
 RESPONSES = headers(
@@ -33,7 +34,7 @@ _NOT_A_QUESTION = re.compile(
 
 def responses_in(sheet: Sheet, guide: Guide, needed: bool = False) -> pd.Series | None:
     column = column_for(sheet, RESPONSES, guide.columns.get("responses"), "responses")
-    if column is None and needed and guide.needs_responses:
+    if column is None and needed and guide.min_people > 1:
         sheet.log.fault(
             f"{sheet.title} does not say how many people each figure rests on, so small classes"
             " cannot be hidden. Name that column with --responses,"
@@ -155,9 +156,8 @@ def _summed(
         )
         totals = own_rows.groupby(KEY)[["answers", "positive", "people"]].sum(min_count=1)
         tallies.append(Tally(question.name, totals))
-        sizes = own_rows.assign(answers=people).groupby(CLASS)[["answers", "enrolled"]]
-        classes.append(sizes.sum(min_count=1))
-    return Batch(rows, classes=classes_of_summaries(classes), tallies=tallies, means=means)
+        classes.append(class_sizes(own_rows.assign(answers=people), question.name))
+    return Batch(rows, classes=classes, tallies=tallies, means=means)
 
 
 def _ends(question: Question, guide: Guide, sheet: Sheet) -> tuple[int, int]:

@@ -19,8 +19,8 @@ USER = (
     "|student name|nombre completo|nome completo|volledige naam|volledige naam gebruiker|usuário"
     "|姓名|email|email address|user email|student email|name"
 )
-_GIVEN_NAME = "first name|given name|forename|name|nombre|nome|vorname|prénom|voornaam"
-_SURNAME = (
+GIVEN_NAME = "first name|given name|forename|name|nombre|nome|vorname|prénom|voornaam"
+SURNAME = (
     "last name|surname|family name|apellidos|apellido|apellido(s)|cognome|nachname|nom|sobrenome"
     "|achternaam"
 )
@@ -40,7 +40,11 @@ _EVENT = (
     "|page"
 )
 _COMPONENT = "component|componente|组件|組件|元件|komponente|composant"
-_COUNT = "sum click|clicks|count|event count|events|n events|hits|次数|点击次数"
+_COUNT = (
+    "sum click|clicks|count|event count|events|n events|hits|views|page views|visits|view count"
+    "|click count|number of events|number of clicks|number of views|frequency|次数|点击次数"
+    "|访问次数|浏览次数"
+)
 _SMALL = r"^-?\d{1,4}([.,]\d+)?$"
 _RECEIVER = "receiver|recipient|owner"
 HEADER_WORDS = "|".join([USER, DESCRIPTION, _TIME, _EVENT, _COMPONENT, _COUNT]).split("|")
@@ -116,7 +120,7 @@ def _user(sheet: Sheet, chosen: str | None) -> tuple[str | None, str | None]:
         # One name, such as "Anonymous", may stand for everybody.
         if not names or len(names) == 1 < len(ids):
             return sheet.find([description], option="user"), None
-    given, surname = sheet.match(_GIVEN_NAME.split("|")), sheet.match(_SURNAME.split("|"))
+    given, surname = sheet.match(GIVEN_NAME.split("|")), sheet.match(SURNAME.split("|"))
     if given and surname and (sheet.match([chosen]) if chosen else named or given) == given:
         return sheet.find([given], option="user"), sheet.find([surname], role="user")
     return sheet.find(aliases, chosen=chosen, option="user", required=True), None

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from textclust.codes import matching
+from textclust.codes import commonest_spellings, one_spelling
 from textclust.errors import InputError
 from textclust.progress import announce
 from textclust.readers import numbers
@@ -161,7 +161,7 @@ def _tidy(texts: pd.Series) -> pd.Series:
 def _people(seen: pd.DataFrame, skipped: Sequence[str]) -> tuple[pd.DataFrame, pd.Index]:
     names = _tidy(seen["who"]).str.normalize("NFC").str.removeprefix("mailto:")
     names = _in_one_case(names)
-    names = names.replace(_same_across_files(names, seen["source"]))
+    names = names.map(one_spelling(its for _, its in names.groupby(seen["source"])))
     fault = 3 * names.str.lower().isin(NOBODY) + 4 * names.isin(skipped_users(skipped, names))
     fault = fault.clip(upper=4).mask((fault == 0) & _logged_in_as_another(names), 8)
     person, distinct = pd.factorize(names.where(fault == 0), sort=True)
@@ -171,8 +171,8 @@ def _people(seen: pd.DataFrame, skipped: Sequence[str]) -> tuple[pd.DataFrame, p
 
 def _in_one_case(names: pd.Series) -> pd.Series:
     """Letter case may tell two codes apart, but not two full names or e-mail addresses."""
-    worded = names[names.str.contains("[ @]")].sort_values()
-    return worded.groupby(worded.str.lower()).transform("first").reindex(names.index).fillna(names)
+    usual = commonest_spellings(set(names[names.str.contains("[ @]")]))
+    return names.map(lambda name: usual.get(name, name))
 
 
 def _logged_in_as_another(names: pd.Series) -> pd.Series:
@@ -180,18 +180,6 @@ def _logged_in_as_another(names: pd.Series) -> pd.Series:
     joined = names[names.str.contains(_AS)]
     known = set(names)
     return names.isin([name for name in joined if known & set(re.split(_AS, name))])
-
-
-def _same_across_files(names: pd.Series, sources: pd.Series) -> Mapping[str, str]:
-    """A spreadsheet may have stripped the zeros of the ids in some of the files."""
-    files = [set(its) for _, its in names.groupby(sources)]
-    known: set[str] = set()
-    same: dict[str, str] = {}
-    for its in sorted(files, key=lambda its: (-sum(n[:1] == "0" for n in its), sorted(its))):
-        found = matching(its, known)
-        same |= {name: other for name, other in found.items() if name not in known}
-        known |= its - found.keys()
-    return same
 
 
 def _kinds(seen: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:

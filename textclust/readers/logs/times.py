@@ -61,10 +61,12 @@ def _days(texts: list[str], overall: str | None, title: str, reader: TableReader
     order = reader.dates or shown or overall
     if shown and not reader.dates:
         reader.log.note(title, f"The dates are {shown.replace('-', ' ')}.")
+    if real := dates.unswapped(texts):
+        reader.log.note(title, dates.SWAPPED)
     days = {}
     for text in texts:
         try:
-            days[text] = (dates.day_of(text, order, yearless=True) - _EPOCH).days
+            days[text] = (dates.day_of(real.get(text, text), order, yearless=True) - _EPOCH).days
         except dates.OpenOrderError as error:
             raise InputError(f"{title}: the date '{text}' {error}.", option="dates") from error
         except ValueError:

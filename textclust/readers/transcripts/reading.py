@@ -10,13 +10,15 @@ from textclust.errors import InputError
 from textclust.options import Source, Sources, each
 from textclust.progress import track
 from textclust.readers import formats
-from textclust.readers.files import ending, files_at
+from textclust.readers.files import ending, files_at, files_below
 from textclust.readers.log import Account
 from textclust.readers.sheet import Sheet
 from textclust.readers.tables import TableReader
 from textclust.readers.transcripts import documents
 from textclust.readers.transcripts.turns import Turn, tidied, turns_of
+from textclust.wording import quoted
 
+UNREADABLE = (".doc", ".rtf", ".odt", ".pages", ".wps")
 MOST_CHARACTERS = 100_000_000
 TEXT = ("text", "transcript", "utterance", "response", "answer", "comment", "abstract", "content")
 TEXT_ZH = ("文本", "内容", "访谈内容", "回答", "发言")
@@ -75,11 +77,23 @@ def _sorted_out(sources: Sources, option: str, skip: set[Path]) -> tuple[list[Pa
             continue
         files = files_at(source, {*documents.ENDINGS, *formats.ENDINGS}, option)
         if source.is_dir():
+            _refuse_unreadable(source, files, option)
             files = [f for f in files if f.resolve() not in skip and folded(f.stem) != "readme"]
         its = [file for file in files if ending(file) in documents.ENDINGS]
         paths += its
         tables += [] if its else files
     return paths, tables
+
+
+def _refuse_unreadable(folder: Path, readable: list[Path], option: str) -> None:
+    """Passing over such a file would lose an interview, unless it was saved again beside it."""
+    saved = {file.with_suffix("") for file in readable}
+    if lost := [f.name for f in files_below(folder, UNREADABLE) if f.with_suffix("") not in saved]:
+        raise InputError(
+            f"{quoted(sorted(lost))} in {folder.name or folder} cannot be read. Save each as docx"
+            " or txt, or move it out of the folder.",
+            option=option,
+        )
 
 
 def _documents(paths: list[Path], reader: TableReader, option: str) -> Iterator[Transcript]:

@@ -35,6 +35,8 @@ def _interviewers(turns: Turns, regulars: set[str], appearances: Counter[str]) -
         # A heading such as `Interviewer: Jo Park` names the label that the turns then use.
         first = next(turn.text for turn in turns if turn.speaker in labelled)
         named = first.split() if len(first.split()) <= 3 and first[-1] not in ".?。？" else []
+        if len(named) > 1:
+            named.append("".join(word[0] for word in named))
         return labelled | {speaker for speaker in roles if set(speaker.split()) <= set(named)}
     totals = Counter(turn.speaker for turn in turns)
     questions = Counter(turn.speaker for turn in turns if {"?", "？"} & set(turn.text))

@@ -5,6 +5,7 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import groupby
 from typing import NamedTuple
 
 from textclust.codes import folded
@@ -14,21 +15,31 @@ from textclust.readers.transcripts.roles import role_of
 LONGEST_TITLE = 300
 LONGEST_JOINED = 1500
 _CLOCK = r"\d{1,3}:\d\d(?::\d\d)?(?:[.,-]\d{1,3})?"
-_TIME = rf"[\[(（#]?({_CLOCK})(?: ?(?:-->|[-–]) ?{_CLOCK})?[\])）#]?"
-_NAME = r"([^\W\d_][\w .,'’&()（）#·-]{0,39}?)"
+_DAY = r"\d{4}[-/]\d\d?[-/]\d\d? "
+_TIME = rf"[\[(（#]?(?:{_DAY})?({_CLOCK})(?: ?(?:-->|[-–]) ?{_CLOCK})?[\])）#]?"
+_NAME = r"([\w+][^:：\[\]【】?!？！。，\"“”]{0,59}?)"
+_PLAIN_NAME = re.compile(r"[^\W\d_][\w .,'’&()（）#·-]{0,39}")
+_SENTENCE = re.compile(
+    r"(?i)^(?:for|so|and|but|then|in|it|we|they)\s|^[第我]|[是说如点]$"
+    r"|\s(?:is|was|are|were|be|said|says|like|this|that|me|you|things?|example)$"
+)
+_CUE = re.compile(r"([\d:]{3,12})[.,]\d+ --> [\d:.,]+")
+_TABBED = re.compile(r"([^\W\d_][^\t:：]{0,29})\t+(?=[^\W\d])")
 _LABELLED = re.compile(
     rf"(?:{_TIME} ?)?[\[【]?{_NAME}[\]】]?(?: ?{_TIME})? ?[:：](?!//|\d\d) ?(.*)"
 )
 _HEADED = re.compile(rf"(?:{_TIME} )?[\[【]?{_NAME}[\]】]?(?: {_TIME})?()")
 _BRACKETED = re.compile(rf"()[\[【]{_NAME}[\]】](?: ?{_TIME})? ?(.*)")
 _STAMPS = re.compile(rf"^{_TIME}(?: |$)| ?[\[(（#]{_CLOCK}[\])）#]")
+_SAID_TIME = re.compile(r"^\d\d?:\d\d(?: ?[-–] ?\d\d?:\d\d)? | ?[(（]\d\d?:\d\d[)）]")
+"""A time stamp, or a time of day that somebody said."""
 _HEADER_FIELDS = {
     *("date", "time", "place", "location", "duration", "length", "title", "project", "file"),
     *("transcriber", "transcribedby", "note", "notes", "age", "gender", "interview", "speakers"),
     *("interviewdate", "summarykeywords", "keywords", "关键词", "备注", "时间", "日期", "地点"),
     *("时长", "主题", "访谈时间", "访谈地点", "访谈日期", "访谈主题"),
 }
-_CREDIT = re.compile(r"(?i)transcribed by \S+")
+_CREDIT = re.compile(r"(?i)transcribed by \S+|.{1,60} (?:started|stopped) transcription")
 _SENTENCE_END = tuple(".?!…。？！")
 _UNSEEN = re.compile(r"[\x00-\x08\x0e-\x1b\xad\u200b\ufeff\ufffe\uffff\ud800-\udfff]")
 
@@ -49,24 +60,28 @@ class _Label(NamedTuple):
 
 def turns_of(lines: Iterable[Line]) -> tuple[list[Turn], list[str]]:
     """The turns, and the places of headings and other lines that nobody said."""
-    filled = [line._replace(text=tidied(line.text)) for line in lines]
-    filled = [line for line in filled if line.text]
+    filled = _without_cues(_tidied_lines(list(lines)))
     labels = _labels(filled)
+    texts = [label.rest if label else line.text for label, line in zip(labels, filled, strict=True)]
+    is_stamped = _is_stamped(texts)
     first = next((at for at, label in enumerate(labels) if label), 0)
     titled = first if sum(len(line.text) for line in filled[:first]) <= LONGEST_TITLE else 0
     turns: list[Turn] = []
     unsaid: list[str] = []
     speaker = time = ""
-    for at, (line, label) in enumerate(zip(filled, labels, strict=True)):
+
+    def unstamped(stamp: re.Match[str]) -> str:
+        return stamp[0] if not is_stamped and _SAID_TIME.fullmatch(stamp[0]) else ""
+
+    for at, (line, label, text) in enumerate(zip(filled, labels, texts, strict=True)):
         if label:
             speaker, time = label.name, label.time
         elif _is_heading(line.text) or (at < titled and _is_open(line.text)):
             unsaid.append(line.place)
             continue
-        text = label.rest if label else line.text
-        if stamp := _STAMPS.match(text):
+        if (stamp := _STAMPS.match(text)) and not unstamped(stamp):
             time = stamp[1] or time
-        if not (text := _STAMPS.sub("", text).strip()):
+        if not (text := _STAMPS.sub(unstamped, text).strip()):
             continue
         if turns and line.wrapped and turns[-1].speaker == speaker and _is_open(turns[-1].text):
             turns[-1] = Turn(speaker, turns[-1].place, _joined(turns[-1].text, text))
@@ -80,14 +95,53 @@ def tidied(text: str) -> str:
     return " ".join(_UNSEEN.sub("", unicodedata.normalize("NFC", text)).split())
 
 
+def _tidied_lines(lines: Sequence[Line]) -> list[Line]:
+    """Without the empty ones. A label that a tab sets off gets its colon."""
+    tabbed = [_TABBED.match(line.text) for line in lines]
+    uses = Counter(found[1] for found in tabbed if found)
+    texts = (
+        f"{found[1]}: {line.text[found.end() :]}"
+        if found and (uses[found[1]] > 1 or role_of(found[1]))
+        else line.text
+        for found, line in zip(tabbed, lines, strict=True)
+    )
+    tidy = (line._replace(text=tidied(text)) for line, text in zip(lines, texts, strict=True))
+    return [line for line in tidy if line.text]
+
+
+def _without_cues(lines: list[Line]) -> list[Line]:
+    """Teams writes `0:0:0.0 --> 0:0:5.320`, then a name, then what was said."""
+    cues = {at: found[1] for at, line in enumerate(lines) if (found := _CUE.fullmatch(line.text))}
+    named = [at + 1 for at in cues if at + 2 < len(lines) and not {at + 1, at + 2} & cues.keys()]
+    speakers = {at: lines[at].text for at in named if re.fullmatch(_NAME, lines[at].text)}
+    # The first lines of plain captions do not recur as names do.
+    if len(speakers) < 0.9 * len(cues) or len({*speakers.values()}) > max(len(speakers) / 2, 2):
+        return lines
+    return [
+        line._replace(text="", place=f"{line.place}, {cues[at - 1]}", speaker=speakers[at])
+        if at in speakers
+        else line
+        for at, line in enumerate(lines)
+        if at + 1 not in speakers
+    ]
+
+
+def _is_stamped(texts: Sequence[str]) -> bool:
+    """Time stamps are many and only rise, unlike the times of day that people mention."""
+    found = (re.findall(r"\d+", time)[:2] for text in texts for time in _SAID_TIME.findall(text))
+    times = [(int(hour), int(minute)) for hour, minute in found]
+    return len(times) >= max(2, min(len(texts) / 5, 5)) and times == sorted(times)
+
+
 def _labels(lines: Sequence[Line]) -> list[_Label | None]:
     """`The trouble is: ...` is no label. A real one is a known role, or a name that recurs."""
     found = [_label(line) for line in lines]
     counts = Counter(folded(label.name) for label in found if label and _is_name(label.name))
     is_dialogue = len(counts) > 1 and counts.total() >= 0.6 * len(lines)
+    unusual = _unusual_speakers(found)
 
     def is_real(label: _Label, line: Line) -> bool:
-        if line.speaker or role_of(label.name):
+        if line.speaker or role_of(label.name) or folded(label.name) in unusual:
             return True
         is_vouched = counts[folded(label.name)] > 1 or is_dialogue or bool(label.time)
         is_vouched |= len(counts) > 1 and " " in label.name and label.name.istitle()
@@ -97,6 +151,21 @@ def _labels(lines: Sequence[Line]) -> list[_Label | None]:
         label if label and is_real(label, line) else None
         for label, line in zip(found, lines, strict=True)
     ]
+
+
+def _unusual_speakers(labels: Sequence[_Label | None]) -> set[str]:
+    """`Head teacher` and `Priya's iPhone` look like no name, but take turns with other labels."""
+    said = [label for label in labels if label and not _SENTENCE.search(label.name)]
+    names = [folded(label.name) for label in said]
+    uses, turns = Counter(names), Counter(name for name, _ in groupby(names))
+    is_all_labelled = len(said) >= 0.9 * len(labels) and len(said) > 3
+    return {
+        name
+        for name, label in zip(names, said, strict=True)
+        if turns[name] > 1
+        or (uses[name] > 1 and (label.time or is_all_labelled))
+        or (is_all_labelled and len(label.name.split()) <= 3)
+    }
 
 
 def _label(line: Line) -> _Label | None:
@@ -113,7 +182,10 @@ def _label(line: Line) -> _Label | None:
 
 
 def _is_name(label: str) -> bool:
-    words = re.sub(r"[(（].*", "", label).replace(",", " ").split()
+    label = re.sub(r" ?[(（].*", "", label)
+    if not _PLAIN_NAME.fullmatch(label):
+        return False
+    words = label.replace(",", " ").split()
     if len(words) == 1:
         is_chinese = unicodedata.east_asian_width(label[0]) == "W"
         return not is_chinese or (len(words[0]) <= 6 and not set(label) & set("是说的第我"))

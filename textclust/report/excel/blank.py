@@ -10,6 +10,7 @@ from openpyxl.worksheet.datavalidation import DataValidation
 from textclust.report import style
 from textclust.report.excel.book import Book
 from textclust.report.excel.cells import Page
+from textclust.wording import INSTRUCTIONS
 
 ROWS = 100_000
 
@@ -34,7 +35,7 @@ def blank_workbook(template: Mapping[str, Any]) -> bytes:
         data.sheet.column_dimensions[letter].number_format = "@"
     data.spread([(column["name"], "header", 1) for column in columns], 20)
 
-    advice = Page(book, "How to fill it in", [26, 90])
+    advice = Page(book, INSTRUCTIONS, [26, 90])
     advice.paragraph(template["title"], "title")
     advice.paragraph(template["about"].strip(), "sentence")
     for column in columns:

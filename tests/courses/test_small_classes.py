@@ -1,0 +1,108 @@
+"""A class under five people stays hidden, however its files make it look larger."""
+
+import pandas as pd
+import pytest
+
+import textclust
+from textclust import InputError
+
+LABELS = ["Strongly disagree", "Disagree", "Neutral", "Agree", "Strongly agree"]
+LARGE = pd.DataFrame({"course": "B", "year": 2023, "Q1": LABELS * 2})
+ONLY_LARGE = {("B", 2023, "Q1"): (40, 10)}
+
+
+def beside_large(**columns):
+    small = pd.DataFrame({"course": "A", "year": 2023, "Q1": LABELS[2:] * 2, **columns})
+    own = {name: [f"{name[:2]}{n}@b.org" for n in range(10)] for name in columns}
+    return small, LARGE.assign(**own)
+
+
+@pytest.mark.parametrize(
+    "layout",
+    [
+        lambda forms: forms,
+        lambda forms: forms.melt(["course", "year", "teacher"], None, "question", "answer"),
+        lambda forms: (
+            pd.crosstab([forms["course"], forms["year"], forms["teacher"]], forms["Q1"])
+            .reset_index()
+            .assign(question="Q1")
+        ),
+    ],
+)
+def test_three_students_who_rate_two_teachers(shares, layout):
+    small, _ = beside_large(teacher=[*"xxxyyy"])
+    assert shares(layout(pd.concat([small, LARGE.assign(teacher=[*"xy"] * 5)]))) == ONLY_LARGE
+
+
+@pytest.mark.parametrize("apart", [{"student": range(6)}, {"section": [*"111222"]}])
+def test_six_students_of_two_teachers_are_shown(shares, apart):
+    small, _ = beside_large(teacher=[*"xxxyyy"], **apart)
+    assert shares(small) == {("A", 2023, "Q1"): (66.6667, 6)}
+
+
+@pytest.mark.parametrize(
+    "header",
+    [
+        "Numero di matricola",
+        "What is your student ID?",
+        "1、您的学号：",
+        "Username",
+        "Email Address",
+    ],
+)
+def test_three_students_who_send_two_forms(shares, header):
+    assert shares(pd.concat(beside_large(**{header: [*"abcabc"]}))) == ONLY_LARGE
+
+
+def test_an_id_under_any_header_can_be_named(shares):
+    assert shares(pd.concat(beside_large(badge=[*"abcabc"])), student="badge") == ONLY_LARGE
+
+
+def test_a_teachers_address_is_not_the_senders(shares):
+    assert shares(LARGE.assign(email="teacher@example.org")) == ONLY_LARGE
+
+
+def test_a_class_is_no_larger_than_its_enrolment(shares):
+    assert shares([beside_large(enrolled=3)[0], LARGE]) == ONLY_LARGE
+
+
+def test_percentages_with_a_slip_are_not_counts(shares, saved):
+    rows = ["A,Q1,33,67,3", "B,Q1,40,60,10", "C,Q1,40,50,20", "D,Q1,45,55,20"]
+    file = saved("\n".join(["course,question,Disagree,Agree,responses", *rows]))
+    with pytest.raises(InputError, match=r"C4.*does not add up to 100%"):
+        shares(file)
+    with pytest.raises(InputError, match="more than its responses"):
+        shares(file, holds="counts")
+
+
+@pytest.mark.parametrize("sign", ["%", ""])
+def test_percentages_per_grade_rest_on_the_students(figures, saved, sign):
+    rows = [f"A,2023,2,50{sign},0,50{sign}", f"B,2023,10,20{sign},60{sign},20{sign}"]
+    exams = saved("\n".join(["course,year,students,A,B,F", *rows]), "exams.csv")
+    found = figures([beside_large()[0], LARGE], exams=exams).exams
+    assert found.loc["A"].isna().all(axis=None)
+    assert found.loc[("B", 2023), ["pass_rate", "pass_rate_people", "avg_grade"]].tolist() == [
+        80,
+        10,
+        3.25,
+    ]
+
+
+@pytest.mark.parametrize("catalogue", [None, pd.DataFrame({"course": ["B"], "programme": "Own"})])
+def test_a_guest_does_not_give_a_course_to_their_programme(figures, catalogue):
+    guests = 1 if catalogue is None else 5
+    forms = LARGE.assign(programme=["Other"] * guests + ["Own"] * (10 - guests))
+    assert figures(forms, catalogue=catalogue).courses["programmes"].tolist() == [("Own",)]
+
+
+def test_a_comment_loses_its_senders_name():
+    names = ["Will Parker", "王小明", "Ann Lee", "Bo Kim", "Cy Roe"]
+    said = ["I will say it was good. Will", "我是王小明，很好", "by ann lee", "Fine", "Kim helped"]
+    forms = LARGE[:5].assign(Name=names, Comments=said)
+    assert set(textclust.courses(forms, themes=False).tables["comments"]["text"]) == {
+        "I will say it was good. [student]",
+        "我是[student]，很好",
+        "by [student]",
+        "Fine",
+        "Kim helped",
+    }

@@ -1,0 +1,51 @@
+"""Who sent each form, where a survey tool kept that. It serves to protect them, and no more."""
+
+import re
+
+import pandas as pd
+
+from textclust.codes import folded
+from textclust.readers.exports import ADDRESS, NAMES
+from textclust.readers.offerings import KEY
+from textclust.readers.sheet import Sheet
+
+ANONYMOUS = ["", "anonymous", "anonym", "anonimo", "匿名", "n/a", "na", "-"]
+STUDENT = "[student]"
+_ADDRESS = rf"(recipient|student)?({ADDRESS})|username"
+_NAME = rf"(recipient|student|\d*)({NAMES})"
+
+
+def addresses(sheet: Sheet, rows: pd.DataFrame) -> pd.Series | str:
+    """Each sender's e-mail address or login, so that one who sends two forms is one person."""
+    found = _columns(sheet, rows, _ADDRESS)
+    return found[0].str.lower() if found else ""
+
+
+def unsigned(texts: pd.Series, sheet: Sheet, rows: pd.DataFrame) -> pd.Series:
+    """Comments without their own senders' names."""
+    for names in _columns(sheet, rows, _NAME):
+        masked = map(_without, names[texts.index], texts)
+        texts = pd.Series(list(masked), texts.index, "str")
+    return texts
+
+
+def _without(name: str, text: str) -> str:
+    if not (words := re.findall(r"[^\W\d_]{2,}", name)):
+        return text
+    # Chinese has no spaces, and `will` is not `Will`.
+    word = "|".join(dict.fromkeys([*words, *map(str.title, words)]))
+    whole = f"(?i:{re.escape(name)})" if len(words) > 1 else word
+    return re.sub(rf"(?<![A-Za-z])(?:{whole}|{word})(?![A-Za-z])", STUDENT, text)
+
+
+def _columns(sheet: Sheet, rows: pd.DataFrame, header: str) -> list[pd.Series]:
+    """Senders' mostly differ, while a teacher's or a clerk's stands on all of a class's forms."""
+    found = []
+    for name, cells in (*sheet.personal.items(), *sheet.cells.items()):
+        if re.fullmatch(header, folded(name)) and name not in sheet.account.roles:
+            texts = cells[rows.index].astype("str")
+            texts = texts.mask(texts.str.lower().isin(ANONYMOUS), "")
+            given = rows[[*KEY, "teacher"]].assign(sender=texts)[texts != ""]
+            if given.duplicated().mean() <= 0.5:
+                found.append(texts)
+    return found

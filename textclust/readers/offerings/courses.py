@@ -1,0 +1,76 @@
+"""The courses in a sheet's cells, where more than one column has a say."""
+
+import re
+
+import pandas as pd
+
+from textclust.codes import folded
+from textclust.readers.offerings import KEY
+from textclust.readers.offerings.columns import COURSE_CODE, COURSE_NAME, headers
+from textclust.readers.scales import KNOWN_SCALES, spelling
+from textclust.readers.sheet import Sheet
+from textclust.wording import flag, quoted
+
+_SUBJECT = headers("subject, subject code, subj, prefix, course prefix")
+_DEPARTMENT = headers("department, dept, department code, dipartimento")
+_FINER = (*headers("module, unit, modulo, subject"), *COURSE_NAME)
+
+
+def courses_in(sheet: Sheet, column: str) -> pd.Series:
+    """Where every subject has a course 101, the subject is part of the code."""
+    codes = sheet.text(column)
+    prefix = sheet.match((*_SUBJECT, *_DEPARTMENT))
+    if prefix in (None, column) or not _all_fit(sheet, column, r"\d{1,4}[A-Z]{0,2}"):
+        return codes
+    title = sheet.match(COURSE_NAME)
+    # A department may be the student's own, so it counts only if the titles agree.
+    is_shared = title and (sheet.text(title).groupby(codes).nunique() > 1).any()
+    is_subject = sheet.match(_SUBJECT) and _all_fit(sheet, prefix, r"[A-Z&]{2,6}")
+    if not (is_subject or is_shared):
+        return codes
+    sheet.use(prefix, "course")
+    return (sheet.text(prefix) + " " + codes).str.strip().mask(codes == "", "")
+
+
+def ask_if_pooled(sheet: Sheet, column: str, rows: pd.DataFrame, option: str) -> None:
+    """`Course` may be the degree, and another column the modules in it."""
+    if folded(column) in map(folded, COURSE_CODE):
+        return
+    for name in _FINER:
+        other = sheet.match([name])
+        if other is None or other in sheet.account.roles or _are_answers(sheet.distinct(other)):
+            continue
+        values = sheet.convert(other, spelling).replace("", None)
+        parts = values.groupby([rows[key] for key in KEY]).nunique()
+        if 2 * (parts > 1).sum() >= len(parts):
+            course = parts.idxmax()[0]
+            sheet.log.settings[option] = None
+            sheet.log.fault(
+                f"{sheet.title}: '{course}' in column '{column}' has several values under"
+                f" '{other}' ({quoted(sheet.text(other)[rows['course'] == course].unique(), 3)})."
+                f" Say which of the two columns holds the course, with {flag(option)}.",
+                option,
+            )
+            return
+
+
+def may_be_courses(header: str, values: list[str]) -> bool:
+    """For a column with an unusual name."""
+    about = re.search(
+        r"(?i)course|module|subject|\bunit|\bclass|corso|insegnam|kurs|课程|科目", header
+    )
+    short = len(header.split()) < 4 or re.match(r"(?i)which|select|choose", header)
+    codes = [v for v in values if re.fullmatch(r"\d{3,}|.*[^\W\d].*", v) and len(v.split()) < 8]
+    written = re.search(r"(?i)comment|意见|建议", header)
+    is_plausible = bool(about and short) and len(codes) == len(values) > 1
+    return is_plausible and not (written or _are_answers(codes))
+
+
+def _all_fit(sheet: Sheet, column: str, pattern: str) -> bool:
+    return all(re.fullmatch(pattern, value) for value in sheet.distinct(column))
+
+
+def _are_answers(values: list[str]) -> bool:
+    return all(re.fullmatch(r"-?\d\d?(?:[.,]\d+)? ?%?", value) for value in values) or any(
+        scale.code(value) is not None for scale in KNOWN_SCALES for value in values[:20]
+    )

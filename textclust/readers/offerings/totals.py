@@ -1,0 +1,33 @@
+"""Rows that add up other rows. Read as data, they would count people twice."""
+
+import re
+
+import pandas as pd
+
+from textclust.readers.offerings import KEY
+from textclust.readers.offerings.columns import PROGRAMME, SECTION, TEACHER, TERM
+from textclust.readers.scales import spelling
+from textclust.readers.sheet import Sheet
+
+REASON = "total row"
+_TOTAL = re.compile(
+    r"(?:[^\W\d]+ ){0,2}(?:(?:sub ?-?)?totals?|average|mean)|overall|combined|gesamt|summe"
+    r"|(?:all|tutti|tutte)(?: (?:courses|modules|sections|classes|terms|teachers|instructors"
+    r"|programmes|programs|i corsi|gli insegnamenti))?"
+    r"|totale(?: \D+)?|media (?:di |del )?(?:ateneo|dipartimento|cds|corso|generale)\D*"
+    r"|\D{0,4}(?:合计|总计|小计|汇总|平均[值分]?)|全部"
+)
+
+
+def is_total(text: str) -> bool:
+    return bool(_TOTAL.fullmatch(spelling(text)))
+
+
+def without_subtotals(sheet: Sheet, rows: pd.DataFrame) -> pd.DataFrame:
+    """For counts and averages: a section called `All`, beside other sections of its course."""
+    for column in filter(None, map(sheet.match, (SECTION, TERM, TEACHER, PROGRAMME))):
+        totals = sheet.cells[column].isin(list(filter(is_total, sheet.distinct(column))))
+        if totals.any():
+            only = totals.groupby([rows[key] for key in KEY]).transform("all")
+            sheet.leave_out(totals & ~only.reindex(totals.index), REASON)
+    return rows.loc[sheet.cells.index]
