@@ -41,8 +41,11 @@ def second_process() -> Iterator[None]:
         yield
     finally:
         _allowed.clear()
-        for process in multiprocessing.active_children():
-            process.kill()
+        if _pool.cache_info().currsize:
+            for process in multiprocessing.active_children():
+                process.kill()
+            _pool().shutdown()
+            _pool.cache_clear()
 
 
 @cache

@@ -12,6 +12,8 @@ EIGENVECTORS = 40
 DIFFUSION_STEPS = 4
 DENSE_ROWS = 1000
 BLOCK = 2000
+RESOLUTION = 0.9
+"""At 1, modularity cuts large groups in two, since each row has only so many neighbours."""
 
 
 def links(rows: np.ndarray, among: np.ndarray | None = None) -> sparse.csr_array:
@@ -72,4 +74,4 @@ def modularity(graph: sparse.csr_array, labels: np.ndarray) -> float:
     """The share of the links' weight that lies within groups, less what chance would put there."""
     members = indicators(labels)
     flows = members.T @ (graph @ members) / graph.sum()
-    return float(flows.trace() - (flows.sum(axis=1) ** 2).sum())
+    return float(flows.trace() - RESOLUTION * (flows.sum(axis=1) ** 2).sum())

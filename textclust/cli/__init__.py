@@ -12,7 +12,7 @@ from textclust.aside import second_process
 from textclust.cli import commands
 from textclust.cli.analyses import command_for
 from textclust.errors import InputError
-from textclust.study.running import collect_rarely
+from textclust.study.running import tune_process
 
 INPUT_FAULT = 2
 INTERRUPTED = 130
@@ -37,7 +37,7 @@ def application() -> App:
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
-    collect_rarely()
+    tune_process()
     for stream in (sys.stdout, sys.stderr):
         # A Windows pipe may not hold Chinese, which is no reason to lose a finished run's message.
         if isinstance(stream, io.TextIOWrapper):

@@ -3,6 +3,7 @@
 import atexit
 import gc
 import inspect
+import os
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any, ParamSpec, cast
@@ -17,8 +18,11 @@ from textclust.study.settings import INPUT, options_from, settings_of
 Declared = ParamSpec("Declared")
 
 
-def collect_rarely() -> None:
-    """For a process that does one run: a tenth of its time would go on looking for cycles."""
+def tune_process() -> None:
+    """For a process that does one run, before it loads NumPy."""
+    # The matrices are small, so further threads mostly wait, on a core that has other work.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # A tenth of the time would go on looking for cycles, and more at the exit.
     gc.set_threshold(100_000)
     atexit.register(gc.freeze)
 

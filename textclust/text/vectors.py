@@ -19,9 +19,10 @@ MIXED = 0.1
 
 # The weights of the other views, where the model's view of the keyword itself has 1.
 KIND = 0.5
-SURROUNDINGS = 0.7
-OWN_WORDS = 0.5
-PASSAGES = 1.2
+SURROUNDINGS = 1.1
+OWN_WORDS = 0.75
+PASSAGES = 1.9
+COMPANY = 1.2
 
 
 def model_for(texts: Sequence[str]) -> str:
@@ -54,7 +55,7 @@ def keyword_vectors(
     if (languages := languages_of(keywords)) is not None:
         # A corpus never shows which words of two languages are alike, so only the model is used.
         meanings = joined(_meanings(keywords, model))
-        return joined([(1, meanings), (PASSAGES, centred(corpus.company(meanings), languages))])
+        return joined([(1, meanings), (COMPANY, centred(corpus.company(meanings), languages))])
     # gensim computes outside Python's lock, so it can share the cores with the model.
     with ThreadPoolExecutor(1) as pool:
         learnt = pool.submit(_learnt, keywords, corpus, tagger, seed)

@@ -15,7 +15,6 @@ from textclust.progress import listening
 from textclust.report import figures, folder, saving  # noqa: F401 (loaded while waiting for a job)
 from textclust.study import checking
 from textclust.study import file as study_file
-from textclust.study.running import collect_rarely
 from textclust.study.settings import options_from
 
 ARCHIVE = "everything.zip"
@@ -52,7 +51,6 @@ def _by_name(value: Any) -> Any:
 
 def main() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the server's to handle.
-    collect_rarely()
     events, sys.stdout = sys.stdout, sys.stderr
 
     def tell(event: dict[str, Any]) -> None:
@@ -67,7 +65,3 @@ def main() -> None:
             tell(report(options, Path(job["out"])) if job["out"] else preview(options))
     except InputError as error:
         tell({"faults": [asdict(fault) for fault in error.faults]})
-
-
-if __name__ == "__main__":
-    main()

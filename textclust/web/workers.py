@@ -9,6 +9,10 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, Self
 
+_START = (
+    "from textclust.study.running import tune_process; tune_process();"
+    "from textclust.web.job import main; main()"
+)
 _CRASHED = {
     "faults": [{"message": "The analysis stopped unexpectedly. Your files are still here."}]
 }
@@ -19,7 +23,7 @@ class Worker:
         # What a cancelled job leaves in temporary files is deleted with the uploads.
         temporary = dict.fromkeys(("TMPDIR", "TEMP", "TMP"), str(folder))
         self._process = subprocess.Popen(
-            [sys.executable, "-P", "-m", "textclust.web.job"],
+            [sys.executable, "-P", "-c", _START],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             env=os.environ | temporary,

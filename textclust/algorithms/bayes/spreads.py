@@ -21,9 +21,9 @@ from textclust.algorithms.bayes.repeated import (
 
 CONCENTRATIONS = (1.5, 3.0, 5.0, 8.0, 13.0, 22.0, 40.0, 80.0)
 PULLS = (0.0, 0.75, 1.0)
-PULL_COST = 6.0
+PULL_COST = 1.5
 """The gain in log-likelihood that a pull must bring, since it adds fitted means."""
-SHARED_VARIANCE = 0.05
+SHARED_VARIANCE = 0.17
 """Cases pulled by the top node vary together on all leaves, so their leaves tell less."""
 FLOOR = 0.1
 """The weight, in cases, of equal shares in every mean: no state gets probability zero."""
