@@ -1,13 +1,16 @@
 """What the benchmarks share: the reference data, timing, and the table of figures."""
 
 import os
-import subprocess
+import re
 import sys
 import tempfile
 import time
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
+
+import psutil
 
 TEXTCLUST = (sys.executable, "-m", "textclust")
 RSCRIPT = os.environ.get("TEXTCLUST_RSCRIPT", "Rscript")
@@ -38,14 +41,29 @@ def timed(work: Callable[[], object], repeats: int = 1) -> float:
 
 
 def process(command: Sequence[object]) -> Run:
-    """Wall time and peak memory of a whole process, as GNU time reports them."""
-    with tempfile.NamedTemporaryFile("r") as usage:
-        timer = ["time", "--format", "%e %M", "--output", usage.name]
-        done = subprocess.run([*timer, *map(str, command)], capture_output=True, text=True)
-        if done.returncode:
-            raise RuntimeError(f"{command} failed:\n{done.stderr}")
-        seconds, kilobytes = map(float, usage.read().split())
-    return Run(seconds, kilobytes / 1024, done.stdout)
+    """Wall time of a whole command, and the peak memory of its processes, added up."""
+    peaks: dict[int, int] = {}
+    with tempfile.TemporaryFile("w+") as output, tempfile.TemporaryFile("w+") as errors:
+        start = time.perf_counter()
+        running = psutil.Popen([*map(str, command)], stdout=output, stderr=errors)
+        while running.poll() is None:
+            with suppress(psutil.Error, OSError):
+                peaks |= {
+                    p.pid: _peak(p) or peaks.get(p.pid, 0) for p in (running, *running.children())
+                }
+            time.sleep(0.05)
+        seconds = time.perf_counter() - start
+        output.seek(0)
+        errors.seek(0)
+        if running.returncode:
+            raise RuntimeError(f"{command} failed:\n{errors.read()}")
+        return Run(seconds, sum(peaks.values()) / 1024, output.read())
+
+
+def _peak(process: psutil.Process) -> int:
+    """In kilobytes, as Linux keeps it."""
+    found = re.search(r"VmHWM:\s*(\d+)", Path(f"/proc/{process.pid}/status").read_text())
+    return int(found[1]) if found else 0
 
 
 def show(measure: str, ours: str, peer: str = "", target: str = "") -> None:

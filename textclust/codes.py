@@ -46,8 +46,9 @@ def commonest_spellings(
 ) -> dict[str, str]:
     """For each text, the most used of those that share its key: `Yes` for a stray `yes`."""
     uses = Counter(texts)
-    usual = {key(text): text for text in sorted(uses, key=lambda t: (-uses[t], t), reverse=True)}
-    return {text: usual[key(text)] for text in uses}
+    keys = {text: key(text) for text in sorted(sorted(uses, reverse=True), key=uses.__getitem__)}
+    usual = {its: text for text, its in keys.items()}
+    return {text: usual[its] for text, its in keys.items()}
 
 
 def naturally(text: str) -> list[str]:

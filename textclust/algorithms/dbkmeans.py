@@ -8,7 +8,8 @@ from sklearn.base import BaseEstimator, ClusterMixin
 from sklearn.utils import check_random_state
 from sklearn.utils.validation import validate_data
 
-from textclust.algorithms.density import db_kmeans, group_means
+from textclust.algorithms.density import db_kmeans
+from textclust.algorithms.groups import group_means
 
 
 class DBKMeans(ClusterMixin, BaseEstimator):

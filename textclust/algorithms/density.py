@@ -8,8 +8,8 @@ from scipy.spatial.distance import pdist, squareform
 
 from textclust.algorithms import neighbours
 from textclust.algorithms.centres import Means, assigned, refined
-from textclust.algorithms.distances import distinct_rows, sample
-from textclust.algorithms.neighbours import indicators
+from textclust.algorithms.distances import distinct_rows, principal_components, sample
+from textclust.algorithms.groups import group_means, indicators, numbered_by_size, silhouettes
 
 FITTED_ROWS = 2500
 """With more rows, the groups are found in a sample and the others then join them."""
@@ -38,25 +38,15 @@ def db_kmeans(
     order = np.argsort(kinds, kind="stable")
     drawn = order[sample(len(rows), max(FITTED_ROWS, 2 * (k or 0)), seed)]
     if dimensions:
-        rows = principal_components(rows, rows[drawn], dimensions)
+        rows = principal_components(rows, min(dimensions, rows.shape[1]), drawn)[0]
     if rows.shape[1] >= WIDE and eps is None:
         # Copies of a row would be each other's only neighbours.
         drawn = first[np.unique(kinds[drawn])]
         labels = _by_graph(rows[first], kinds[drawn], k, min_samples)[kinds]
     else:
         labels = _by_distance(rows, drawn, k, eps, min_samples)
-    _, seen, labels[order] = np.unique(labels[order], return_index=True, return_inverse=True)
-    return np.argsort(np.lexsort((seen, -np.bincount(labels))))[labels]
-
-
-def principal_components(rows: np.ndarray, fitted: np.ndarray, count: int) -> np.ndarray:
-    origin = fitted.mean(axis=0)
-    return (rows - origin) @ np.linalg.svd(fitted - origin, full_matrices=False)[2][:count].T
-
-
-def group_means(rows: np.ndarray, labels: np.ndarray) -> np.ndarray:
-    members = indicators(labels)
-    return members.T @ rows / members.sum(axis=0)[:, None]
+    labels[order] = numbered_by_size(labels[order])
+    return labels
 
 
 def _by_graph(
@@ -130,15 +120,4 @@ def _clearest(rows: np.ndarray, candidates: list[np.ndarray]) -> np.ndarray:
     rows = rows - rows.mean(axis=0)
     lengths = (rows**2).sum(axis=1)
     apart = np.sqrt(np.maximum(lengths[:, None] + lengths - 2 * rows @ rows.T, 0))
-    return max(candidates, key=lambda labels: _silhouette(apart, labels))
-
-
-def _silhouette(apart: np.ndarray, labels: np.ndarray) -> float:
-    if not labels.max():
-        return -1.0
-    members = indicators(labels)
-    sizes, totals, own = members.sum(axis=0), apart @ members, members > 0
-    within = totals[own] / np.maximum(sizes[labels] - 1, 1)
-    between = np.where(own, np.inf, totals / sizes).min(axis=1)
-    widths = (between - within) / np.maximum(np.maximum(within, between), 1e-300)
-    return float((widths * (sizes[labels] > 1)).mean())
+    return max(candidates, key=lambda its: silhouettes(apart, its).mean() if its.any() else -1)

@@ -39,13 +39,15 @@ def unit_rows(rows: np.ndarray) -> np.ndarray:
     return np.nan_to_num(rows) / np.where(lengths > 0, lengths, 1)
 
 
-def principal_components(rows: np.ndarray, count: int) -> tuple[np.ndarray, float]:
-    """Complete rows along their `count` widest directions, and the share of variance kept."""
-    centred = rows - rows.mean(axis=0)
-    directions, lengths, _ = np.linalg.svd(centred, full_matrices=False)
+def principal_components(
+    rows: np.ndarray, count: int, fitted: np.ndarray | slice = slice(None)
+) -> tuple[np.ndarray, float]:
+    """Complete rows along the `count` widest directions of some, and the share of variance kept."""
+    centred = rows - rows[fitted].mean(axis=0)
+    _, lengths, directions = np.linalg.svd(centred[fitted], full_matrices=False)
     kept = np.zeros((len(rows), count))
-    kept[:, : len(lengths)] = (directions * lengths)[:, :count]
-    return kept, float((kept**2).sum() / (lengths @ lengths or 1))
+    kept[:, : len(lengths)] = centred @ directions[:count].T
+    return kept, float((lengths[:count] ** 2).sum() / (lengths @ lengths or 1))
 
 
 def ratio(above: np.ndarray, below: np.ndarray) -> np.ndarray:

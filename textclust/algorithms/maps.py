@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from textclust.algorithms.density import principal_components
+from textclust.algorithms.distances import principal_components
 from textclust.algorithms.neighbours import neighbour_graph
 
 STEPS = 200
@@ -13,9 +13,8 @@ def neighbour_map(rows: np.ndarray) -> np.ndarray:
     """t-SNE's descent on the neighbour graph, from the principal components, so without chance."""
     wanted = neighbour_graph(rows).toarray().astype(np.float32)
     wanted /= wanted.sum()
-    points = np.zeros((len(rows), 2), dtype=np.float32)
-    start = principal_components(rows, rows, 2)
-    points[:, : start.shape[1]] = 0.01 * start / (start.std() or 1)
+    start = principal_components(rows, 2)[0]
+    points = (0.01 * start / (start.std() or 1)).astype(np.float32)
     velocity = np.zeros_like(points)
     for step in range(STEPS):
         squares = (points**2).sum(axis=1)

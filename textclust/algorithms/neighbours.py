@@ -5,6 +5,7 @@ from scipy import linalg, sparse
 from scipy.sparse.linalg import eigsh
 
 from textclust.algorithms.distances import unit_rows
+from textclust.algorithms.groups import indicators
 
 NEIGHBOURS = 20
 RANK_DECAY = 0.75
@@ -63,11 +64,6 @@ def diffusion_coordinates(graph: sparse.csr_array) -> np.ndarray:
     # that the solver returns, so it is projected out.
     trivial = unit_rows(np.sqrt(graph.sum(axis=1))[None])[0]
     return unit_rows(coordinates - np.outer(trivial, trivial @ coordinates))
-
-
-def indicators(labels: np.ndarray) -> np.ndarray:
-    """A column per group, with 1 for its members. A label of -1 has none."""
-    return (labels[:, None] == np.arange(labels.max() + 1)).astype(float)
 
 
 def modularity(graph: sparse.csr_array, labels: np.ndarray) -> float:

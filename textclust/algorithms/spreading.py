@@ -3,8 +3,9 @@
 import numpy as np
 
 from textclust.algorithms import neighbours
-from textclust.algorithms.density import FITTED_ROWS, group_means
+from textclust.algorithms.density import FITTED_ROWS
 from textclust.algorithms.distances import sample, unit_rows
+from textclust.algorithms.groups import group_means, indicators
 
 ONWARD = 0.8
 """The share of a row's evidence that comes from its neighbours and not from its own label."""
@@ -21,7 +22,7 @@ def guided_groups(
     `found` is a grouping made without them. Its groups that hold no known row stay, as long as
     there are no more groups than it had.
     """
-    members = neighbours.indicators(found)
+    members = indicators(found)
     untouched = np.flatnonzero(~members[known >= 0].any(axis=0))
     largest = untouched[np.argsort(-members.sum(axis=0)[untouched], kind="stable")]
     anchors = known.copy()
@@ -39,7 +40,7 @@ def spread(rows: np.ndarray, known: np.ndarray, seed: int = 0) -> np.ndarray:
     if (known >= 0).all():
         return known
     drawn = np.union1d(sample(len(rows), FITTED_ROWS, seed), np.flatnonzero(known >= 0))
-    seeds = neighbours.indicators(known[drawn])
+    seeds = indicators(known[drawn])
     step = neighbours.normalised(neighbours.neighbour_graph(rows[drawn]))
     reached = seeds
     for _ in range(STEPS):

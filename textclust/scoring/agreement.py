@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from textclust.scoring.grouping import UNASSIGNED
+from textclust.algorithms.groups import UNASSIGNED
 
 
 def crosstab(first: ArrayLike, second: ArrayLike) -> np.ndarray:

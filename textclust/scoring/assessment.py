@@ -5,13 +5,14 @@ from collections.abc import Mapping
 import numpy as np
 import pandas as pd
 
+from textclust.algorithms.groups import UNASSIGNED
 from textclust.errors import InputError
 from textclust.options import Options
 from textclust.progress import announce
 from textclust.result import Named, Result, Score
 from textclust.scoring import stability
 from textclust.scoring.columns import widened
-from textclust.scoring.grouping import UNASSIGNED, Grouping, Known, Structure
+from textclust.scoring.grouping import Grouping, Known, Structure
 from textclust.scoring.known import truth, with_labels, with_profiles
 from textclust.scoring.pairs import PAIR_ROWS, PairScores, margins, pair_scores
 from textclust.scoring.smoothing import is_coarse

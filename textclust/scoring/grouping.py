@@ -8,8 +8,6 @@ import pandas as pd
 
 from textclust.algorithms.distances import Metric
 
-UNASSIGNED = -1
-
 
 @dataclass(frozen=True)
 class Structure:
@@ -83,14 +81,3 @@ class Known:
     labels: pd.Series | None = None
     profiles: pd.DataFrame | None = None
     """Numeric columns are floats, the others text; a missing value is NaN."""
-
-
-def numbered_by_size(labels: np.ndarray) -> np.ndarray:
-    """The same groups, numbered from 0 by falling size and then by their first member."""
-    assigned = labels != UNASSIGNED
-    _, first, inverse, sizes = np.unique(
-        labels[assigned], return_index=True, return_inverse=True, return_counts=True
-    )
-    numbered = np.full(len(labels), UNASSIGNED)
-    numbered[assigned] = np.argsort(np.lexsort((first, -sizes)))[inverse]
-    return numbered

@@ -8,8 +8,8 @@ from scipy.spatial.distance import cdist
 from scipy.special import fdtrc
 
 from textclust.algorithms.distances import ratio
+from textclust.algorithms.groups import widths
 from textclust.scoring.geometry import Level, UndefinedError, log_determinant, squared_error
-from textclust.scoring.pairs import widths
 
 DUDA_Z = 3.2
 """The standard score that Milligan and Cooper (1985) found best."""

@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
+from textclust.algorithms.groups import UNASSIGNED, numbered_by_size
 from textclust.algorithms.latent.fitting import bootstrap_p, fit, with_direct_effects
 from textclust.algorithms.latent.identification import identified
 from textclust.algorithms.latent.layout import MISSING, MOST_CELLS, Layout
@@ -14,7 +15,6 @@ from textclust.algorithms.latent.model import Model
 from textclust.algorithms.latent.patterns import Patterns, Standardiser
 from textclust.errors import InputError
 from textclust.progress import track
-from textclust.scoring.grouping import UNASSIGNED, numbered_by_size
 from textclust.wording import quoted
 
 MOST_ANSWERS = 50

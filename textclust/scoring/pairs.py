@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from textclust.algorithms.distances import BLOCK, Metric, distances, ratio, sample, unit_rows
+from textclust.algorithms.groups import widths
 
 PAIR_ROWS = 5000
 """With more members, a seeded sample of this many is scored."""
@@ -48,13 +49,6 @@ def pair_scores(
     )
 
 
-def silhouettes(apart: np.ndarray, labels: np.ndarray) -> np.ndarray:
-    """Each member's silhouette width from a matrix of dissimilarities; 0 if alone in its group."""
-    groups, labels = np.unique(labels, return_inverse=True)
-    members = np.eye(len(groups))[labels]
-    return widths(ratio(apart @ members, members.sum(axis=0) - members), labels)
-
-
 def margins(rows: np.ndarray, labels: np.ndarray, metric: Metric) -> np.ndarray:
     """How much nearer each member is to its group's centre than to the next, from 0 to 1."""
     assigned = labels >= 0
@@ -68,13 +62,6 @@ def margins(rows: np.ndarray, labels: np.ndarray, metric: Metric) -> np.ndarray:
         parts = [widths(distances(rows[block], centres, metric), own[block]) for block in blocks]
         result[assigned] = np.concatenate(parts).clip(0)
     return result
-
-
-def widths(to_groups: np.ndarray, labels: np.ndarray) -> np.ndarray:
-    """From -1 to 1, how much nearer each row is to its own group than to the next."""
-    is_own = labels[:, None] == np.arange(to_groups.shape[1])
-    own, other = to_groups[is_own], np.fmin.reduce(np.where(is_own, np.nan, to_groups), axis=1)
-    return np.nan_to_num(ratio(other - own, np.maximum(own, other)))
 
 
 def _correlation(

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 import numpy as np
 from scipy.cluster.hierarchy import fcluster, linkage
 
-from textclust.algorithms.density import group_means
 from textclust.algorithms.distances import unit_rows
+from textclust.algorithms.groups import group_means
 from textclust.text.tokens import has_chinese
 
 NAME_WORDS = 3

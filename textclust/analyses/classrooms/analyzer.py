@@ -6,7 +6,7 @@ Stains et al. (2018).
 
 import numpy as np
 
-from textclust.scoring.grouping import UNASSIGNED
+from textclust.algorithms.groups import UNASSIGNED
 
 CODES = (
     "Student.CG",

@@ -9,12 +9,11 @@ import numpy as np
 from textclust.algorithms.centres import k_means
 from textclust.algorithms.distances import distinct_rows, filled, sample
 from textclust.algorithms.forest import leaves, proximities
+from textclust.algorithms.groups import UNASSIGNED, numbered_by_size, silhouettes
 from textclust.algorithms.pam import MATRIX_ROWS, pam
 from textclust.analyses.classrooms.views import Views
 from textclust.progress import track
 from textclust.scoring.agreement import adjusted_rand, aligned
-from textclust.scoring.grouping import UNASSIGNED, numbered_by_size
-from textclust.scoring.pairs import silhouettes
 from textclust.scoring.vote import Vote, vote
 
 TREES = 500

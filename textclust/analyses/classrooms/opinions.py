@@ -6,13 +6,13 @@ from itertools import combinations
 import numpy as np
 import pandas as pd
 
+from textclust.algorithms.groups import UNASSIGNED
 from textclust.algorithms.latent.levels import cuts, levelled
 from textclust.analyses.classrooms import analyzer
 from textclust.analyses.classrooms.members import Members
 from textclust.result import Table
 from textclust.scoring.agreement import adjusted_rand, agreement, aligned, crosstab
 from textclust.scoring.fisher import fisher
-from textclust.scoring.grouping import UNASSIGNED
 from textclust.scoring.latent import latent_classes
 
 K_MEANS, FOREST = "k-means ensemble", "forest ensemble"

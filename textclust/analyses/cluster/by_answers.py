@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
+from textclust.algorithms.groups import UNASSIGNED
 from textclust.algorithms.latent.levels import cuts, levelled
 from textclust.analyses.cluster.options import ClusterOptions
 from textclust.analyses.cluster.portraits import centres_table, overview
@@ -14,7 +15,7 @@ from textclust.errors import InputError
 from textclust.result import Result
 from textclust.scoring.assessment import assess
 from textclust.scoring.categories import indicator_columns, structure_of_answers
-from textclust.scoring.grouping import UNASSIGNED, Grouping, Known
+from textclust.scoring.grouping import Grouping, Known
 from textclust.scoring.latent import Classes, latent_classes
 from textclust.scoring.latent_report import with_models
 from textclust.scoring.naming import answer_counts, describe_answers

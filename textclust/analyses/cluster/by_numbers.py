@@ -7,6 +7,7 @@ import pandas as pd
 
 from textclust.algorithms.centres import k_means, k_medians
 from textclust.algorithms.distances import Metric, distinct_rows, filled
+from textclust.algorithms.groups import UNASSIGNED, numbered_by_size
 from textclust.algorithms.pam import MATRIX_ROWS, k_medoids
 from textclust.analyses.cluster.options import ClusterOptions
 from textclust.analyses.cluster.portraits import centres_of, overview, with_portraits
@@ -14,7 +15,7 @@ from textclust.analyses.cluster.table import Table
 from textclust.progress import announce
 from textclust.result import Result
 from textclust.scoring.assessment import assess
-from textclust.scoring.grouping import UNASSIGNED, Grouping, Known, numbered_by_size
+from textclust.scoring.grouping import Grouping, Known
 from textclust.scoring.naming import describe
 from textclust.scoring.scaling import IN_WORDS, scaled
 from textclust.scoring.vote import vote

@@ -4,9 +4,10 @@ import numpy as np
 import pandas as pd
 
 from textclust.algorithms.distances import filled, principal_components, sample
+from textclust.algorithms.groups import UNASSIGNED
 from textclust.result import Chart, Result, Table
 from textclust.scoring.columns import widened
-from textclust.scoring.grouping import UNASSIGNED, Grouping
+from textclust.scoring.grouping import Grouping
 from textclust.wording import counted, listed
 
 MAP_POINTS = 1500

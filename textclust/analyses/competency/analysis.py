@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from textclust.algorithms.bayes.repeated import shares
+from textclust.algorithms.groups import UNASSIGNED, numbered_by_size
 from textclust.analyses.competency import paper, sections
 from textclust.analyses.competency.fits import Fit
 from textclust.analyses.competency.options import CompetencyOptions
@@ -20,7 +21,7 @@ from textclust.readers.networks.vocabulary import Vocabulary
 from textclust.readers.tables import TableReader
 from textclust.result import Result
 from textclust.scoring.assessment import assess
-from textclust.scoring.grouping import UNASSIGNED, Grouping, Known, numbered_by_size
+from textclust.scoring.grouping import Grouping, Known
 from textclust.wording import counted, quoted
 
 

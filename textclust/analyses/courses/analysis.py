@@ -22,9 +22,8 @@ __all__ = ["analyse", "read"]
 
 FRONT_LINES = 5
 REFERENCES = (
-    "Benjamini, Y., & Bogomolov, M. (2014). Selective inference on multiple"
-    " families of hypotheses. "
-    "Journal of the Royal Statistical Society, Series B, 76(1), 297-318.",
+    "Benjamini, Y., & Bogomolov, M. (2014). Selective inference on multiple families of"
+    " hypotheses. Journal of the Royal Statistical Society, Series B, 76(1), 297-318.",
     "Benjamini, Y., & Hochberg, Y. (1995). Controlling the false discovery rate. Journal of the "
     "Royal Statistical Society, Series B, 57(1), 289-300.",
     "Wilson, E. B. (1927). Probable inference, the law of succession, and statistical inference. "

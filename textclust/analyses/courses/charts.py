@@ -6,13 +6,13 @@ from collections.abc import Sequence
 import pandas as pd
 
 from textclust.algorithms.distances import sample
+from textclust.algorithms.groups import UNASSIGNED
 from textclust.analyses.courses.figures import Figures
 from textclust.analyses.courses.outcomes import OUTCOMES
 from textclust.analyses.courses.relations import strongest
 from textclust.analyses.courses.trajectories import Trajectories
 from textclust.readers.terms import year_label
 from textclust.result import Chart
-from textclust.scoring.grouping import UNASSIGNED
 
 MOST_CHARTS = 6
 MOST_LINES = 8

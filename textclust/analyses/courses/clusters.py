@@ -5,6 +5,7 @@ import pandas as pd
 
 from textclust.algorithms.centres import k_means
 from textclust.algorithms.distances import sample
+from textclust.algorithms.groups import UNASSIGNED, numbered_by_size
 from textclust.analyses.courses.figures import Figures
 from textclust.analyses.courses.options import CoursesOptions
 from textclust.analyses.courses.outcomes import OUTCOMES
@@ -13,7 +14,7 @@ from textclust.progress import track
 from textclust.readers.offerings import UNDATED
 from textclust.result import Result, Table
 from textclust.scoring.assessment import assess
-from textclust.scoring.grouping import UNASSIGNED, Grouping, Known, numbered_by_size
+from textclust.scoring.grouping import Grouping, Known
 from textclust.scoring.naming import describe
 from textclust.scoring.pairs import pair_scores
 from textclust.scoring.scaling import scaled
@@ -45,8 +46,8 @@ def group_course_years(figures: Figures, options: CoursesOptions, known: Known) 
     attributes, shown = attributes_of(figures), figures.offerings["shown"].to_numpy()
     if options.k and options.k > max(shown.sum(), 1):
         raise InputError(
-            f"--k is {options.k}, but only"
-            f" {counted(int(shown.sum()), 'course-year')} can be grouped.",
+            f"--k is {options.k}, but only {counted(int(shown.sum()), 'course-year')} can be"
+            " grouped.",
             option="k",
         )
     rows, labels = scaled(attributes.to_numpy(), "range"), np.full(len(shown), UNASSIGNED)

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
+from textclust.algorithms.groups import UNASSIGNED
 from textclust.analyses.courses.figures import Figures
 from textclust.analyses.courses.layout import (
     formats_of,
@@ -20,7 +21,6 @@ from textclust.analyses.courses.trajectories import FEWEST_YEARS, Trajectories
 from textclust.readers.offerings import KEY
 from textclust.readers.terms import year_label
 from textclust.result import Table
-from textclust.scoring.grouping import UNASSIGNED
 
 ALL = "All courses"
 _YEAR = "Year 2024 is the academic year that starts in 2024."
@@ -35,14 +35,11 @@ def _hidden(options: CoursesOptions) -> str:
 
 def flag_table(flags: pd.DataFrame, figures: Figures, options: CoursesOptions) -> Table:
     rule = (
-        f"A drop or a rise is a change of at least {options.min_change:g} points"
-        " in 100 in a course's"
-        " latest year; low is under"
-        f" {figures.measure.text(options.low_below / 100)} in each of its last years. A course is"
-        " listed only if chance is an unlikely cause, allowing for the number of courses: about"
-        f" {options.false_flags:.0%} of those listed may still be chance. A flag"
-        " is a reason to talk,"
-        " not a verdict."
+        f"A drop or a rise is a change of at least {options.min_change:g} points in 100 in a"
+        f" course's latest year; low is under {figures.measure.text(options.low_below / 100)} in"
+        " each of its last years. A course is listed only if chance is an unlikely cause, allowing"
+        f" for the number of courses: about {options.false_flags:.0%} of those listed may still be"
+        " chance. A flag is a reason to talk, not a verdict."
     )
     frame = with_courses(flags.drop(columns="paragraph"), figures, programme=True).assign(action="")
     return table("flags", "Flags", frame, rule if len(flags) else f"No course is flagged. {rule}")

@@ -7,10 +7,10 @@ import pandas as pd
 
 from textclust.algorithms.centres import k_medians, nearest
 from textclust.algorithms.distances import distances, sample
+from textclust.algorithms.groups import UNASSIGNED, numbered_by_size
 from textclust.analyses.courses.figures import Figures, Measure
 from textclust.analyses.courses.options import CoursesOptions
 from textclust.progress import track
-from textclust.scoring.grouping import UNASSIGNED, numbered_by_size
 from textclust.scoring.naming import told_apart
 from textclust.scoring.pairs import pair_scores
 from textclust.scoring.stability import stabilities

@@ -6,13 +6,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from textclust.algorithms.density import db_kmeans
+from textclust.algorithms.groups import UNASSIGNED, numbered_by_size
 from textclust.algorithms.spreading import guided_groups
 from textclust.analyses.interviews.material import Material
 from textclust.analyses.interviews.options import ThemeOptions
 from textclust.analyses.interviews.vocabulary import Vocabulary
 from textclust.errors import InputError
 from textclust.progress import announce
-from textclust.scoring.grouping import UNASSIGNED, numbered_by_size
 from textclust.text.models import NO_MODEL
 from textclust.text.own_vectors import load_word2vec, own_vectors
 from textclust.text.themes import name_from, typicality

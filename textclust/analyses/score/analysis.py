@@ -2,6 +2,7 @@
 
 import pandas as pd
 
+from textclust.algorithms.groups import UNASSIGNED, numbered_by_size
 from textclust.analyses.cluster.portraits import centres_of, overview, with_portraits
 from textclust.analyses.cluster.rows import Rows
 from textclust.analyses.cluster.table import Table, in_order_of_id, measurements
@@ -10,7 +11,7 @@ from textclust.errors import InputError
 from textclust.readers.tables import TableReader
 from textclust.result import Result
 from textclust.scoring.assessment import assess
-from textclust.scoring.grouping import UNASSIGNED, Grouping, Known, numbered_by_size
+from textclust.scoring.grouping import Grouping, Known
 from textclust.scoring.naming import describe
 from textclust.scoring.scaling import IN_WORDS, scaled
 from textclust.wording import listed

@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 
 from textclust.algorithms.distances import sample
+from textclust.algorithms.groups import UNASSIGNED
 from textclust.algorithms.latent.fitting import fit
 from textclust.algorithms.latent.layout import Layout
 from textclust.algorithms.latent.levels import cuts, levelled
@@ -32,7 +33,7 @@ from textclust.readers.logs.opening import open_logs
 from textclust.readers.tables import TableReader
 from textclust.result import Result
 from textclust.scoring.assessment import assess
-from textclust.scoring.grouping import UNASSIGNED, Grouping, Known
+from textclust.scoring.grouping import Grouping, Known
 from textclust.scoring.known import truth
 from textclust.scoring.latent import latent_classes
 from textclust.wording import counted, quoted

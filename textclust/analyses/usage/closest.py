@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from textclust.algorithms.groups import UNASSIGNED
 from textclust.algorithms.latent.em import softmax
-from textclust.scoring.grouping import UNASSIGNED
 
 STEPS = 25
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Sequence
+from functools import lru_cache
 from itertools import product
 
 import pandas as pd
@@ -32,22 +33,26 @@ def hiding(users: Iterable[str]) -> Callable[[str], str]:
 
     A single Latin word, such as `admin`, is too likely to mean something else.
     """
-    worded = (user for user in users if not (user.isascii() and user.isalnum()))
-    parted = {tuple(_WORD.findall(user.casefold())) for user in worded}
-    # The surname may come first, and the words may be run together.
-    names = {name[at:] + name[:at] for name in parted for at in range(len(name))}
-    names |= {("".join(name),) for name in names}
-    lengths = sorted({len(name) for name in names} - {0}, reverse=True)
+    names, longest = _run_together(frozenset(users))
 
     def hidden(text: str) -> str:
         words = list(_WORD.finditer(text))
-        for at, length in product(range(len(words)), lengths):
+        for at, length in product(range(len(words)), range(longest, 0, -1)):
             run = words[at : at + length]
-            if tuple(word[0].casefold() for word in run) in names:
+            if "".join(word[0] for word in run).casefold() in names:
                 return text[: run[0].start()] + SOMEBODY + hidden(text[run[-1].end() :])
         return text
 
     return hidden
+
+
+@lru_cache(1)
+def _run_together(users: frozenset[str]) -> tuple[set[str], int]:
+    """Each name without spaces, also with the surname first, and the most words that any has."""
+    worded = (user for user in users if not (user.isascii() and user.isalnum()))
+    parted = [_WORD.findall(user.casefold()) for user in worded]
+    names = {"".join(name[at:] + name[:at]) for name in parted for at in range(len(name))}
+    return names, max(map(len, parted), default=0)
 
 
 def coded_profiles(

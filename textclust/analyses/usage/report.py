@@ -6,12 +6,12 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
+from textclust.algorithms.groups import UNASSIGNED
 from textclust.analyses.usage import steps
 from textclust.analyses.usage.options import UsageOptions
 from textclust.analyses.usage.study import Study
 from textclust.analyses.usage.themes import Theme
 from textclust.result import Chart, Result, Score, Table
-from textclust.scoring.grouping import UNASSIGNED
 from textclust.scoring.known import Truth
 from textclust.scoring.labels import label_scores
 from textclust.scoring.latent_report import with_models
@@ -178,8 +178,10 @@ def _features(study: Study) -> pd.DataFrame:
 
 def _csv(frame: pd.DataFrame) -> bytes:
     """With the mark by which Excel knows UTF-8, and no text that it would take for a formula."""
-    formula, quoted = r"^([=+@\t\r]|-(?!\d+$))", r"'\1"
+    formula, quoted = r"^([=+@\t\r]|-\d*\D)", r"'\1"
     header = [re.sub(formula, quoted, name) for name in frame]
-    texts = frame.select_dtypes("str").map(lambda text: re.sub(formula, quoted, text))
-    safe = frame.assign(**texts)
+    texts = frame.select_dtypes("str").items()
+    safe = frame.assign(
+        **{name: its.str.replace(formula, quoted, regex=True) for name, its in texts}
+    )
     return safe.to_csv(index=False, header=header, lineterminator="\n").encode("utf-8-sig")

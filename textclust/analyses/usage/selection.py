@@ -6,6 +6,7 @@ from math import ceil
 
 import numpy as np
 
+from textclust.algorithms.groups import UNASSIGNED
 from textclust.algorithms.latent.model import Model
 from textclust.analyses.usage.itemsets import (
     MOST_OF_A_SIZE,
@@ -16,7 +17,6 @@ from textclust.analyses.usage.itemsets import (
 )
 from textclust.analyses.usage.options import UsageOptions
 from textclust.analyses.usage.themes import Theme, UserClass, themed_classes
-from textclust.scoring.grouping import UNASSIGNED
 
 BALANCE = (45, 90)
 """Percent of users, over the number of patterns expected: for three, the paper's 15 to 30."""

@@ -80,10 +80,10 @@ def _with_question_column(sheet: Sheet, rows: pd.DataFrame, guide: Guide, questi
             rows = without_subtotals(sheet, rows)
             return summaries.row_per_question(sheet, rows, guide, question, column, kind == "means")
     raise InputError(
-        f"{sheet.title} has a column of questions, but none called answer,"
-        " mean or percent positive,"
-        f" and none for each answer on a known scale. It also has {quoted(unused(sheet), 12)}."
-        " If those count answers, list them, worst first, with --answers.",
+        f"{sheet.title} has a column of questions, but none called answer, mean or percent"
+        " positive, and none for each answer on a known scale. It also has"
+        f" {quoted(unused(sheet), 12)}. If those count answers, list them, worst first, with"
+        " --answers.",
         option="answers",
     )
 

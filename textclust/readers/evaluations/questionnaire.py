@@ -13,13 +13,12 @@ from textclust.readers.sheet import Sheet
 from textclust.readers.tables import TableReader
 
 QUESTION = headers(
-    "question, question text, question code, question id, item, domanda,"
-    " quesito, frage, 题目, 问题,"
-    " 題目, 問題, 评价指标"
+    "question, question text, question code, question id, item, domanda, quesito, frage, 题目,"
+    " 问题, 題目, 問題, 评价指标"
 )
 _PARAGRAPH = headers(
-    "paragraph, section, group, theme, topic, category, dimension, paragrafo,"
-    " sezione, 维度, 維度, 类别"
+    "paragraph, section, group, theme, topic, category, dimension, paragrafo, sezione, 维度,"
+    " 維度, 类别"
 )
 _DIRECTIONS: dict[str, Direction] = {
     "": "normal",

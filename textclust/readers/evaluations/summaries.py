@@ -37,8 +37,8 @@ def responses_in(sheet: Sheet, guide: Guide, needed: bool = False) -> pd.Series 
     if column is None and needed and guide.min_people > 1:
         sheet.log.fault(
             f"{sheet.title} does not say how many people each figure rests on, so small classes"
-            " cannot be hidden. Name that column with --responses,"
-            " or show all with --min-people 1.",
+            " cannot be hidden. Name that column with --responses, or show all with"
+            " --min-people 1.",
             "responses",
         )
     return whole_numbers(sheet, column) if column else None

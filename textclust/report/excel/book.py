@@ -63,6 +63,9 @@ class Book(Workbook):
             place = {"horizontal": side, "indent": 1}
             add(name, colour="FFFFFF", bold=True, fill=style.ACCENT, place=place)
         ruled = Border(bottom=Side("thin", color=style.RULE))
+        centred = {"horizontal": "center", "wrap_text": False}
+        add("narrow header", 8, "FFFFFF", bold=True, fill=style.ACCENT, place=centred)
+        add("narrow cell", 8, border=ruled, place=centred)
         for form, pattern in NUMBER_FORMATS.items():
             left = form in ("text", "figure")
             place = {"horizontal": "left" if left else "right", "indent": 1, "wrap_text": left}

@@ -40,19 +40,21 @@ def add_summary(book: Workbook, result: Result, data: ChartData) -> None:
             _add_small_table(page, table)
     charts = [chart for chart in result.charts if chart.front and not chart.data.empty]
     is_pair = len(charts) == 2 and all(chart.kind in ("line", "bar") for chart in charts)
-    for row in [charts] if is_pair else [[chart] for chart in charts]:
-        _add_charts(page, row, data)
+    rows = [charts] if is_pair else [[chart] for chart in charts]
     # On one page, unless shrinking it that far would make it unreadable.
-    page.sheet.page_setup.fitToHeight = int(page.points < 1.35 * PAGE_POINTS)
+    fits = page.points + sum(_room(row) for row in rows) < 1.35 * PAGE_POINTS
+    page.sheet.page_setup.fitToHeight = int(fits)
+    for row in rows:
+        if not fits:
+            _keep_together(page, row)
+        _add_charts(page, row, data)
     _end(page)
 
 
 def add_charts(book: Workbook, charts: Sequence[Chart], data: ChartData) -> None:
     page = Page(book, "Charts", [COLUMN_WIDTH] * COLUMNS)
     for chart in charts:
-        if page.points and page.points + _points(chart) + 60 > PAGE_POINTS:
-            page.sheet.row_breaks.append(Break(page.rows))
-            page.points = 0
+        _keep_together(page, [chart])
         _add_charts(page, [chart], data)
     _end(page)
 
@@ -63,6 +65,17 @@ def add_about(book: Workbook, sections: dict[str, list[str]]) -> None:
         page.paragraph(title, "heading")
         for paragraph in paragraphs:
             page.paragraph(paragraph, "sentence")
+
+
+def _room(charts: Sequence[Chart]) -> float:
+    """With their headings."""
+    return max(map(_points, charts)) + 60
+
+
+def _keep_together(page: Page, charts: Sequence[Chart]) -> None:
+    if page.points and page.points + _room(charts) > PAGE_POINTS:
+        page.sheet.row_breaks.append(Break(page.rows))
+        page.points = 0
 
 
 def _end(page: Page) -> None:
@@ -108,7 +121,8 @@ def _spans(widths: list[float]) -> list[int]:
 
 def _points(chart: Chart) -> float:
     if chart.kind == "heatmap":
-        return 17 * len(chart.data) + 45
+        blocks = math.ceil(len(chart.y) / _heatmap_columns(chart))
+        return blocks * (17 * len(chart.data) + 45)
     if chart.kind == "bar" and chart.horizontal:
         stacked = chart.stacked or chart.negative is not None
         return 80 + 18 * len(chart.data) * (1 if stacked else max(1, len(chart.y) / 2))
@@ -141,19 +155,34 @@ def _add_charts(page: Page, charts: Sequence[Chart], data: ChartData) -> None:
         page.spread([(key, "key", span) for key in keys], 30)
 
 
+def _is_whole(chart: Chart) -> bool:
+    low, high = style.value_limits(chart)
+    return high - low > 10 or not (chart.data[list(chart.y)].astype(float) % 1).any(axis=None)
+
+
+def _heatmap_columns(chart: Chart) -> int:
+    """How many go side by side: the most of single digits, as in a timeline."""
+    low, high = style.value_limits(chart)
+    header, most = max(map(style.width, chart.y)), 10
+    if _is_whole(chart) and header <= 3 and max(-low, high) < 1000:
+        most = 30 if header <= 2 and 0 <= low < high < 10 else 15
+    return math.ceil(len(chart.y) / math.ceil(len(chart.y) / most))
+
+
 def _add_heatmap(page: Page, chart: Chart) -> None:
     """As coloured cells, in several blocks if it is wider than the page."""
     low, high = style.value_limits(chart)
-    whole = high - low > 10 or not (chart.data[list(chart.y)].astype(float) % 1).any(axis=None)
-    is_narrow = whole and max(-low, high) < 1000 and max(map(style.width, chart.y)) <= 3
-    per_block = math.ceil(len(chart.y) / math.ceil(len(chart.y) / (15 if is_narrow else 10)))
+    per_block = _heatmap_columns(chart)
+    span = min(5, (COLUMNS - 10) // per_block)
+    side = min(16, COLUMNS - span * per_block)
+    top, look = "number header", "cell integer" if _is_whole(chart) else "cell number"
+    if span == 1:
+        top, look = "narrow header", "narrow cell"
     for start in range(0, len(chart.y), per_block):
         names = chart.y[start : start + per_block]
-        span = min(5, (COLUMNS - 10) // per_block)
-        side = min(16, COLUMNS - span * per_block)
-        headers = [(contents.heading(name), "number header", span) for name in names]
+        headers = [(contents.heading(name), top, span) for name in names]
         page.spread([(contents.heading(chart.x), "header", side), *headers])
-        first, look = page.rows + 1, "cell integer" if whole else "cell number"
+        first = page.rows + 1
         columns = (values_of(chart.data[name]) for name in (chart.x, *names))
         for label, *values in zip(*columns, strict=True):
             page.spread([(label, "cell text", side), *((value, look, span) for value in values)])
