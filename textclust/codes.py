@@ -4,8 +4,10 @@ import re
 import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
+from functools import lru_cache
 
 
+@lru_cache(4096)
 def folded(text: str) -> str:
     """Text without letter case, accents, spaces or punctuation: `Course_Code` is `coursecode`."""
     return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", text).casefold()))

@@ -121,7 +121,9 @@ class Sheet:
 
     def distinct(self, column: str) -> list[str]:
         """The column's values, without the blank."""
-        return [value for value in self._coded(column)[1].tolist() if value]
+        cells = self.cells[column].array
+        texts = cells.categories.tolist()
+        return [texts[code] for code in pd.unique(cells.codes).tolist() if texts[code]]
 
     def text(self, column: str) -> pd.Series:
         codes, texts = self._coded(column)

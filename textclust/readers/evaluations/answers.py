@@ -22,9 +22,10 @@ def given(sheet: Sheet, column: str, guide: Guide) -> dict[str, int]:
     cells = sheet.cells[column].array
     counts = np.bincount(cells.codes, minlength=len(cells.categories))
     common = np.argsort(-counts, kind="stable")[: min(VALUES_TRIED, np.count_nonzero(counts))]
+    texts = cells.categories.array.take(common).tolist()
     return {
         text: count
-        for text, count in zip(cells.categories[common].tolist(), counts[common], strict=True)
+        for text, count in zip(texts, counts[common].tolist(), strict=True)
         if (guide.scale and guide.scale.code(text) is not None)
         or not means_no_answer(text, guide.missing)
     }

@@ -45,13 +45,13 @@ def pooled(batches: Sequence[Batch], code: Mapping[str, str], guide: Guide) -> E
         tallies.append(replace(tally, question=name[tally.question], **frames))
     listed = {q.name: q.paragraph for q in guide.questionnaire.questions if q.name in name}
     no_comments = batches[0].rows[KEY][:0].assign(text=pd.Series(dtype="str"))
+    # A row of a summary speaks for enough people.
+    said = [batch.rows.assign(people=1 if batch.ticks else guide.min_people) for batch in batches]
     return Evaluations(
         paragraphs={q: listed.get(q) or q for q in listed or name.values()},
         tallies=tallies,
         offerings=totals,
-        facts=_facts(
-            joined([_said(batch, guide.min_people) for batch in batches]), guide.min_people
-        ),
+        facts=_facts(joined(said), guide.min_people),
         forms=form,
         ticks=ticks,
         comments=joined([no_comments, *(texts for batch in batches for texts in batch.comments)]),
@@ -93,18 +93,13 @@ def _least_people(rows: pd.DataFrame, sizes: list[pd.DataFrame]) -> pd.DataFrame
     return classes.groupby(KEY).agg({"fewest": "sum", "forms_each": "max"})
 
 
-def _said(batch: Batch, min_people: int) -> pd.DataFrame:
-    """The distinct facts, and how many say each. A summary speaks for enough people."""
-    said = batch.rows.groupby([*KEY, *FACTS]).size().rename("people").reset_index()
-    return said if batch.ticks else said.assign(people=min_people)
-
-
 def _facts(rows: pd.DataFrame, min_people: int) -> pd.DataFrame:
-    """A few students from another programme do not make a course that programme's."""
-    people = rows["people"].where(rows["programme"] != "", 0)
-    people = people.groupby([rows["course"], rows["programme"]]).transform("sum")
-    is_own = people >= people.groupby(rows["course"]).transform("max").clip(upper=min_people)
-    return rows.assign(programme=rows["programme"].where(is_own, ""))[[*KEY, *FACTS]]
+    """The distinct ones. A few students of another programme do not make a course theirs."""
+    said = rows.groupby([*KEY, *FACTS], as_index=False)["people"].sum()
+    people = said["people"].where(said["programme"] != "", 0)
+    people = people.groupby([said["course"], said["programme"]]).transform("sum")
+    is_own = people >= people.groupby(said["course"]).transform("max").clip(upper=min_people)
+    return said.assign(programme=said["programme"].where(is_own, ""))[[*KEY, *FACTS]]
 
 
 def _question_names(batches: Sequence[Batch]) -> dict[str, str]:
