@@ -167,3 +167,90 @@ def test_a_year_long_course_is_due_in_its_last_semester(figures):
     catalogue = pd.DataFrame({"course": ["A"], "anno di corso": "I", "semestre": "Annuale"})
     found = figures(forms(2024), exams=pd.DataFrame(exams), catalogue=catalogue)
     assert found.exams["avg_delay"].tolist() == [1]
+
+
+def test_names_that_only_look_like_codes_or_years_keep_courses_apart(shares, tmp_path):
+    folder = tmp_path / "all" / "2023-24"
+    folder.mkdir(parents=True)
+    tables = {
+        "Level 100/Genetics.csv": rated(1),
+        "Level 100/Art since 2000.csv": rated(2),
+        "Semester 1/BIO101 evaluation_January 12, 2024_10.15.csv": rated(3),
+        "CHE101/results-survey123456.csv": rated(4),
+    }
+    assert {
+        key[:2]: found[0] for key, found in shares(in_folder(folder, tables).parent).items()
+    } == {
+        ("Level 100 / Genetics", 2023): 10,
+        ("Art since 2000", 2023): 20,
+        ("BIO101", 2023): 30,
+        ("CHE101", 2023): 40,
+    }
+
+
+def test_a_paragraph_file_follows_a_renumbered_question_or_is_refused(shares):
+    years = [
+        pd.DataFrame({"course": "A", "year": year, clear: "Agree", rooms: ["Disagree"] * 5})
+        for year, clear, rooms in ((2022, "1. Clear", "2. Rooms"), (2023, "2. Clear", "1. Rooms"))
+    ]
+    listed = pd.DataFrame({"question": ["1. Clear", "2. Rooms"], "paragraph": ["C", "R"]})
+    assert [found[0] for found in shares(years, paragraphs=listed).values()] == [100, 0, 100, 0]
+    with pytest.raises(InputError, match="under another number"):
+        shares(years, paragraphs=listed.assign(question=[1, 2]))
+
+
+@pytest.mark.parametrize("turned", [{"Reverse scored": "yes"}, {"Direzione": "reversed"}])
+def test_a_reversed_question_may_be_ticked(shares, turned):
+    listed = pd.DataFrame([{"question": "Q1", "paragraph": "P", **turned}])
+    assert shares(rated(7, course="A"), paragraphs=listed) == {("A", 0, "P"): (30, 10)}
+
+
+def test_a_question_that_runs_against_the_others_is_not_called_the_worst():
+    pleased = rated(70, 100, course="A")
+    table = pleased.assign(
+        Q2=pleased["Q1"], Q3=pleased["Q1"], Lost=["Disagree"] * 70 + ["Agree"] * 30
+    )
+    summary = " ".join(textclust.courses(table).summary)
+    assert "'Lost' run against the others" in summary and "“Lost” worst" not in summary
+
+
+def test_a_short_question_among_long_ones_counts(shares):
+    headers = ["The aims were made clear", "Labs worked", "I learned a great deal", "Was it fun?"]
+    table = pd.DataFrame(dict.fromkeys(headers, range(1, 6))).assign(course="A")
+    assert {key[2] for key in shares(table, answers="1..5")} == set(headers)
+
+
+@pytest.mark.parametrize("field", ["files", "catalogue"])
+def test_exams_in_another_field_are_sent_to_their_own(figures, field):
+    exams = pd.DataFrame({"student": [*"abcdef"], "course": "A", "year": 2023, "grade": 25})
+    with pytest.raises(InputError, match="as --exams"):
+        figures(**{"files": forms(2023), field: exams})
+
+
+@pytest.mark.parametrize(
+    ("columns", "options", "expected"),
+    [
+        ({"Exam status": ["Promosso"] * 6 + ["Rifiutato", "Assente"]}, {}, (75, 30)),
+        ({"状态": ["通过"] * 6 + ["缺考"] * 2}, {"pass_mark": 18}, (75, 30)),
+        ({"status": ["passed"] * 6 + ["Deferred"] * 2}, {}, (100, 30)),
+        ({"academic year": "2023/24", "date": ["2024-06-20"] * 7 + ["2024-09-10"]}, {}, (100, 27)),
+    ],
+)
+def test_what_stands_beside_a_mark(figures, columns, options, expected):
+    exams = {"student": range(8), "course": "A", "year": 2023, "grade": [30] * 6 + [18] * 2}
+    found = figures(forms(2023), exams=pd.DataFrame(exams | columns), **options).exams
+    assert tuple(found[["pass_rate", "avg_grade"]].iloc[0]) == expected
+
+
+def test_a_count_of_an_unknown_grade_is_not_dropped(figures, saved):
+    exams = saved("course,year,Merit,Pass,Fail\nA,2023,30,10,10", "exams.csv")
+    with pytest.raises(InputError, match="'Merit' is not a grade"):
+        figures(forms(2023), exams=exams)
+    found = figures(forms(2023), exams=exams, grades={"merit": "pass"})
+    assert found.exams["pass_rate"].tolist() == [80]
+
+
+def test_a_headcount_per_grade_with_its_total(figures, saved):
+    rows = [f"A,2023,{grade},{n}" for grade, n in (("A", 30), ("B", 10), ("F", 10), ("Total", 50))]
+    exams = saved("\n".join(["course,year,grade,Headcount", *rows]), "exams.csv")
+    assert figures(forms(2023), exams=exams).exams["pass_rate"].tolist() == [80]

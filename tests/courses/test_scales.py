@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from textclust import InputError
-from textclust.readers.grades import grading_of, number_in
+from textclust.readers.exams.grades import grading_of, number_in
 from textclust.readers.scales import KNOWN_SCALES, declared
 from textclust.readers.terms import Calendar, UnknownTermError
 

@@ -106,3 +106,13 @@ def test_a_comment_loses_its_senders_name():
         "Fine",
         "Kim helped",
     }
+
+
+def test_two_students_who_send_three_forms(shares):
+    assert shares(pd.concat(beside_large(**{"University email": [*"ababab"]}))) == ONLY_LARGE
+
+
+@pytest.mark.parametrize("header", ["ID", "Candidate", "Student name", "Email"])
+def test_two_students_who_sit_three_times(figures, header):
+    exams = pd.DataFrame({header: [*"ababab"], "course": "B", "year": 2023, "grade": [*"FFFFAB"]})
+    assert figures(LARGE, exams=exams).exams.isna().all(axis=None)

@@ -143,7 +143,8 @@ def test_no_utf_8_locale_is_assumed(table):
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows cannot send Ctrl-C to one process")
-def test_ctrl_c_leaves_the_earlier_report(table, command):
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
+def test_ctrl_c_leaves_the_earlier_report(table, command, stop):
     command("cluster", table, "--k", 2)
     before = members("cluster-report")
     with subprocess.Popen(
@@ -152,7 +153,7 @@ def test_ctrl_c_leaves_the_earlier_report(table, command):
         preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     ) as process:
         process.stderr.readline()
-        process.send_signal(signal.SIGINT)
+        process.send_signal(stop)
         assert b"Traceback" not in process.stderr.read()
     assert process.returncode == 130 and members("cluster-report") == before
 

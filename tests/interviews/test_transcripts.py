@@ -244,3 +244,31 @@ def test_a_document_that_cannot_be_read_is_not_passed_over(tmp_path):
     (tmp_path / "P2.doc").write_text(ANSWER)
     with pytest.raises(InputError, match=r"'P2\.doc' in .* cannot be read"):
         read(tmp_path)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"I kept coming back to the same\nquestion: how to go on.\n\n{ANSWER}",
+        f"Participant: P4\nInterviewer: Jo Park\n\n{ANSWER}",
+        f"Q1: {QUESTION}\n{ANSWER}\nQ2: And then?\nNothing.",
+        f"Question 1\n{QUESTION}\n{ANSWER}",
+        f"Time: there is never enough of it for the marking.\n{ANSWER}",
+    ],
+)
+def test_prose_is_not_the_interviewers(text):
+    found = turns(text)
+    [silent] = left_out([found])
+    heard = " ".join(turn.text for turn in found if turn.speaker not in silent)
+    assert ANSWER in heard and QUESTION not in heard
+
+
+def test_topics_and_notes_are_no_speakers(tmp_path):
+    notes = [("Pupils do a fractions quiz", "Too hard."), ("Groups build a straw bridge", "Loud.")]
+    document = docx.Document()
+    for row, cells in zip(document.add_table(2, 2).rows, notes, strict=True):
+        row.cells[0].text, row.cells[1].text = cells
+    document.save(tmp_path / "notes.docx")
+    assert said(tmp_path / "notes.docx") == [("", " ".join(cells)) for cells in notes]
+    topics = ["Peer feedback", "Marking workload", "Digital tools", "Parental involvement"]
+    assert not any(turn.speaker for turn in turns("\n".join(f"{t}: Hard." for t in topics)))

@@ -11,7 +11,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from pandas.testing import assert_frame_equal
 
-from textclust.analyses.usage.identities import hiding
+from textclust.analyses.usage.identities import hiding, shown_ids
 from textclust.errors import InputError
 from textclust.readers.logs import sources
 
@@ -344,3 +344,9 @@ def test_dates_that_a_spreadsheet_swapped_are_swapped_back(log, moments, clean, 
 def test_a_name_is_hidden_in_any_order(name):
     hidden = hiding(["Ann Lee"])(name)
     assert "[a user]" in hidden and "lee" not in hidden.lower()
+
+
+def test_phone_numbers_are_no_plain_ids():
+    users = pd.Index(["447700900101", "447700900102"])
+    assert list(shown_ids(users, ["Phone"])) == ["U1", "U2"]
+    assert list(shown_ids(users, ["Student number"])) == list(users)

@@ -100,6 +100,7 @@ def test_correct_a_wrongly_matched_column_and_run_again(tab, tmp_path):
     page.locator("#field-id").select_option("pupil")
     expect(page.locator("#status")).to_contain_text("Run again")
     page.reload()
+    expect(page.get_by_role("link", name="Download all files")).to_be_visible()
     start(page)
     assert members(page)[0]["id"].startswith("p")
     # The study file repeats the run from the folder where the user keeps the upload.
@@ -128,6 +129,16 @@ def test_cancel_a_run(tab):
     expect(page.locator("#status")).to_contain_text("Cancelled")
     expect(page.locator("#result")).to_be_hidden()
     upload(page, "large.csv", points(20).to_csv(index=False))
+    start(page)
+    assert len(members(page)) == 20
+
+
+def test_two_files_of_one_name_can_both_be_kept(tab):
+    page = tab("cluster")
+    page.on("dialog", lambda question: question.accept())
+    for prefix in "ab":
+        upload(page, "a.csv", points(10, prefix).to_csv(index=False))
+    expect(page.locator(".uploads li")).to_contain_text(["a (2).csv", "a.csv"])
     start(page)
     assert len(members(page)) == 20
 

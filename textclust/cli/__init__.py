@@ -1,6 +1,7 @@
 """The `textclust` command."""
 
 import io
+import signal
 import sys
 from collections.abc import Sequence
 from contextlib import nullcontext
@@ -37,13 +38,16 @@ def application() -> App:
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
-    tune_process()
+    is_own_process = arguments is None
+    if is_own_process:
+        tune_process()
+        signal.signal(signal.SIGTERM, signal.default_int_handler)  # To clear up as after Ctrl-C.
     for stream in (sys.stdout, sys.stderr):
         # A Windows pipe may not hold Chinese, which is no reason to lose a finished run's message.
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
     try:
-        with second_process() if arguments is None else nullcontext():
+        with second_process() if is_own_process else nullcontext():
             application()(arguments, print_error=False, exit_on_error=False)
     except (InputError, CycloptsError) as error:
         _stop(str(error), INPUT_FAULT)

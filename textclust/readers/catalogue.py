@@ -55,6 +55,12 @@ def read_catalogue(
     for sheet in sheets:
         rows = _rows(sheet, calendar)
         rows["semester"], in_year = _semesters(sheet, calendar)
+        if set(sheet.account.roles.values()) <= {"course", "year"}:
+            reader.log.fault(
+                f"{sheet.title} has no column of a catalogue, such as name, programme or semester."
+                " If it holds exam results, give it as --exams.",
+                "catalogue",
+            )
         if in_year and not one_year_plan:
             message = (
                 f"{sheet.title} has no semester past the first year's and no year of study, so the"

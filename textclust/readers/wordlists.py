@@ -1,6 +1,7 @@
 """Lists of words as people type them: with or without a header, in a text file or a table."""
 
 import csv
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
@@ -31,8 +32,11 @@ THEME_HEADERS = (
     "name",
     "group",
 )
-_OTHER_HEADERS = {*map(folded, THEME_HEADERS), "count", "frequency", "variants", "词频", "频次"}
-_LIKE_COMMAS = str.maketrans("，、；=", ",,,,")
+OTHER_HEADERS = (
+    *THEME_HEADERS,
+    *("count", "frequency", "variants", "variant", "synonyms", "synonym", "词频", "频次", "同义词"),
+)
+_LIKE_COMMAS = str.maketrans("，、；=:：", ",,,,,,")
 HEADER_ROWS = 10
 
 Rows = dict[int, list[str]]
@@ -62,9 +66,10 @@ def read_entries(
     reader: TableReader,
     option: str,
     headers: Sequence[str] = WORD_HEADERS,
+    others: Sequence[str] = OTHER_HEADERS,
     ragged: bool = False,
 ) -> list[Entry]:
-    """The words under one of `headers` or, without any, in the first column.
+    """The words under one of `headers` or else in the first column not under one of `others`.
 
     Tabs part the cells of a .txt file. If `ragged`, so do commas and the like, in a .csv file
     too, whose rows may then differ in length.
@@ -72,7 +77,10 @@ def read_entries(
     entries = []
     for title, rows, headed in _tables(sources, reader, option, ragged):
         rows = {row: cells for row, cells in rows.items() if any(cells)}
-        header, column = _header(rows, [folded(word) for word in headers], headed)
+        # In a line of synonyms or stop words, `group` is a word like the others.
+        is_table = not ragged or others is not OTHER_HEADERS
+        header, column = _header(rows, [*map(folded, headers)], [*map(folded, others)], is_table)
+        header, column = _past_numbers(rows, header or int(headed), column)
         names = [folded(cell) for cell in rows.get(header, [])]
         account = reader.log.account(title, option, sum(row > header for row in rows))
         account.layouts.append("word list" if header else "word list without a header")
@@ -88,6 +96,11 @@ def read_entries(
         if not account.used:
             raise InputError(f"{title} holds no words.", option=option)
     return entries
+
+
+def in_list(text: str) -> list[str]:
+    """The words of `rubric, essay; exam`."""
+    return [word.strip() for word in re.split("[,;，、；]", text) if word.strip()]
 
 
 def rows_of(grid: Grid) -> Rows:
@@ -110,6 +123,9 @@ def _tables(
 def _typed_rows(text: str, ragged: bool) -> Rows:
     """Line by line, because a stop list may well hold a lone quotation mark."""
     lines = ["" if line.startswith(("# ", "sep=")) else line for line in text.split("\n")]
+    lines = [re.sub(r"^[-*•] +(?=\w)", "", line) for line in lines]
+    if not ragged and sum(map(bool, lines)) == 1:  # A list on one line.
+        return {at: [tidied(word)] for at, word in enumerate(in_list("".join(lines)), 1)}
     marks = "\t;|," if ragged else "\t"
     if ragged:
         lines = [line.translate(_LIKE_COMMAS) for line in lines]
@@ -129,19 +145,32 @@ def _likelihood(grid: Grid) -> tuple[bool, int]:
     return folded(grid.name or "") in WORD_HEADERS, len(grid.cells)
 
 
-def _header(rows: Rows, headers: list[str], headed: bool) -> tuple[int, int]:
-    """The header's row, or 0, and the column of the words."""
+def _header(rows: Rows, headers: list[str], others: list[str], is_table: bool) -> tuple[int, int]:
+    """The header's row, or 0, and the column of the words. Both lists of names are folded."""
     first = min((at for cells in rows.values() for at, cell in enumerate(cells) if cell), default=0)
     found = []
     widest_above = 0
     for row, cells in islice(rows.items(), HEADER_ROWS):
         names, width = [folded(cell) for cell in cells], sum(map(bool, cells))
         # Further down, `term` is just a word, unless a gap or its width sets it off from a title.
-        if width > widest_above or (row - 1 not in rows and row + 1 in rows and row <= 5):
+        stands_out = width > widest_above or (row - 1 not in rows and row + 1 in rows and row <= 5)
+        if stands_out and (is_table or {"", *headers, *others}.issuperset(names)):
             if known := [name for name in headers if name in names]:
                 found.append((width, row, names.index(known[0])))
-            elif _OTHER_HEADERS.intersection(names[first + 1 :]) and not found:
-                found.append((width, row, first))
+            elif width > 1 and not found and (beside := [name for name in others if name in names]):
+                found.append((width, row, first + (names[first] == beside[0])))
         widest_above = max(widest_above, width)
     # A title may be `Keywords` too, but the header below it is wider.
-    return max(found, key=lambda one: one[0])[1:] if found else (int(headed), first)
+    return max(found, key=lambda one: one[0])[1:] if found else (0, first)
+
+
+def _past_numbers(rows: Rows, header: int, column: int) -> tuple[int, int]:
+    """Ranks and row numbers may stand before the words, and a header is then what has none."""
+    body = [cells for row, cells in rows.items() if row > header]
+    if len(body) < 3 or not all(any(cells[column + 1 : column + 2]) for cells in body[1:]):
+        return header, column
+    if not all(
+        cells[column].isdecimal() and not cells[column + 1].isdecimal() for cells in body[1:]
+    ):
+        return header, column
+    return header if body[0][column].isdecimal() else min(r for r in rows if r > header), column + 1

@@ -37,6 +37,11 @@ class Vote:
     method: str
     references: tuple[str, ...] = (REFERENCE,)
 
+    @property
+    def charts(self) -> list[Chart]:
+        """None where there was nothing to choose from."""
+        return [self.chart] if self.ballots and len(self.chart.data) > 1 else []
+
 
 def vote(
     rows: np.ndarray,
@@ -73,7 +78,7 @@ def vote(
         cast,
         _table(cast, sampled),
         _chart(votes, most),
-        _summary(votes, k, sampled),
+        _summary(votes, k, most, sampled),
         f"The number of groups was chosen from 2 to {most} by the majority of 30 validity indices"
         f"{sampled} (Charrad et al., 2014)."
         if cast
@@ -115,9 +120,11 @@ def _chart(votes: Counter[int], most: int) -> Chart:
     )
 
 
-def _summary(votes: Counter[int], k: int, sampled: str) -> str:
+def _summary(votes: Counter[int], k: int, most: int, sampled: str) -> str:
     if not votes:
         return "There are too few different rows to form more than one group."
+    if most == 2:
+        return "So few different rows allow only 2 groups."
     rivals = sorted((-count, other) for other, count in votes.items() if other != k)
     rival = f"; next came {rivals[0][1]}, with {counted(-rivals[0][0], 'vote')}" if rivals else ""
     return (

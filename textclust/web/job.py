@@ -18,6 +18,7 @@ from textclust.study import file as study_file
 from textclust.study.settings import options_from
 
 ARCHIVE = "everything.zip"
+BESIDE = "# First put this file in the folder of the files that it names.\n"
 
 
 def preview(options: Options) -> dict[str, Any]:
@@ -34,7 +35,7 @@ def report(options: Options, out: Path) -> dict[str, Any]:
     result = pipeline.analyse(options)
     files = saving.files_of(result, options.figures)
     study = {name: _by_name(value) for name, value in result.study.items()}
-    files[study_file.NAME] = study_file.study_text(result.analysis, study, out).encode()
+    files[study_file.NAME] = (BESIDE + study_file.study_text(result.analysis, study, out)).encode()
     folder.replace_report(out, files, ())
     with zipfile.ZipFile(out / ARCHIVE, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
         for name, content in files.items():

@@ -61,7 +61,7 @@ def group(table: Table, options: ClusterOptions, known: Known) -> Result:
         result = result.extended(
             summary=[voted.summary],
             tables=[voted.table],
-            charts=[voted.chart] if voted.ballots else [],
+            charts=voted.charts,
             methods=[voted.method],
             references=voted.references,
         )

@@ -88,7 +88,7 @@ def group_course_years(figures: Figures, options: CoursesOptions, known: Known) 
         return result
     return result.extended(
         tables=[chosen.table],
-        charts=[chosen.chart] if chosen.ballots else [],
+        charts=chosen.charts,
         notes=[chosen.summary],
         methods=[chosen.method],
         references=chosen.references,

@@ -15,7 +15,7 @@ import pandas as pd
 
 from textclust.analyses.courses.inputs import Inputs
 from textclust.analyses.courses.outcomes import OUTCOMES, outcomes_of
-from textclust.analyses.courses.respondents import likeness, uniform_forms
+from textclust.analyses.courses.respondents import contrary_questions, likeness, uniform_forms
 from textclust.readers.evaluations.model import Evaluations, Tally
 from textclust.readers.offerings import KEY
 from textclust.readers.scales import Scale, spelling
@@ -64,6 +64,8 @@ class Figures:
     exams: pd.DataFrame
     """By course and year: `pass_rate`, `avg_grade` and `avg_delay`, with intervals and people."""
     tallies: Sequence[Tally]
+    contrary: Sequence[str]
+    """The questions that seem to be reverse-worded, and are not marked so."""
 
     @cached_property
     def paragraph_names(self) -> list[str]:
@@ -114,6 +116,7 @@ def figures_of(inputs: Inputs, min_people: int) -> Figures:
         paragraphs.join(forms, on=[*KEY, "paragraph"]),
         outcomes_of(inputs.exams, min_people).reindex(evaluations.offerings.index),
         evaluations.tallies,
+        contrary_questions(questions, evaluations),
     )
 
 

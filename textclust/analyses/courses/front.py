@@ -6,7 +6,7 @@ from textclust.analyses.courses.figures import Figures
 from textclust.analyses.courses.options import CoursesOptions
 from textclust.readers.terms import year_label
 from textclust.result import Table
-from textclust.wording import counted
+from textclust.wording import counted, quoted
 
 ROOM = 9
 """Courses that fit on the page, of which a third is kept for those that improved."""
@@ -82,6 +82,12 @@ def summary_of(figures: Figures, everyone: Figures, options: CoursesOptions) -> 
             f" {'is' if hidden == 1 else 'are'} hidden."
         )
     sentences = [" ".join(basis), *([_standing(figures, everyone)] if len(shown) else [])]
+    if figures.contrary:
+        sentences.append(
+            f"The answers to {quoted(figures.contrary, 3)} run against the others. If agreeing is"
+            " bad there, read those figures and flags the other way round, or mark the direction"
+            " as reversed in a paragraph file and run again."
+        )
     if (uniform := uniform_share(figures)) >= MANY_UNIFORM:
         sentences.append(
             f"{uniform:.0%} of respondents tick one answer throughout, so differences between"
@@ -118,7 +124,8 @@ def _standing(figures: Figures, everyone: Figures) -> str:
         return measure.worded(own[name]) + beside
 
     when = f"In {year_label(year)} students" if year else "Students"
-    best, worst = own.idxmax(), own.idxmin()
+    sure = own.drop(figures.contrary, errors="ignore")
+    best, worst = (sure if len(sure) else own).agg(["idxmax", "idxmin"])
     if best == worst:
         return f"{when} rated {f'“{best}”' if len(own) == 1 else 'everything'} at {figure(best)}."
     return f"{when} rated “{best}” best ({figure(best)}) and “{worst}” worst ({figure(worst)})."

@@ -15,7 +15,7 @@ from textclust.readers.evaluations.layouts import EXPECTED, read_batches
 from textclust.readers.evaluations.model import Evaluations, Guide
 from textclust.readers.evaluations.pooling import pooled
 from textclust.readers.evaluations.questionnaire import read_questionnaire
-from textclust.readers.grades import own_grades
+from textclust.readers.exams.grades import own_grades
 from textclust.readers.offerings import KEY, UNDATED
 from textclust.readers.offerings.placing import Placing
 from textclust.readers.scales import declared

@@ -4,11 +4,12 @@ import re
 import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from dataclasses import replace
 
 from textclust.codes import folded
 from textclust.options import Source
 from textclust.readers.tables import TableReader
-from textclust.readers.wordlists import THEME_HEADERS, Entry, read_entries, rows_of
+from textclust.readers.wordlists import THEME_HEADERS, Entry, in_list, read_entries, rows_of
 from textclust.text.keyphrases import usual_spellings
 
 FOUND_IN = "found_in"
@@ -26,6 +27,7 @@ def read_codebook(source: Source | None, reader: TableReader) -> dict[str, str]:
     if source is None:
         return {}
     if entries[0].under([FOUND_IN]) is None:
+        entries = _one_to_a_row(entries, reader)
         themes = [_theme(entry) for entry in entries]
     else:
         themes = _corrected(entries, _names_on_themes_sheet(source, reader))
@@ -47,6 +49,21 @@ def read_codebook(source: Source | None, reader: TableReader) -> dict[str, str]:
             "codebook",
         )
     return codebook
+
+
+def _one_to_a_row(entries: list[Entry], reader: TableReader) -> list[Entry]:
+    """A theme's keywords may share a cell. A column for each theme cannot be told from that."""
+    first = entries[0]
+    if first.under(THEME_HEADERS) is None and any(len(entry.rest) > 1 for entry in entries):
+        reader.log.fault(
+            f"{first.account.file} does not show which column holds the themes. Give each keyword a"
+            " row, under the headers keyword and theme.",
+            "codebook",
+        )
+    themes = [_theme(entry) for entry in entries]
+    if len(set(themes)) < len(themes):
+        return entries
+    return [replace(entry, word=word) for entry in entries for word in in_list(entry.word)]
 
 
 def _loosely(theme: str) -> str:

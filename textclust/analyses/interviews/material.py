@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -18,7 +18,7 @@ from textclust.readers.transcripts.reading import TextColumns, Transcript, read_
 from textclust.readers.transcripts.roles import role_of
 from textclust.readers.transcripts.speakers import left_out
 from textclust.readers.transcripts.turns import Turn
-from textclust.readers.wordlists import read_entries
+from textclust.readers.wordlists import in_list, read_entries
 from textclust.wording import flag
 
 MOST_KEYWORDS = 100_000
@@ -76,7 +76,7 @@ def read_material(
         keywords=_own_keywords(getattr(options, keywords), reader, keywords, privacy),
         stop_words=[word for row in cells("stopwords") for word in row],
         terms=[_without_frequency(row[0]) for row in cells("dictionary")],
-        synonyms={variant: row[0] for row in cells("synonyms") for variant in row[1:]},
+        synonyms={hide(variant): hide(word) for variant, word in _synonyms(options, reader)},
         codebook={hide(word): hide(theme) for word, theme in codebook.items()},
         word2vec=next(iter(reader.files(options.word2vec, WORD2VEC_ENDINGS, "word2vec")), None),
         privacy=privacy,
@@ -150,6 +150,16 @@ def _own_keywords(
         message = f"{where} has {len(words):,} keywords; the limit is {MOST_KEYWORDS:,}."
         raise InputError(message, option=option)
     return sorted(words)
+
+
+def _synonyms(options: ThemeOptions, reader: TableReader) -> Iterator[tuple[str, str]]:
+    """Each variant, with its keyword."""
+    for entry in read_entries(options.synonyms, reader, "synonyms", ragged=True):
+        word, *variants = in_list(",".join([entry.word, *entry.rest])) or [entry.word]
+        if not variants:
+            advice = "Write a keyword and then its variants, with commas."
+            reader.log.fault(f"{entry.place} has no variant. {advice}", "synonyms")
+        yield from ((variant, word) for variant in variants)
 
 
 def _without_frequency(term: str) -> str:

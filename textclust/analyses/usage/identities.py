@@ -11,6 +11,7 @@ from pandas.api.types import is_numeric_dtype
 from textclust.codes import folded, matching
 
 _NAME_HEADER = re.compile("name|naam|nom|mail|姓名|全名|用户名")
+_PHONE_HEADER = re.compile("phone|mobile|msisdn|whatsapp|telefon|cellulare|手机|电话")
 _ID_HEADER = re.compile("(id|code|number|matricola|学号)$")
 _NUMBER = r"\d+|(?:(?:[0-9a-fA-F]{4,}-){4}|[0-9a-fA-F]{12})[0-9a-fA-F]+"
 _WORD = re.compile(r"[^\W_]+")
@@ -71,8 +72,8 @@ def coded_profiles(
 
 def _is_plain(users: pd.Index, headers: Sequence[str]) -> pd.Series:
     ids = pd.Series(users, dtype="str")
-    plain = ids.str.fullmatch(_NUMBER)
-    if any(map(_NAME_HEADER.search, headers)):
+    plain = ids.str.fullmatch(_NUMBER) & (not any(map(_PHONE_HEADER.search, headers)))
+    if any(_NAME_HEADER.search(text) or _PHONE_HEADER.search(text) for text in headers):
         return plain
     one_word = ids.str.fullmatch(r"[A-Za-z0-9_:-]+")
     # `s1024` and `user_17` share their form with many others; `jsmith2` does not.

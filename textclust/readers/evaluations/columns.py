@@ -17,7 +17,6 @@ from textclust.readers.evaluations.answers import (
 )
 from textclust.readers.evaluations.model import Guide
 from textclust.readers.evaluations.questionnaire import GRID_ROW, Question
-from textclust.readers.evaluations.senders import ANONYMOUS, addresses
 from textclust.readers.offerings.columns import (
     COURSE_NAME,
     ENROLLED,
@@ -31,6 +30,7 @@ from textclust.readers.offerings.columns import (
     unnumbered,
     whole_numbers,
 )
+from textclust.readers.offerings.people import ANONYMOUS, addresses
 from textclust.readers.sheet import Sheet
 from textclust.wording import quoted
 
@@ -262,6 +262,10 @@ def numeric_questions(
 ) -> list[str]:
     """Codes and counts can look just like answers, so only the headers can tell them apart."""
     asked = [column for column in numeric if looks_asked(sheet, column)]
+    if 3 * len(asked) > 2 * len(numeric):  # Among many sentences, a short one is a question too.
+        first, last = sheet.positions[asked[0]], sheet.positions[asked[-1]]
+        among = [c for c in numeric if first < sheet.positions[c] < last and len(c.split()) > 1]
+        asked = [column for column in numeric if column in (*asked, *among)]
     settled = len(asked) == len(numeric) or any(_is_numbered(column) for column in asked)
     if settled or (others_found and not asked and not guide.scale):
         return asked
@@ -290,6 +294,9 @@ def passed_over(sheet: Sheet, guide: Guide) -> list[str]:
 
 
 def no_questions(sheet: Sheet, guide: Guide) -> InputError:
+    if grade := sheet.match(["grade", "voto", "成绩"]):
+        message = f"{sheet.title} has a column '{grade}' but no answers. Give exams as --exams."
+        return InputError(message, option="files")
     choices = {c: v for c in unused(sheet) if 1 < len(v := given(sheet, c, guide)) < MOST_CHOICES}
     repeated = [
         f"'{column}' holds {in_order(values)}"

@@ -13,9 +13,9 @@ from textclust.readers.evaluations import columns
 from textclust.readers.evaluations.answers import best_scale, given, mostly_numbers, read_ticks
 from textclust.readers.evaluations.model import NO_TICK, Batch, Guide, Tally
 from textclust.readers.evaluations.questionnaire import Question
-from textclust.readers.evaluations.senders import unsigned
 from textclust.readers.offerings import KEY
 from textclust.readers.offerings.columns import whole_numbers
+from textclust.readers.offerings.people import unsigned
 from textclust.readers.scales import Scale, means_no_answer, spelling
 from textclust.readers.sheet import Sheet
 from textclust.wording import quoted

@@ -1,5 +1,6 @@
 """Telling the layouts of evaluations apart."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from difflib import get_close_matches
 
@@ -8,11 +9,11 @@ import pandas as pd
 from textclust.errors import InputError
 from textclust.progress import track
 from textclust.readers.evaluations import counts, forms, summaries
-from textclust.readers.evaluations.columns import context, unused
+from textclust.readers.evaluations.columns import context, unused, wording
 from textclust.readers.evaluations.model import Batch, Guide
 from textclust.readers.evaluations.questionnaire import QUESTION
 from textclust.readers.offerings import UNDATED
-from textclust.readers.offerings.columns import COURSE, TERM, YEAR, column_for, headers
+from textclust.readers.offerings.columns import COURSE, TERM, YEAR, column_for, headers, unnumbered
 from textclust.readers.offerings.overlaps import refuse_overlaps
 from textclust.readers.offerings.totals import without_subtotals
 from textclust.readers.scales import spelling
@@ -36,6 +37,7 @@ def read_batches(sheets: Sequence[Sheet], guide: Guide) -> list[Batch]:
     log.raise_faults()
     _check_alike(sheets, batches)
     refuse_overlaps(sheets, [batch.rows for batch in batches])
+    _check_renumbered(sheets, guide)
     _check_absent(sheets, batches, guide)
     if not guide.questionnaire.questions:
         _settle(sheets, "questions")
@@ -105,6 +107,23 @@ def _check_alike(sheets: Sequence[Sheet], batches: Sequence[Batch]) -> None:
             " file's name, or give --for-year.",
             option="for_year",
         )
+
+
+def _check_renumbered(sheets: Sequence[Sheet], guide: Guide) -> None:
+    """A paragraph file that goes by number would compare one question with another."""
+    listed_as: dict[str, set[str]] = {}
+    for sheet in sheets if guide.questionnaire.questions else ():
+        own = defaultdict(set)
+        for column in (c for c, role in sheet.account.roles.items() if role == "questions"):
+            if question := guide.questionnaire.match(column, wording(sheet, column)):
+                own[unnumbered(wording(sheet, column))].add(question.name)
+        for text, names in own.items():
+            if not names & listed_as.setdefault(text, names):
+                sheet.log.fault(
+                    f"{sheet.title} has '{text}' under another number than an earlier file. List"
+                    " the questions by their text in the paragraph file.",
+                    "paragraphs",
+                )
 
 
 def _check_absent(sheets: Sequence[Sheet], batches: Sequence[Batch], guide: Guide) -> None:

@@ -7,7 +7,8 @@ from functools import cached_property
 
 from textclust.errors import InputError
 from textclust.options import Source
-from textclust.readers.offerings.columns import NUMBERING, headers, refuse
+from textclust.readers.observations import marks
+from textclust.readers.offerings.columns import NUMBERING, headers, refuse, unnumbered
 from textclust.readers.scales import Direction, Scale, declared, spelling
 from textclust.readers.sheet import Sheet
 from textclust.readers.tables import TableReader
@@ -19,6 +20,11 @@ QUESTION = headers(
 _PARAGRAPH = headers(
     "paragraph, section, group, theme, topic, category, dimension, paragrafo, sezione, 维度,"
     " 維度, 类别"
+)
+_DIRECTION = headers("direction, polarity, scoring, direzione, verso, 方向")
+_REVERSED = headers(
+    "reversed, reverse, reverse scored, reverse coded, reverse worded, reverse scoring, inverted,"
+    " negative, negatively worded, invertita, inversa, 反向, 反向题, 反向计分"
 )
 _DIRECTIONS: dict[str, Direction] = {
     "": "normal",
@@ -46,7 +52,11 @@ class Questionnaire:
 
     @cached_property
     def _by_spelling(self) -> dict[str, Question]:
-        return {spelling(question.name): question for question in self.questions}
+        """Also without its number, which may change, unless only that tells two apart."""
+        bare = [spelling(unnumbered(question.name)) for question in self.questions]
+        pairs = zip(bare, self.questions, strict=True)
+        listed = {text: question for text, question in pairs if bare.count(text) == 1}
+        return listed | {spelling(question.name): question for question in self.questions}
 
     def match(self, *texts: str) -> Question | None:
         """The listed question that a header is: whole, or by its number, text or grid row."""
@@ -75,13 +85,17 @@ def read_questionnaire(source: Source | None, reader: TableReader) -> Questionna
 
 def _add(sheet: Sheet, questions: dict[str, Question]) -> None:
     name = sheet.require(QUESTION, role="question")
-    direction = sheet.find(["direction"])
+    direction = sheet.find(_DIRECTION)
+    turned = None if direction else sheet.find(_REVERSED, role="direction")
     answers = sheet.find(["answers", "scale"])
-    paragraph = sheet.find(_PARAGRAPH, required=not (direction or answers), role="paragraph")
+    paragraph = sheet.find(
+        _PARAGRAPH, required=not (direction or turned or answers), role="paragraph"
+    )
     sheet.leave_out(sheet.text(name) == "", "no question")
     if paragraph:
         sheet.leave_out(sheet.text(paragraph) == "", "no paragraph")
     directions = sheet.convert(direction, _direction) if direction else {}
+    directions = sheet.convert(turned, _ticked) if turned else directions
     scales = sheet.convert(answers, _scale) if answers else {}
     paragraphs = sheet.text(paragraph) if paragraph else {}
     for row, text in sheet.text(name).items():
@@ -97,6 +111,12 @@ def _direction(text: str) -> Direction:
     if spelling(text) not in _DIRECTIONS:
         raise ValueError("is not normal, reversed or middle")
     return _DIRECTIONS[spelling(text)]
+
+
+def _ticked(text: str) -> Direction:
+    if spelling(text) in (*_DIRECTIONS, "r"):
+        return _DIRECTIONS.get(spelling(text), "reversed")
+    return "reversed" if spelling(text) in ("si", "sì") or marks(text) else "normal"
 
 
 def _scale(text: str) -> Scale | None:

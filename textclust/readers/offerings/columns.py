@@ -14,8 +14,9 @@ def headers(names: str) -> tuple[str, ...]:
 
 
 COURSE_CODE = headers(
-    "course code, course id, course number, course no, module code, unit code, codice insegnamento,"
-    " codice corso, kennung, 课程代码, 课程编号, 课程号, 課程代碼"
+    "course code, course id, course number, course no, course num, catalog number,"
+    " catalogue number, catalog nbr, module code, unit code, codice insegnamento, codice corso,"
+    " kennung, 课程代码, 课程编号, 课程号, 課程代碼"
 )
 COURSE_NAME = headers(
     "course name, course title, module name, module title, denominazione, insegnamento,"
@@ -25,7 +26,7 @@ COURSE = (
     *COURSE_CODE,
     *headers("course, module, corso, kurs, 课程, 課程"),
     *COURSE_NAME,
-    *headers("which course are you evaluating, exam, esame, subject, class"),
+    *headers("exam, esame, subject, class"),
 )
 ACADEMIC_YEAR = headers(
     "academic year, acad year, school year, ay, anno accademico, aa, studienjahr, 学年, 學年,"
@@ -39,7 +40,7 @@ PROGRAMME = headers(
     " corso di laurea, corso di studio, corso di studi, cds, studiengang, 专业, 專業"
 )
 TEACHER = headers(
-    "teacher, instructor, lecturer, professor, teacher name, instructor name, teacher id,"
+    "teacher, instructor, lecturer, tutor, professor, teacher name, instructor name, teacher id,"
     " instructor id, instructor code, instcode, instr, docente, dozent, 教师, 任课教师, 教師,"
     " 教师姓名"
 )
@@ -48,15 +49,16 @@ ENROLLED = headers(
     " forms requested, iscritti, teilnehmer, teilnehmerzahl, 选课人数, 应评人数"
 )
 STUDENT = headers(
-    "student, student id, student number, student no, student code, student id number, learner id,"
-    " candidate number, registration number, matriculation number, roll number, id number,"
-    " matricola, numero di matricola, numero matricola, n matricola, studente, matrikelnummer,"
-    " 学号, 學號, 学生, 学生编号, 学生学号"
+    "student, student id, student number, student no, student code, student id number,"
+    " learner id, candidate number, registration number, matriculation number, roll number,"
+    " id number, matricola, numero di matricola, numero matricola, n matricola, studente,"
+    " matrikelnummer, 学号, 學號, 学生, 学生编号, 学生学号"
 )
 NUMBERING = re.compile(r"([A-Za-z]{0,2}\s?\d{1,3}(?:[._]\d+)?[a-z]?)\s*[-–、.:)]\s*(\D.*)")
 _ASKING = re.compile(
     r"(?i)^(?:(?:please )?(?:what is|enter|select|choose) (?:your|the) |your "
-    r"|(?:请(?:输入|填写|选择))?(?:您的|你的)?)|\((?:optional|required)\)"
+    r"|which (?=\w+ (?:are|did) you)|(?:请(?:输入|填写|选择))?(?:您的|你的)?)"
+    r"|\((?:optional|required)\)| (?:are you (?:rat|evaluat)ing|did you have)\??$"
 )
 
 

@@ -20,13 +20,15 @@ def courses_in(sheet: Sheet, column: str) -> pd.Series:
     """Where every subject has a course 101, the subject is part of the code."""
     codes = sheet.text(column)
     prefix = sheet.match((*_SUBJECT, *_DEPARTMENT))
-    if prefix in (None, column) or not _all_fit(sheet, column, r"\d{1,4}[A-Z]{0,2}"):
+    if prefix is None or prefix == column or _are_answers(sheet.distinct(prefix)):
         return codes
-    title = sheet.match(COURSE_NAME)
-    # A department may be the student's own, so it counts only if the titles agree.
+    numbered = [bool(re.fullmatch(r"\d{1,5}[A-Z]{0,2}", code)) for code in sheet.distinct(column)]
+    if 2 * sum(numbered) < len(numbered):
+        return codes
+    # A department may be the student's own: then a number's title is the same under each.
+    title = sheet.match(COURSE_NAME) or (None if sheet.export else prefix)
     is_shared = title and (sheet.text(title).groupby(codes).nunique() > 1).any()
-    is_subject = sheet.match(_SUBJECT) and _all_fit(sheet, prefix, r"[A-Z&]{2,6}")
-    if not (is_subject or is_shared):
+    if not (sheet.match(_SUBJECT) or is_shared):
         return codes
     sheet.use(prefix, "course")
     return (sheet.text(prefix) + " " + codes).str.strip().mask(codes == "", "")
@@ -64,10 +66,6 @@ def may_be_courses(header: str, values: list[str]) -> bool:
     written = re.search(r"(?i)comment|意见|建议", header)
     is_plausible = bool(about and short) and len(codes) == len(values) > 1
     return is_plausible and not (written or _are_answers(codes))
-
-
-def _all_fit(sheet: Sheet, column: str, pattern: str) -> bool:
-    return all(re.fullmatch(pattern, value) for value in sheet.distinct(column))
 
 
 def _are_answers(values: list[str]) -> bool:

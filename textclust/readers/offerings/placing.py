@@ -18,13 +18,17 @@ from textclust.readers.offerings.columns import (
     refuse,
 )
 from textclust.readers.offerings.courses import ask_if_pooled, courses_in, may_be_courses
-from textclust.readers.offerings.names import course_names, names_of
+from textclust.readers.offerings.names import Name, course_named, names_of
 from textclust.readers.offerings.years import has_years, may_be_years, terms_in, years_in
 from textclust.readers.sheet import Sheet
 from textclust.readers.terms import Calendar, year_label
 from textclust.wording import flag
 
 MOST_BLANK = 0.3
+_WHICH_YEAR = (
+    "could be the calendar year or the start of the academic year: give --years calendar or"
+    " --years academic"
+)
 _SUBMITTED = headers(
     "recorded date, end date, date submitted, submitdate, submitted, submitted on, completion time,"
     " timestamp, start date, date, data, zeitstempel, informazioni cronologiche, marca temporal,"
@@ -49,10 +53,8 @@ class Placing:
         term = column_for(sheet, TERM, role="term")
         course = column_for(sheet, COURSE, self.course, f"{self.prefix}course", "course")
         faults = len(sheet.log.faults)
-        if course:
-            summed = list(filter(totals.is_total, sheet.distinct(course)))
-            if len(summed) < len(sheet.distinct(course)):
-                sheet.leave_out(sheet.cells[course].isin(summed), totals.REASON)
+        for column in (course, sheet.match([self.year] if self.year else YEAR)):
+            totals.leave_out_totals(sheet, column)
         rows = pd.DataFrame(index=sheet.cells.index)
         year = rows.assign(year=self._years(sheet, term) if years is None else years)["year"]
         rows = rows.assign(
@@ -77,8 +79,7 @@ class Placing:
     def _course_by_name(self, sheet: Sheet, years: pd.Series) -> str:
         if not self.for_course:
             self._ask_about(sheet, "course", may_be_courses)
-        named = " / ".join(name.course(years) for name in course_names(sheet, self.calendar))
-        course = self.for_course or named or "Course"
+        course = self.for_course or course_named(sheet, self.calendar, years) or "Course"
         sheet.log.note(sheet.title, f"No column names the course, so all rows are '{course}'.")
         return course
 
@@ -93,17 +94,33 @@ class Placing:
         if self.for_year:
             return self._given_year()
         self._ask_about(sheet, "year", may_be_years)
-        named = [name for name in names_of(sheet, self.calendar) if name.term.year]
-        named.sort(key=lambda name: name.is_open)
+        names = names_of(sheet, self.calendar)
         own_names = {folded(column): column for column in sheet.cells}
         dates = (own_names[key] for key in map(folded, _SUBMITTED) if key in own_names)
         dated = next((column for column in dates if sheet.distinct(column)), None)
-        if dated and not any(name.term.certain for name in named):
+        if dated and not any(name.term.certain for name in names):
             sheet.use(dated, "date, for the year")
             return self.calendar.dated(sheet.dates(dated))[0]
+        return self._year_by_name(sheet, names)
+
+    def _year_by_name(self, sheet: Sheet, names: list[Name]) -> int:
+        named = [name for name in names if name.term.year]
+        named.sort(key=lambda name: (not name.term.certain, name.is_open))
         if not named:
+            if coded := [name.text for name in names[2:] if name.text.isdecimal()]:
+                sheet.log.fault(
+                    f"{sheet.title}: if the folder '{coded[0]}' stands for a year or a term, name"
+                    " it like 2023-24 or Fall 2023. If not, give --for-year.",
+                    "for_year",
+                )
             return UNDATED
         year = named[0].term.year or UNDATED
+        seasons = [self.calendar.seasons.get(name.text.casefold()) for name in names]
+        shifted = self.calendar.year_of_season(year, next(filter(None, seasons), None))
+        if shifted != year and not named[0].term.certain and self.years != "academic":
+            if not self.years:
+                sheet.log.fault(f"{sheet.title}: {year} beside its term {_WHICH_YEAR}.", "years")
+            year = shifted
         if named[0].is_open and not (self.for_course or "course" in sheet.account.roles.values()):
             sheet.log.fault(
                 f"{sheet.title}: '{named[0].text}' may be a course's code, or a course and a year."
@@ -148,9 +165,5 @@ class Placing:
         shifted = years + terms["season"].map(shift).astype(float).fillna(0)
         open_rows = bare & ~terms["certain"] & (shifted != years)
         if not self.years:
-            cause = (
-                f"beside the term in '{term}' could be the calendar year or the start of the"
-                " academic year: give --years calendar or --years academic"
-            )
-            refuse(sheet, column, open_rows, cause, "years")
+            refuse(sheet, column, open_rows, f"beside the term in '{term}' {_WHICH_YEAR}", "years")
         return years.mask(open_rows, shifted).mask(bare & terms["certain"], terms["year"])

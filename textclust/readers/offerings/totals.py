@@ -11,9 +11,9 @@ from textclust.readers.sheet import Sheet
 
 REASON = "total row"
 _TOTAL = re.compile(
-    r"(?:[^\W\d]+ ){0,2}(?:(?:sub ?-?)?totals?|average|mean)|overall|combined|gesamt|summe"
+    r"(?:\S+ ){0,3}(?:(?:sub ?-?)?totals?|average|mean|overall)|combined|gesamt|summe"
     r"|(?:all|tutti|tutte)(?: (?:courses|modules|sections|classes|terms|teachers|instructors"
-    r"|programmes|programs|i corsi|gli insegnamenti))?"
+    r"|groups|students|years|programmes|programs|i corsi|gli insegnamenti))?"
     r"|totale(?: \D+)?|media (?:di |del )?(?:ateneo|dipartimento|cds|corso|generale)\D*"
     r"|\D{0,4}(?:合计|总计|小计|汇总|平均[值分]?)|全部"
 )
@@ -21,6 +21,13 @@ _TOTAL = re.compile(
 
 def is_total(text: str) -> bool:
     return bool(_TOTAL.fullmatch(spelling(text)))
+
+
+def leave_out_totals(sheet: Sheet, column: str | None) -> None:
+    """For a column in which a total is never data, unless there is nothing else."""
+    values = sheet.distinct(column) if column else []
+    if column and len(summed := list(filter(is_total, values))) < len(values):
+        sheet.leave_out(sheet.cells[column].isin(summed), REASON)
 
 
 def without_subtotals(sheet: Sheet, rows: pd.DataFrame) -> pd.DataFrame:

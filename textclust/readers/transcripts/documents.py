@@ -12,6 +12,7 @@ from typing import NamedTuple
 from textclust.errors import InputError
 from textclust.readers.files import check_size, damaged, ending, read_text
 
+_NO_WORDS = re.compile(r"[\d:.,\s\[\]()–-]*")
 _VOICE = re.compile(r"(?:- ?)?<v(?:\.[^\s<>]+)?\s([^<>]+)>")
 
 
@@ -53,10 +54,9 @@ def _word(path: Path) -> Iterator[Line]:
     for block in blocks:
         counts[is_table := isinstance(block, Table)] += 1
         if isinstance(block, Table):
-            for number, row in enumerate(block.rows, 1):
-                # A merged cell appears once for each column that it covers.
-                cells = list(dict.fromkeys(cell.text.strip() for cell in row.cells))
-                yield from _table_row(cells, f"table {counts[is_table]}, row {number}")
+            # A merged cell appears once for each column that it covers.
+            rows = [list(dict.fromkeys(c.text.strip() for c in row.cells)) for row in block.rows]
+            yield from _table(rows, f"table {counts[is_table]}")
         else:
             # Unlike `block.text`, this includes tracked insertions.
             runs = block._p.xpath("./w:r | ./*[not(self::w:del or self::w:moveFrom)]/w:r")
@@ -64,14 +64,19 @@ def _word(path: Path) -> Iterator[Line]:
                 yield Line(text, f"paragraph {counts[is_table]}", wrapped=at > 0)
 
 
-def _table_row(cells: list[str], place: str) -> Iterator[Line]:
+def _table(rows: list[list[str]], title: str) -> Iterator[Line]:
     """Cells for a number, a time, a speaker and what was said, in any order but the speaker's."""
-    times = [cell for cell in cells if re.fullmatch(r"[\d:.,\s\[\]()–-]*", cell)]
-    words = [cell for cell in cells if cell not in times]
-    speaker = words.pop(0).rstrip(":：") if len(words) > 1 and len(words[0]) <= 40 else ""
-    if speaker.lower() not in ("speaker", "name", "who", "time", "说话人", "发言人", "时间"):
-        place = ", ".join([place, *(time for time in times[:2] if ":" in time)])
-        yield Line(" ".join(words), place, speaker=speaker)
+    worded = [[cell for cell in cells if not _NO_WORDS.fullmatch(cell)] for cells in rows]
+    firsts = [words[0].rstrip(":：") if len(words) > 1 else "" for words in worded]
+    labels = list(filter(None, firsts))
+    # The first column of a table of notes is text, which seldom repeats and is no name.
+    is_dialogue = len(set(labels)) < len(labels) or all(len(text.split()) < 4 for text in labels)
+    for number, (cells, words, first) in enumerate(zip(rows, worded, firsts, strict=True), 1):
+        speaker = first if is_dialogue and len(first) <= 40 else ""
+        if first.lower() not in ("speaker", "name", "who", "time", "说话人", "发言人", "时间"):
+            times = [cell for cell in cells if cell not in words][:2]
+            place = ", ".join([title, f"row {number}", *(time for time in times if ":" in time)])
+            yield Line(" ".join(words[bool(speaker) :]), place, speaker=speaker)
 
 
 def _pdf(path: Path) -> Iterator[Line]:

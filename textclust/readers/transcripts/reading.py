@@ -15,6 +15,7 @@ from textclust.readers.log import Account
 from textclust.readers.sheet import Sheet
 from textclust.readers.tables import TableReader
 from textclust.readers.transcripts import documents
+from textclust.readers.transcripts.roles import role_of
 from textclust.readers.transcripts.turns import Turn, tidied, turns_of
 from textclust.wording import quoted
 
@@ -129,7 +130,7 @@ def _rows(sheet: Sheet, columns: TextColumns, alone: bool) -> Iterator[Transcrip
     for row, said, name, who in zip(sheet.cells.index, *cells, strict=True):
         name = name or (str(row - sheet.header_row) if alone else f"{sheet.title}, row {row}")
         within = turns_of(documents.plain_lines(said))[0] if "\n" in said and not who else []
-        if any(turn.speaker for turn in within):
+        if any(t.speaker for t in within) and any(role_of(t.speaker) != "asks" for t in within):
             turns[name] += [replace(turn, place=f"row {row}, {turn.place}") for turn in within]
         else:
             turns[name].append(Turn(tidied(who), f"row {row}", tidied(said)))

@@ -20,11 +20,11 @@ _TIME = rf"[\[(（#]?(?:{_DAY})?({_CLOCK})(?: ?(?:-->|[-–]) ?{_CLOCK})?[\])）
 _NAME = r"([\w+][^:：\[\]【】?!？！。，\"“”]{0,59}?)"
 _PLAIN_NAME = re.compile(r"[^\W\d_][\w .,'’&()（）#·-]{0,39}")
 _SENTENCE = re.compile(
-    r"(?i)^(?:for|so|and|but|then|in|it|we|they)\s|^[第我]|[是说如点]$"
+    r"(?i)^(?:for|so|and|but|then|in|it|we|they)\s|^[第我]|[是说如点讲]$|.{3}回答$"
     r"|\s(?:is|was|are|were|be|said|says|like|this|that|me|you|things?|example)$"
 )
 _CUE = re.compile(r"([\d:]{3,12})[.,]\d+ --> [\d:.,]+")
-_TABBED = re.compile(r"([^\W\d_][^\t:：]{0,29})\t+(?=[^\W\d])")
+_TABBED = re.compile(r"(?!o\t)([^\W\d_][^\t:：]{0,29})\t+(?=[^\W\d])")
 _LABELLED = re.compile(
     rf"(?:{_TIME} ?)?[\[【]?{_NAME}[\]】]?(?: ?{_TIME})? ?[:：](?!//|\d\d) ?(.*)"
 )
@@ -63,7 +63,7 @@ def turns_of(lines: Iterable[Line]) -> tuple[list[Turn], list[str]]:
     filled = _without_cues(_tidied_lines(list(lines)))
     labels = _labels(filled)
     texts = [label.rest if label else line.text for label, line in zip(labels, filled, strict=True)]
-    is_stamped = _is_stamped(texts)
+    is_stamped, is_monologue = _is_stamped(texts), _only_asker_is_labelled(labels)
     first = next((at for at, label in enumerate(labels) if label), 0)
     titled = first if sum(len(line.text) for line in filled[:first]) <= LONGEST_TITLE else 0
     turns: list[Turn] = []
@@ -79,6 +79,8 @@ def turns_of(lines: Iterable[Line]) -> tuple[list[Turn], list[str]]:
         elif _is_heading(line.text) or (at < titled and _is_open(line.text)):
             unsaid.append(line.place)
             continue
+        if is_monologue and not label and not _goes_on_asking(line, turns):
+            speaker = ""
         if (stamp := _STAMPS.match(text)) and not unstamped(stamp):
             time = stamp[1] or time
         if not (text := _STAMPS.sub(unstamped, text).strip()):
@@ -126,6 +128,18 @@ def _without_cues(lines: list[Line]) -> list[Line]:
     ]
 
 
+def _only_asker_is_labelled(labels: Sequence[_Label | None]) -> bool:
+    """As in written answers under their questions, or notes under the researcher's name."""
+    asks = [role_of(label.name) == "asks" for label in labels if label]
+    return any(asks) and all(asks[asks.index(True) :])
+
+
+def _goes_on_asking(line: Line, turns: Sequence[Turn]) -> bool:
+    said = turns[-1].text if turns else ""
+    is_wrapped = line.wrapped and len(said) > 30 and _is_open(said)
+    return is_wrapped or line.text.endswith(("?", "？"))
+
+
 def _is_stamped(texts: Sequence[str]) -> bool:
     """Time stamps are many and only rise, unlike the times of day that people mention."""
     found = (re.findall(r"\d+", time)[:2] for text in texts for time in _SAID_TIME.findall(text))
@@ -140,7 +154,12 @@ def _labels(lines: Sequence[Line]) -> list[_Label | None]:
     is_dialogue = len(counts) > 1 and counts.total() >= 0.6 * len(lines)
     unusual = _unusual_speakers(found)
 
-    def is_real(label: _Label, line: Line) -> bool:
+    spelt = Counter(label.name for label in found if label)
+
+    def is_real(label: _Label, line: Line, above: str) -> bool:
+        is_plain = label.name.islower() or label.name == line.text
+        if line.wrapped and _is_open(above) and is_plain and spelt[label.name] == 1:
+            return bool(line.speaker)  # A sentence that wraps before `question:` or `I`.
         if line.speaker or role_of(label.name) or folded(label.name) in unusual:
             return True
         is_vouched = counts[folded(label.name)] > 1 or is_dialogue or bool(label.time)
@@ -148,8 +167,8 @@ def _labels(lines: Sequence[Line]) -> list[_Label | None]:
         return is_vouched and _is_name(label.name)
 
     return [
-        label if label and is_real(label, line) else None
-        for label, line in zip(found, lines, strict=True)
+        label if label and is_real(label, line, lines[at - 1].text if at else ".") else None
+        for at, (label, line) in enumerate(zip(found, lines, strict=True))
     ]
 
 
@@ -158,7 +177,7 @@ def _unusual_speakers(labels: Sequence[_Label | None]) -> set[str]:
     said = [label for label in labels if label and not _SENTENCE.search(label.name)]
     names = [folded(label.name) for label in said]
     uses, turns = Counter(names), Counter(name for name, _ in groupby(names))
-    is_all_labelled = len(said) >= 0.9 * len(labels) and len(said) > 3
+    is_all_labelled = len(said) >= 0.75 * len(labels) and max(turns.values(), default=0) > 1
     return {
         name
         for name, label in zip(names, said, strict=True)
@@ -195,7 +214,8 @@ def _is_name(label: str) -> bool:
 
 def _is_heading(text: str) -> bool:
     field, *rest = re.split("[:：]", text[:40], maxsplit=1)
-    is_field = bool(rest) and len(text) < 100 and folded(field) in _HEADER_FIELDS
+    is_short = len(text) < 100 and (_is_open(text) or len(text.split()) < 7)
+    is_field = bool(rest) and is_short and folded(field) in _HEADER_FIELDS
     return is_field or text.startswith(("# ", "##")) or bool(_CREDIT.fullmatch(text))
 
 

@@ -46,7 +46,7 @@ async function* linesOf(response) {
 // Resolves to the outcome, or to nothing when a later job has taken this one's place.
 async function job(query, text) {
   const mine = ++latest;
-  history.replaceState({ desk, values: values() }, "", form.dataset.analysis);
+  history.replaceState({ ...history.state, desk, values: values() }, "", form.dataset.analysis);
   busy(true, text);
   const response = await ask(`${desk}/job${query}`, { method: "POST", body: JSON.stringify(values()) });
   for await (const event of linesOf(response)) {
@@ -67,7 +67,7 @@ async function preview() {
   }
   if (outcome.faults.length) throw outcome.faults;
   showFaults([]);
-  const changed = result.hidden ? "Ready to run." : "Run again to bring the report up to date.";
+  const changed = result.hidden ? "Ready to run." : "Run again to bring any changes into the report.";
   busy(false, outcome.sheets.length ? changed : "");
 }
 
@@ -93,6 +93,7 @@ async function run() {
 }
 
 function showReport({ report, files }) {
+  history.replaceState({ ...history.state, finished: { report, files } }, "");
   const address = (name) => `${desk}/${report}/${name.split("/").map(encodeURIComponent).join("/")}`;
   for (const link of result.querySelectorAll("[data-file]")) link.href = address(link.dataset.file);
   const links = files.map((name) => element("a", { href: address(name), download: "" }, name));
@@ -118,17 +119,30 @@ function showFiles(listing) {
   }
 }
 
+// A name that is taken may be a corrected file, or a namesake from another folder.
+function nameFor(option, name, added) {
+  const field = fields.get(option);
+  const taken = [...field.querySelectorAll(".uploads li")].map((item) => item.firstChild.textContent);
+  const question = `There is already a file called ${name}. Keep both?\n\nOK keeps both. Cancel replaces the earlier one.`;
+  if (field.dataset.kind === "file" || !taken.includes(name) || !(added.has(name) || confirm(question))) return name;
+  let free = name;
+  for (let copy = 2; taken.includes(free); copy++) free = name.replace(/(\.[^.]*(\.gz)?)?$/, ` (${copy})$&`);
+  return free;
+}
+
 function upload(option, files) {
   uploads = uploads.then(async () => {
+    const added = new Set();
     for (const file of files) {
       busy(true, `Adding ${file.name}…`);
-      await changeFile("PUT", option, file.name, file);
+      await changeFile("PUT", option, nameFor(option, file.name, added), file);
+      added.add(file.name);
     }
     preview().catch(fail);
   }).catch(fail);
 }
 
-// The history entry keeps the desk, so a reload finds its uploads and a new tab starts afresh.
+// The history entry keeps the desk, so a reload finds its uploads and report, and a new tab starts afresh.
 async function start() {
   const isExample = location.search.includes("example");
   let state = history.state;
@@ -139,6 +153,7 @@ async function start() {
   desk = state.desk;
   setValues(state.values);
   showFiles(await (await ask(`${desk}/files`)).json());
+  if (state.finished) showReport(state.finished);
   if (!form.querySelector(".uploads li")) return;
   preview().then(() => isExample && !running && run()).catch(fail);
 }

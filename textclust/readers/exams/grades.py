@@ -20,11 +20,11 @@ PASS, FAIL, IGNORED = Mark(True), Mark(False), Mark(None)
 
 _PASSES = (
     "pass|passed|p|s|cr|credit|satisfactory|idoneo|idonea|ido|superato|superata|approvato"
-    "|accettato|verbalizzato|accepted|bestaet|合格|通过|通過"
+    "|promosso|promossa|accettato|verbalizzato|accepted|bestaet|合格|通过|通過"
 )
 _FAILS = (
     "fail|failed|nc|np|u|unsatisfactory|no credit|not passed|absent|abs|no show|w|wf|wp|withdrawn"
-    "|withdrew|i|incomplete|refused|rejected|respinto|respinta|ritirato|ritirata|assente|ass|rit"
+    "|withdrew|withdrawal|withdrawals|i|incomplete|refused|rejected|respinto|respinta|ritirato|ritirata|assente|ass|rit"
     "|ins|insuff|insufficiente|bocciato|rifiutato|rifiutata|non idoneo|non superato|ikke bestaet"
     "|不及格|不合格|不通过|不通過|缺考|旷考|曠考"
 )

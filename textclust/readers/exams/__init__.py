@@ -14,12 +14,14 @@ import numpy as np
 import pandas as pd
 
 from textclust.errors import InputError
-from textclust.readers import grades
 from textclust.readers.evaluations.answers import in_order
-from textclust.readers.grades import Grading, Mark
-from textclust.readers.numbers import MISSING
+from textclust.readers.exams import grades
+from textclust.readers.exams.counts import COUNT, count_column, grade_columns, students_per_grade
+from textclust.readers.exams.grades import Grading, Mark
+from textclust.readers.numbers import MISSING, is_number
 from textclust.readers.offerings import UNDATED
 from textclust.readers.offerings.columns import (
+    ACADEMIC_YEAR,
     COURSE,
     PROGRAMME,
     STUDENT,
@@ -31,14 +33,15 @@ from textclust.readers.offerings.columns import (
     whole_numbers,
 )
 from textclust.readers.offerings.overlaps import refuse_overlaps
+from textclust.readers.offerings.people import candidates
 from textclust.readers.offerings.placing import Placing
-from textclust.readers.offerings.totals import without_subtotals
-from textclust.readers.offerings.years import years_in
-from textclust.readers.scales import spelling
+from textclust.readers.offerings.totals import leave_out_totals, without_subtotals
+from textclust.readers.offerings.years import has_years, years_in
 from textclust.readers.sheet import Sheet
 
 GRADE = headers(
-    "grade, final grade, mark, voto, karakter, note, 成绩, 成績, 总评成绩, score, result, esito"
+    "grade, final grade, mark, final mark, voto, karakter, 成绩, 成績, 总评成绩, score, result,"
+    " note, esito"
 )
 AVERAGE = headers("avg grade, average grade, mean grade, avg grade received, voto medio, 平均成绩")
 AVERAGE_DELAY = headers("avg delay, average delay, mean delay, ritardo medio")
@@ -50,8 +53,7 @@ _COHORT = headers(
     "cohort, entry year, year of entry, enrolment year, enrollment year, start year, coorte,"
     " anno immatricolazione, anno di immatricolazione, 入学年份, 入学年度"
 )
-_STATUS = headers("status, stato, outcome, esito, result, 状态")
-_COUNT = headers("count, n, students, number of students, frequency, 人数")
+_STATUS = re.compile(r"(?i)status|stato|outcome|esito|result|状态|^(?:note|remark)s?$")
 EXPECTED = (*COURSE, *STUDENT, *YEAR, *GRADE, *_DATE, *_COHORT)
 _EMPTY = {"student": "", "programme": "", "count": 1.0, "averaged": False} | dict.fromkeys(
     ["passed", "points", "delay", "career", "top"], np.nan
@@ -78,14 +80,18 @@ def read_exams(sheets: Sequence[Sheet], guide: ExamGuide) -> list[pd.DataFrame]:
     refuse_overlaps(sheets, placed)
     for sheet, rows in zip(sheets, placed, strict=True):
         if column := column_for(sheet, GRADE, guide.columns["grade"], "grade"):
-            count = column_for(sheet, _COUNT, role="count") if not rows["student"].any() else None
+            leave_out_totals(sheet, column)
+            rows = rows.loc[sheet.cells.index]
+            count = None if rows["student"].any() else count_column(sheet, column, rows)
+            if not count and not rows["student"].any():
+                rows["student"] = candidates(sheet, rows)
             sheet.recognised("a count per grade" if count else "a row per attempt")
             rows["count"] = whole_numbers(sheet, count).fillna(0) if count else 1.0
             seen.update(rows["count"].groupby(sheet.text(column)).sum().to_dict())
             graded.append((sheet, rows, column))
         elif has_averages(sheet):
             frames.append(averages(sheet, rows))
-        elif columns := _grade_columns(sheet, guide):
+        elif columns := grade_columns(sheet, guide.own_grades):
             sheet.recognised("counts per grade")
             seen.update({grade: sheet.numbers(c).sum() for c, grade in columns.items()})
             graded.append((sheet, rows, columns))
@@ -114,7 +120,8 @@ def _placed(sheet: Sheet, guide: ExamGuide) -> pd.DataFrame:
     cohort = column_for(sheet, _COHORT, guide.columns["cohort"], "cohort")
     date = column_for(sheet, _DATE, guide.columns["date"], "date")
     year, term = calendar.dated(sheet.dates(date)) if date else (None, None)
-    rows = placing.offerings(sheet, None if placing.year else year).assign(**_EMPTY)
+    by_date = None if placing.year or _is_labelled(sheet, year, placing) else year
+    rows = placing.offerings(sheet, by_date).assign(**_EMPTY)
     rows = rows if student else without_subtotals(sheet, rows)
     for role, column in (
         ("student", student),
@@ -129,6 +136,14 @@ def _placed(sheet: Sheet, guide: ExamGuide) -> pd.DataFrame:
         since = year - years_in(sheet, cohort, calendar)
         rows["career"] = since * len(calendar.starts) + term
     return rows
+
+
+def _is_labelled(sheet: Sheet, by_date: pd.Series | None, placing: Placing) -> bool:
+    """Whether a column has each sitting's academic year, which a late resit's date overruns."""
+    column = sheet.match(ACADEMIC_YEAR)
+    if by_date is None or column is None or not has_years(sheet, column):
+        return False
+    return bool((by_date - years_in(sheet, column, placing.calendar)).dropna().between(0, 1).all())
 
 
 def _terms(sheet: Sheet, guide: ExamGuide) -> pd.Series | float:
@@ -179,12 +194,16 @@ def _marks(sheet: Sheet, column: str, grading: Grading) -> pd.DataFrame:
 
 def _attempts(sheet: Sheet, rows: pd.DataFrame, column: str, grading: Grading) -> pd.DataFrame:
     marks = _marks(sheet, column, grading)
-    status = next((c for name in _STATUS if (c := sheet.match([name])) and c != column), None)
-    if status and any(grading.mark(text) for text in sheet.distinct(status) if len(text) > 2):
+    for status in (c for c in sheet.columns if c != column and _STATUS.search(c)):
+        words = [text for text in sheet.distinct(status) if len(text.encode()) > 2]
+        known = [text for text in words if grading.mark(text) and not is_number(text)]
+        if not known or (status.lower().startswith(("note", "remark")) and known != words):
+            continue
         # A refused mark is no pass, and an absence may have a status but no mark.
         sheet.use(status, "status")
         outcome = _marks(sheet, status, grading)["passed"]
-        marks["passed"] = np.fmin(marks["passed"], outcome)
+        is_no_attempt = outcome.isna() & sheet.cells[status].isin(known)
+        marks["passed"] = np.fmin(marks["passed"], outcome).mask(is_no_attempt)
     sheet.leave_out(marks["passed"].isna(), "no grade")
     passes = marks["passed"] == 1
     rows = rows.assign(passed=marks["passed"], points=marks["points"])
@@ -192,44 +211,10 @@ def _attempts(sheet: Sheet, rows: pd.DataFrame, column: str, grading: Grading) -
     return rows[marks["passed"].notna()]
 
 
-def _grade_columns(sheet: Sheet, guide: ExamGuide) -> dict[str, str]:
-    """The grade that each column counts, as in `A-`, `grade_02`, `grade_minus_3` or `absent`."""
-    columns = {}
-    for column in sheet.columns:
-        grade = re.sub(r"^(?:grades?|voto|count|n)(?: |(?=\d))", "", spelling(column))
-        grade = re.sub(r" ?plus ?", "+", re.sub(r" ?minus ?", "-", grade))
-        known = grades.is_grade(grade) or grade in guide.own_grades or grade == "e"
-        if known and column not in sheet.account.roles:
-            columns[column] = grade
-    return columns if len(columns) > 1 else {}
-
-
-def _students_per_grade(sheet: Sheet, columns: list[str]) -> pd.DataFrame:
-    """Percentages would pass for a hundred students, and a small class would be shown."""
-    values = pd.DataFrame({column: sheet.numbers(column) for column in columns}).fillna(0)
-    totals = values.sum(axis=1)
-    count = column_for(sheet, _COUNT, role="students")
-    students = whole_numbers(sheet, count) if count else None
-    whole = ((totals - 100).abs() <= 3) | ((totals - 1).abs() < 0.03) & (values % 1 > 0).any(axis=1)
-    signed = any(text.endswith("%") for column in columns for text in sheet.distinct(column))
-    unlike = len(totals) > 2 if students is None else (totals != students).any()
-    if not signed and not (unlike and whole[totals > 0].all() and whole.any()):
-        return pd.DataFrame({c: whole_numbers(sheet, c) for c in columns}).fillna(0)
-    if students is None:
-        raise InputError(
-            f"{sheet.title} has percentages per grade, so small classes cannot be hidden. Add a"
-            " column 'students' with the number in each row.",
-            option="exams",
-        )
-    refuse(sheet, columns[0], ~whole & (totals > 0), "starts a row that does not add up to 100%")
-    sheet.recognised("percentages")
-    return values.mul(students / totals, axis=0).round().fillna(0)
-
-
 def _counted(
     sheet: Sheet, rows: pd.DataFrame, columns: Mapping[str, str], grading: Grading
 ) -> pd.DataFrame:
-    counts, marks = _students_per_grade(sheet, list(columns)), {}
+    counts, marks = students_per_grade(sheet, list(columns)), {}
     for column, grade in columns.items():
         sheet.use(column, "counts per grade")
         try:
@@ -260,7 +245,7 @@ def averages(sheet: Sheet, rows: pd.DataFrame, people: pd.Series | None = None) 
     """Ready averages of each class. Where nothing says how many they rest on, `count` is NaN."""
     sheet.recognised("average grades")
     rows = rows.assign(**(_EMPTY | {"averaged": True}))
-    count = column_for(sheet, ("passed", "passes", *_COUNT, "exams"), role="students")
+    count = column_for(sheet, ("passed", "passes", *COUNT, "exams"), role="students")
     rows["count"] = whole_numbers(sheet, count) if count else np.nan if people is None else people
     if grade := column_for(sheet, AVERAGE, role="average grade"):
         lettered = any(text.endswith(")") for text in sheet.distinct(grade))

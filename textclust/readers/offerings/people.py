@@ -1,6 +1,7 @@
-"""Who sent each form, where a survey tool kept that. It serves to protect them, and no more."""
+"""Who is behind each row, where no student id says. It serves to protect them, and no more."""
 
 import re
+from functools import reduce
 
 import pandas as pd
 
@@ -11,7 +12,9 @@ from textclust.readers.sheet import Sheet
 
 ANONYMOUS = ["", "anonymous", "anonym", "anonimo", "匿名", "n/a", "na", "-"]
 STUDENT = "[student]"
-_ADDRESS = rf"(recipient|student)?({ADDRESS})|username"
+MOST_ROWS_EACH = 8
+_STAFF = "teacher|lecturer|instructor|tutor|docente|教师"
+_ADDRESS = rf"(?!.*({_STAFF}))(.{{0,20}}({ADDRESS})|username|login)"
 _NAME = rf"(recipient|student|\d*)({NAMES})"
 
 
@@ -19,6 +22,14 @@ def addresses(sheet: Sheet, rows: pd.DataFrame) -> pd.Series | str:
     """Each sender's e-mail address or login, so that one who sends two forms is one person."""
     found = _columns(sheet, rows, _ADDRESS)
     return found[0].str.lower() if found else ""
+
+
+def candidates(sheet: Sheet, rows: pd.DataFrame) -> pd.Series | str:
+    """Anything that tells who sat an exam, so that one who sat it twice is one person."""
+    for header in ("id|uid|userid|candidate(id|name)?", _ADDRESS, _NAME):
+        if found := _columns(sheet, rows, header):
+            return reduce(lambda left, right: left + right, found).str.lower()
+    return ""
 
 
 def unsigned(texts: pd.Series, sheet: Sheet, rows: pd.DataFrame) -> pd.Series:
@@ -39,13 +50,16 @@ def _without(name: str, text: str) -> str:
 
 
 def _columns(sheet: Sheet, rows: pd.DataFrame, header: str) -> list[pd.Series]:
-    """Senders' mostly differ, while a teacher's or a clerk's stands on all of a class's forms."""
+    """Students' differ within a class, while a teacher's or a clerk's stands on all its rows."""
     found = []
     for name, cells in (*sheet.personal.items(), *sheet.cells.items()):
         if re.fullmatch(header, folded(name)) and name not in sheet.account.roles:
             texts = cells[rows.index].astype("str")
             texts = texts.mask(texts.str.lower().isin(ANONYMOUS), "")
-            given = rows[[*KEY, "teacher"]].assign(sender=texts)[texts != ""]
-            if given.duplicated().mean() <= 0.5:
+            classes = (
+                texts[texts != ""].groupby([rows[key] for key in KEY]).agg(["nunique", "size"])
+            )
+            kinds, size = classes[classes["size"] > 1].to_numpy().T
+            if 2 * (kinds > 1).sum() >= len(kinds) and size.sum() <= MOST_ROWS_EACH * kinds.sum():
                 found.append(texts)
     return found
