@@ -53,13 +53,14 @@ def large_log() -> None:
         log = Path(folder) / "log.csv"
         events = write_large_log(log)
         ours = process([*TEXTCLUST, "usage", log, "--out", Path(folder) / "report"])
-        plain, tuned = (
+        features, plain, tuned = (
             process([sys.executable, "-m", "benchmarks.usage", how, log])
-            for how in ("plain", "tuned")
+            for how in ("ours", "plain", "tuned")
         )
     show(
         f"Usage, {events / 1e6:.1f} million Moodle events of 50,000 users",
-        f"whole report {ours.seconds:.1f} s, {ours.megabytes:,.0f} MB",
+        f"whole report {ours.seconds:.1f} s, {ours.megabytes:,.0f} MB; "
+        f"features only {features.seconds:.1f} s",
         f"pandas, features only: {plain.seconds:.1f} s, {plain.megabytes:,.0f} MB; "
         f"reading four columns only: {tuned.seconds:.1f} s, {tuned.megabytes:,.0f} MB",
         "no slower, under 1,500 MB",
@@ -73,7 +74,12 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    if sys.argv[1:]:
+    if sys.argv[1:2] == ["ours"]:
+        # Imported here, so that pandas' runs do not pay for it.
+        from textclust.analyses.usage import analysis
+
+        analysis.read(analysis.UsageOptions(files=sys.argv[2]), analysis.TableReader())
+    elif sys.argv[1:]:
         features_in_pandas(sys.argv[2], tuned=sys.argv[1] == "tuned")
     else:
         main()

@@ -6,6 +6,13 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
 from functools import lru_cache
 
+_UNSEEN = re.compile(r"[\x00-\x08\x0e-\x1b\xad\u200b\ufeff\ufffe\uffff\ud800-\udfff]")
+
+
+def tidied(text: str) -> str:
+    """With single spaces and no invisible characters."""
+    return " ".join(_UNSEEN.sub("", unicodedata.normalize("NFC", text)).split())
+
 
 @lru_cache(4096)
 def folded(text: str) -> str:
@@ -43,8 +50,13 @@ def one_spelling(lists: Iterable[Iterable[str]]) -> dict[str, str]:
     return chosen
 
 
+def loosely(text: str) -> str:
+    """Without letter case, a final full stop, or the different ways to encode one letter."""
+    return unicodedata.normalize("NFKC", text).casefold().rstrip(".。")
+
+
 def commonest_spellings(
-    texts: Iterable[str], key: Callable[[str], str] = str.casefold
+    texts: Iterable[str], key: Callable[[str], str] = loosely
 ) -> dict[str, str]:
     """For each text, the most used of those that share its key: `Yes` for a stray `yes`."""
     uses = Counter(texts)

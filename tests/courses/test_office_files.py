@@ -243,10 +243,10 @@ def test_what_stands_beside_a_mark(figures, columns, options, expected):
 
 
 def test_a_count_of_an_unknown_grade_is_not_dropped(figures, saved):
-    exams = saved("course,year,Merit,Pass,Fail\nA,2023,30,10,10", "exams.csv")
-    with pytest.raises(InputError, match="'Merit' is not a grade"):
+    exams = saved("course,year,Fair,Pass,Fail\nA,2023,30,10,10", "exams.csv")
+    with pytest.raises(InputError, match="'Fair' is not a grade"):
         figures(forms(2023), exams=exams)
-    found = figures(forms(2023), exams=exams, grades={"merit": "pass"})
+    found = figures(forms(2023), exams=exams, grades={"fair": "pass"})
     assert found.exams["pass_rate"].tolist() == [80]
 
 

@@ -217,8 +217,12 @@ def test_whatever_takes_turns_is_a_speaker(layout, guest):
     assert [(turn.speaker, turn.text) for turn in turns(text)] == spoken
 
 
-def test_a_tab_may_stand_for_the_colon():
-    spoken, text = dialogue("{who}\t{text}", "I", "R")
+@pytest.mark.parametrize(
+    ("mark", "asker", "guest"),
+    [("\t", "I", "R"), (". ", "Q", "A"), (" - ", "Interviewer", "Jo"), ("\n", "Interviewer", "Jo")],
+)
+def test_another_mark_may_stand_for_the_colon(mark, asker, guest):
+    spoken, text = dialogue(f"{{who}}{mark}{{text}}", asker, guest)
     assert [(turn.speaker, turn.text) for turn in turns(text)] == spoken
 
 
@@ -252,6 +256,11 @@ def test_a_document_that_cannot_be_read_is_not_passed_over(tmp_path):
         f"I kept coming back to the same\nquestion: how to go on.\n\n{ANSWER}",
         f"Participant: P4\nInterviewer: Jo Park\n\n{ANSWER}",
         f"Q1: {QUESTION}\n{ANSWER}\nQ2: And then?\nNothing.",
+        f"Q1: {QUESTION} Describe it in your own words\n{ANSWER}",
+        f"Q1: {QUESTION}\n\n{ANSWER} Who would not want that?",
+        f"Interviewer:\n{QUESTION} Tell me.\n\n{ANSWER}",
+        f"Moderator: {QUESTION}\nMaria: Much.\n\n{ANSWER}\n\nMore.\n\nMost.\nTom: Yes.\n\nSo.",
+        f"Q: {QUESTION}\nP1: Well.\nQuestion: why?\n\n{ANSWER}\nQ: And?\nP1: No.",
         f"Question 1\n{QUESTION}\n{ANSWER}",
         f"Time: there is never enough of it for the marking.\n{ANSWER}",
     ],

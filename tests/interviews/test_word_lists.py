@@ -75,3 +75,15 @@ def test_a_codebook_with_the_theme_first(material, text):
 def test_a_list_that_cannot_be_read_is_refused(material, option, text, message):
     with pytest.raises(InputError, match=message):
         material(option, text)
+
+
+def test_a_word_after_an_empty_line_is_no_header(material):
+    words = material("keywords", "rubric\nessay\n\nterm\n4. exam", "list.txt").keywords
+    assert words == ["essay", "exam", "rubric", "term"]
+
+
+@pytest.mark.parametrize(
+    "text", ["keyword,variant,remarks\nlaptop,tablet,checked", "variant,keyword\ntablet,laptop"]
+)
+def test_synonyms_under_a_header(material, text):
+    assert material("synonyms", text).synonyms == {"tablet": "laptop"}

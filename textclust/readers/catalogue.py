@@ -101,8 +101,8 @@ def _semesters(sheet: Sheet, calendar: Calendar) -> tuple[pd.Series | float, boo
     def place(text: str) -> float:
         if (number := spelling(text)).isdecimal() and 0 < int(number) <= LONGEST_PLAN:
             return int(number)
-        if study_year and number in _ALL_YEAR:
-            return terms  # It can be passed when it ends.
+        if number in _ALL_YEAR:  # It can be passed when its year ends.
+            return terms if study_year else float("nan")
         try:
             found = calendar.place_of(calendar.term(text))
         except ValueError:

@@ -117,7 +117,9 @@ class Sheet:
     def blank(self, column: str, values: Collection[str]) -> None:
         """Empty the cells that hold one of these values, which stand for no answer."""
         if values:
-            self.cells[column] = self.cells[column].mask(self.cells[column].isin(values), "")
+            cells = self.cells[column]
+            cells = cells if "" in cells.cat.categories else cells.cat.add_categories("")
+            self.cells[column] = cells.mask(cells.isin(values), "")
 
     def distinct(self, column: str) -> list[str]:
         """The column's values, without the blank."""

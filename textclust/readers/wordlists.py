@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 
-from textclust.codes import folded
+from textclust.codes import folded, tidied
 from textclust.errors import InputError
 from textclust.options import Sources, each
 from textclust.readers import formats
@@ -15,7 +15,6 @@ from textclust.readers.files import ending, read_text
 from textclust.readers.grid import Grid
 from textclust.readers.log import Account
 from textclust.readers.tables import TableReader
-from textclust.readers.transcripts.turns import tidied
 
 WORD_HEADERS = (
     *("keyword", "keywords", "word", "words", "term", "terms", "phrase", "keyphrase"),
@@ -37,6 +36,7 @@ OTHER_HEADERS = (
     *("count", "frequency", "variants", "variant", "synonyms", "synonym", "词频", "频次", "同义词"),
 )
 _LIKE_COMMAS = str.maketrans("，、；=:：", ",,,,,,")
+_REMARK = ("# ", "sep=")
 HEADER_ROWS = 10
 
 Rows = dict[int, list[str]]
@@ -77,6 +77,7 @@ def read_entries(
     entries = []
     for title, rows, headed in _tables(sources, reader, option, ragged):
         rows = {row: cells for row, cells in rows.items() if any(cells)}
+        rows = {row: cells for row, cells in rows.items() if not cells[0].startswith(_REMARK)}
         # In a line of synonyms or stop words, `group` is a word like the others.
         is_table = not ragged or others is not OTHER_HEADERS
         header, column = _header(rows, [*map(folded, headers)], [*map(folded, others)], is_table)
@@ -122,8 +123,8 @@ def _tables(
 
 def _typed_rows(text: str, ragged: bool) -> Rows:
     """Line by line, because a stop list may well hold a lone quotation mark."""
-    lines = ["" if line.startswith(("# ", "sep=")) else line for line in text.split("\n")]
-    lines = [re.sub(r"^[-*•] +(?=\w)", "", line) for line in lines]
+    lines = ["" if line.startswith(_REMARK) else line for line in text.split("\n")]
+    lines = [re.sub(r"^(?:[-*•]|\d{1,4}[.)]) +(?=\w)", "", line) for line in lines]
     if not ragged and sum(map(bool, lines)) == 1:  # A list on one line.
         return {at: [tidied(word)] for at, word in enumerate(in_list("".join(lines)), 1)}
     marks = "\t;|," if ragged else "\t"
@@ -149,17 +150,19 @@ def _header(rows: Rows, headers: list[str], others: list[str], is_table: bool) -
     """The header's row, or 0, and the column of the words. Both lists of names are folded."""
     first = min((at for cells in rows.values() for at, cell in enumerate(cells) if cell), default=0)
     found = []
-    widest_above = 0
+    widest_above, is_titled = 0, False
     for row, cells in islice(rows.items(), HEADER_ROWS):
         names, width = [folded(cell) for cell in cells], sum(map(bool, cells))
         # Further down, `term` is just a word, unless a gap or its width sets it off from a title.
-        stands_out = width > widest_above or (row - 1 not in rows and row + 1 in rows and row <= 5)
-        if stands_out and (is_table or {"", *headers, *others}.issuperset(names)):
+        is_set_off = is_titled and row - 1 not in rows and row + 1 in rows and row <= 5
+        is_worded = is_table or {"", *headers, *others}.issuperset(names[: first + 2])
+        if is_worded and (width > widest_above or is_set_off):
             if known := [name for name in headers if name in names]:
                 found.append((width, row, names.index(known[0])))
             elif width > 1 and not found and (beside := [name for name in others if name in names]):
                 found.append((width, row, first + (names[first] == beside[0])))
         widest_above = max(widest_above, width)
+        is_titled |= bool(re.search(r"\S \S|\d|[^\0-\u2e7f]{5}", " ".join(cells)))
     # A title may be `Keywords` too, but the header below it is wider.
     return max(found, key=lambda one: one[0])[1:] if found else (0, first)
 

@@ -162,10 +162,8 @@ class Rows:
         if not name:
             return pd.Series(np.nan, sheet.cells.index)
         if self.missing:
-            cells = sheet.cells[name]
             codes = [v for v in sheet.distinct(name) if spelling(v) in map(spelling, self.missing)]
-            cells = cells.cat.set_categories(cells.cat.categories.union([""]))
-            sheet.cells[name] = cells.mask(cells.isin(codes), "")
+            sheet.blank(name, codes)
         return sheet.numbers(name)
 
     def _each(self, column: str) -> list[tuple[Sheet, str]]:

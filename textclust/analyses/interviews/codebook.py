@@ -1,16 +1,14 @@
 """Keywords with the user's own themes: a plain list, or an earlier report that was corrected."""
 
 import re
-import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 
-from textclust.codes import folded
+from textclust.codes import commonest_spellings, folded
 from textclust.options import Source
 from textclust.readers.tables import TableReader
 from textclust.readers.wordlists import THEME_HEADERS, Entry, in_list, read_entries, rows_of
-from textclust.text.keyphrases import usual_spellings
 
 FOUND_IN = "found_in"
 """The column of a report that keeps each keyword's theme as it was, to tell what was changed."""
@@ -31,10 +29,10 @@ def read_codebook(source: Source | None, reader: TableReader) -> dict[str, str]:
         themes = [_theme(entry) for entry in entries]
     else:
         themes = _corrected(entries, _names_on_themes_sheet(source, reader))
-    spelling = usual_spellings(Counter((_loosely(theme), theme) for theme in themes))
+    spelling = commonest_spellings(themes)
     codebook: dict[str, str] = {}
     for entry, typed in zip(entries, themes, strict=True):
-        theme = spelling[_loosely(typed)]
+        theme = spelling[typed]
         if not theme:
             entry.account.leave_out(1, "no theme", [f"row {entry.row}"])
         elif codebook.setdefault(entry.word, theme) != theme:
@@ -64,10 +62,6 @@ def _one_to_a_row(entries: list[Entry], reader: TableReader) -> list[Entry]:
     if len(set(themes)) < len(themes):
         return entries
     return [replace(entry, word=word) for entry in entries for word in in_list(entry.word)]
-
-
-def _loosely(theme: str) -> str:
-    return unicodedata.normalize("NFKC", theme).casefold().rstrip(".。")
 
 
 def _theme(entry: Entry) -> str:

@@ -22,6 +22,7 @@ from textclust.readers.wordlists import in_list, read_entries
 from textclust.wording import flag
 
 MOST_KEYWORDS = 100_000
+_VARIANT = re.compile("variant|synonym|同义")
 WORD2VEC_ENDINGS = (".bin", ".txt", ".vec", ".w2v")
 
 
@@ -155,7 +156,10 @@ def _own_keywords(
 def _synonyms(options: ThemeOptions, reader: TableReader) -> Iterator[tuple[str, str]]:
     """Each variant, with its keyword."""
     for entry in read_entries(options.synonyms, reader, "synonyms", ragged=True):
-        word, *variants = in_list(",".join([entry.word, *entry.rest])) or [entry.word]
+        beside = [cell for header, cell in entry.named.items() if _VARIANT.search(header)]
+        # Under a header, a row may run on past it, and a further column hold remarks.
+        beside += entry.rest[len(entry.named) :] if beside else entry.rest
+        word, *variants = in_list(",".join([entry.word, *beside])) or [entry.word]
         if not variants:
             advice = "Write a keyword and then its variants, with commas."
             reader.log.fault(f"{entry.place} has no variant. {advice}", "synonyms")

@@ -10,7 +10,7 @@ import pandas as pd
 from lxml import etree
 
 from textclust.analyses.interviews.material import Material
-from textclust.readers.transcripts.turns import tidied
+from textclust.codes import tidied
 
 NAMESPACE = "urn:QDA-XML:project:1.0"
 

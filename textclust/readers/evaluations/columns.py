@@ -17,6 +17,7 @@ from textclust.readers.evaluations.answers import (
 )
 from textclust.readers.evaluations.model import Guide
 from textclust.readers.evaluations.questionnaire import GRID_ROW, Question
+from textclust.readers.offerings import KEY
 from textclust.readers.offerings.columns import (
     COURSE_NAME,
     ENROLLED,
@@ -56,6 +57,7 @@ _NO_RATING = re.compile(
     r"|^(?:expected |final )?grade$|^(?:您的)?(?:性别|年龄|年级)"
     r"|^(?:what is your |your )?(?:age|gender|sex|year(?: of study)?)\W*$|how old"
     r"|^(?:in )?(?:which|what) (?:year|semester|term|section|group)\b|^how many\b"
+    r"|^(?:number|no\.?) of |^(?:ects )?credits$"
     r"|^(?:anno(?: di corso)?|età|sesso|genere)\W*$"
 )
 _CODED = re.compile(r"(?i)(?:q|d|item|question|domanda|frage|par)[ _]?\d{1,3}(?:[._]\w+)*[a-z]?")
@@ -89,6 +91,11 @@ def context(sheet: Sheet, guide: Guide) -> pd.DataFrame:
         rows["teacher"] = sheet.text(sheet.require(["nachname"], role="teacher"))
     for role in ("person", "student"):
         rows[role] = rows[role].mask(rows[role].str.lower().isin(ANONYMOUS), "")
+    if (
+        sheet.account.roles.get(sheet.match(["id"]) or "") == "person"
+        and rows.groupby(KEY)["person"].nunique().max() == 1
+    ):
+        rows["person"] = ""  # That id is the course's.
     if "student" not in sheet.account.roles.values():
         rows["student"] = addresses(sheet, rows)
     rows["person"] = rows["student"].where(rows["student"] != "", rows["person"])

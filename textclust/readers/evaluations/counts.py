@@ -12,7 +12,7 @@ from textclust.readers.evaluations.columns import unused
 from textclust.readers.evaluations.forms import by_question, class_sizes, tally_of
 from textclust.readers.evaluations.model import Batch, Guide
 from textclust.readers.evaluations.questionnaire import Question
-from textclust.readers.evaluations.summaries import STATISTIC, responses_in
+from textclust.readers.evaluations.summaries import NOT_A_COUNT, responses_in
 from textclust.readers.offerings import KEY
 from textclust.readers.offerings.columns import refuse, whole_numbers
 from textclust.readers.scales import Scale, means_no_answer, spelling
@@ -179,7 +179,7 @@ def _refuse_unknown_answers(sheet: Sheet, guide: Guide, found: AnswerColumns) ->
         near = min(places) - 1 <= sheet.positions[column] <= max(places) + 1
         parts = _HEADER.fullmatch(spelling(column))
         label = parts["label"] if parts else column
-        explained = label in map(spelling, found.labels.values()) or STATISTIC.search(column)
+        explained = label in map(spelling, found.labels.values()) or NOT_A_COUNT.search(column)
         unanswered = any(means_no_answer(text, guide.missing) for text in (label, column))
         if near and not (explained or unanswered) and sheet.is_numeric(column):
             sheet.log.fault(

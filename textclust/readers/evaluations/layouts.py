@@ -13,7 +13,15 @@ from textclust.readers.evaluations.columns import context, unused, wording
 from textclust.readers.evaluations.model import Batch, Guide
 from textclust.readers.evaluations.questionnaire import QUESTION
 from textclust.readers.offerings import UNDATED
-from textclust.readers.offerings.columns import COURSE, TERM, YEAR, column_for, headers, unnumbered
+from textclust.readers.offerings.columns import (
+    COURSE,
+    SECTION,
+    TERM,
+    YEAR,
+    column_for,
+    headers,
+    unnumbered,
+)
 from textclust.readers.offerings.overlaps import refuse_overlaps
 from textclust.readers.offerings.totals import without_subtotals
 from textclust.readers.scales import spelling
@@ -58,6 +66,9 @@ def _batch(sheet: Sheet, guide: Guide) -> Batch:
         sheet.log.raise_faults()
         raise InputError(f"{sheet.title} has no row with a course and a year.", option="files")
     question = None if sheet.export else column_for(sheet, QUESTION, role="question")
+    if question and (section := sheet.match(SECTION)) and _is_part(sheet, section, question):
+        rows["section"], sheet.cells = "", sheet.cells.drop(columns=section)
+        sheet.use(section, "part of the questionnaire")
     found = counts.answer_columns(sheet, guide, has_questions=bool(question))
     if found and guide.holds not in ("answers", "means"):
         return counts.counts_per_answer(
@@ -68,6 +79,12 @@ def _batch(sheet: Sheet, guide: Guide) -> Batch:
             return summaries.row_per_class(sheet, without_subtotals(sheet, rows), guide)
         return forms.row_per_respondent(sheet, rows, guide)
     return _with_question_column(sheet, rows, guide, question)
+
+
+def _is_part(sheet: Sheet, section: str, question: str) -> bool:
+    """A section that never shares a question with another is no class of students."""
+    sections = sheet.text(section)
+    return sections.nunique() > 1 and sections.groupby(sheet.text(question)).nunique().max() == 1
 
 
 def _with_question_column(sheet: Sheet, rows: pd.DataFrame, guide: Guide, question: str) -> Batch:

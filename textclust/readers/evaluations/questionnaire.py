@@ -8,7 +8,7 @@ from functools import cached_property
 from textclust.errors import InputError
 from textclust.options import Source
 from textclust.readers.observations import marks
-from textclust.readers.offerings.columns import NUMBERING, headers, refuse, unnumbered
+from textclust.readers.offerings.columns import NUMBERING, column_for, headers, refuse, unnumbered
 from textclust.readers.scales import Direction, Scale, declared, spelling
 from textclust.readers.sheet import Sheet
 from textclust.readers.tables import TableReader
@@ -42,6 +42,8 @@ class Question:
     paragraph: str | None = None
     direction: Direction = "normal"
     scale: Scale | None = None
+    code: str = ""
+    """Another name for it, where the paragraph file has two."""
 
 
 @dataclass(frozen=True)
@@ -56,6 +58,9 @@ class Questionnaire:
         bare = [spelling(unnumbered(question.name)) for question in self.questions]
         pairs = zip(bare, self.questions, strict=True)
         listed = {text: question for text, question in pairs if bare.count(text) == 1}
+        listed |= {
+            spelling(question.code): question for question in self.questions if question.code
+        }
         return listed | {spelling(question.name): question for question in self.questions}
 
     def match(self, *texts: str) -> Question | None:
@@ -85,6 +90,7 @@ def read_questionnaire(source: Source | None, reader: TableReader) -> Questionna
 
 def _add(sheet: Sheet, questions: dict[str, Question]) -> None:
     name = sheet.require(QUESTION, role="question")
+    codes = sheet.text(code) if (code := column_for(sheet, QUESTION, role="question")) else {}
     direction = sheet.find(_DIRECTION)
     turned = None if direction else sheet.find(_REVERSED, role="direction")
     answers = sheet.find(["answers", "scale"])
@@ -101,7 +107,9 @@ def _add(sheet: Sheet, questions: dict[str, Question]) -> None:
     for row, text in sheet.text(name).items():
         part, scale = paragraphs.get(row, text), scales.get(row)
         same = (q.paragraph for q in questions.values() if spelling(q.paragraph) == spelling(part))
-        question = Question(text, next(same, part), directions.get(row, "normal"), scale)
+        question = Question(
+            text, next(same, part), directions.get(row, "normal"), scale, codes.get(row, "")
+        )
         if replace(questions.setdefault(spelling(text), question), name=text) != question:
             here = sheet.cells.index.to_series() == row
             refuse(sheet, name, here, "is listed twice, in different ways")

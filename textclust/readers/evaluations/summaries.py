@@ -21,10 +21,12 @@ RESPONSES = headers(
 )
 MEAN = headers("mean, average, avg, mean score, average score, media, mittelwert, 平均分, 均值")
 POSITIVE = headers("percent positive, positive, pct positive, percent, percentage, 满意率, 好评率")
-STATISTIC = re.compile(
+NOT_A_COUNT = re.compile(
     r"(?i)total|\bsum\b|mean|average|avg|median|\bsd\b|st\.?d|deviation|\brate\b|_rate|positive"
-    r"|^n$|count$|credits|ects|hours|hrs|media|合计|平均|参评率"
+    r"|^n$|count$|credits|ects|hours|hrs|media|合计|平均|参评率|gpa|dfw|attempt|section|crn"
+    r"|question|item|students|registered|\b(?:no|id|code)\b"
 )
+"""Columns of numbers that may stand beside counts without being one of them."""
 _FIGURE = re.compile(r"[\d.,]+\s*%|\d\d?[.,]\d*[1-9]\d*")
 _NOT_A_QUESTION = re.compile(
     r"(?i)response.?rate|return.?rate|pass.?rate|grade|delay|\bsd\b|std|deviation|credits|\bects\b"

@@ -13,10 +13,17 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from textclust.codes import folded
 from textclust.errors import InputError
 from textclust.readers.evaluations.answers import in_order
 from textclust.readers.exams import grades
-from textclust.readers.exams.counts import COUNT, count_column, grade_columns, students_per_grade
+from textclust.readers.exams.counts import (
+    COUNT,
+    ask_if_counted,
+    grade_columns,
+    has_marks,
+    students_per_grade,
+)
 from textclust.readers.exams.grades import Grading, Mark
 from textclust.readers.numbers import MISSING, is_number
 from textclust.readers.offerings import UNDATED
@@ -53,7 +60,13 @@ _COHORT = headers(
     "cohort, entry year, year of entry, enrolment year, enrollment year, start year, coorte,"
     " anno immatricolazione, anno di immatricolazione, 入学年份, 入学年度"
 )
-_STATUS = re.compile(r"(?i)status|stato|outcome|esito|result|状态|^(?:note|remark)s?$")
+_STATUS = re.compile(
+    r"(?!.*(?:student|career|carriera|fee|pay|enrol|regist|visa|marital|学籍|学生))"
+    r"(?:.*(?:status|stato|outcome|esito|result|状态).*|notes?|remarks?)"
+)
+"""The attempt's, and not the student's."""
+_ORDINARY = headers("completed, graded, final, normal, regular, resit, retake, 正常, 补考, 重修")
+"""Statuses that leave it to the mark."""
 EXPECTED = (*COURSE, *STUDENT, *YEAR, *GRADE, *_DATE, *_COHORT)
 _EMPTY = {"student": "", "programme": "", "count": 1.0, "averaged": False} | dict.fromkeys(
     ["passed", "points", "delay", "career", "top"], np.nan
@@ -82,14 +95,16 @@ def read_exams(sheets: Sequence[Sheet], guide: ExamGuide) -> list[pd.DataFrame]:
         if column := column_for(sheet, GRADE, guide.columns["grade"], "grade"):
             leave_out_totals(sheet, column)
             rows = rows.loc[sheet.cells.index]
-            count = None if rows["student"].any() else count_column(sheet, column, rows)
+            count = None if rows["student"].any() else column_for(sheet, COUNT, role="count")
             if not count and not rows["student"].any():
                 rows["student"] = candidates(sheet, rows)
+                if not rows["student"].any():
+                    ask_if_counted(sheet, column, rows)
             sheet.recognised("a count per grade" if count else "a row per attempt")
             rows["count"] = whole_numbers(sheet, count).fillna(0) if count else 1.0
             seen.update(rows["count"].groupby(sheet.text(column)).sum().to_dict())
             graded.append((sheet, rows, column))
-        elif has_averages(sheet):
+        elif has_averages(sheet) and not has_marks(sheet):
             frames.append(averages(sheet, rows))
         elif columns := grade_columns(sheet, guide.own_grades):
             sheet.recognised("counts per grade")
@@ -194,7 +209,8 @@ def _marks(sheet: Sheet, column: str, grading: Grading) -> pd.DataFrame:
 
 def _attempts(sheet: Sheet, rows: pd.DataFrame, column: str, grading: Grading) -> pd.DataFrame:
     marks = _marks(sheet, column, grading)
-    for status in (c for c in sheet.columns if c != column and _STATUS.search(c)):
+    for status in (c for c in sheet.columns if c != column and _STATUS.fullmatch(folded(c))):
+        sheet.blank(status, [text for text in sheet.distinct(status) if text.lower() in _ORDINARY])
         words = [text for text in sheet.distinct(status) if len(text.encode()) > 2]
         known = [text for text in words if grading.mark(text) and not is_number(text)]
         if not known or (status.lower().startswith(("note", "remark")) and known != words):
@@ -202,7 +218,7 @@ def _attempts(sheet: Sheet, rows: pd.DataFrame, column: str, grading: Grading) -
         # A refused mark is no pass, and an absence may have a status but no mark.
         sheet.use(status, "status")
         outcome = _marks(sheet, status, grading)["passed"]
-        is_no_attempt = outcome.isna() & sheet.cells[status].isin(known)
+        is_no_attempt = outcome.isna() & sheet.cells[status].str.lower().isin(grades.OUTCOMES)
         marks["passed"] = np.fmin(marks["passed"], outcome).mask(is_no_attempt)
     sheet.leave_out(marks["passed"].isna(), "no grade")
     passes = marks["passed"] == 1

@@ -6,7 +6,7 @@ from collections.abc import Container
 import pandas as pd
 
 from textclust.errors import InputError
-from textclust.readers.evaluations.summaries import STATISTIC
+from textclust.readers.evaluations.summaries import NOT_A_COUNT
 from textclust.readers.exams import grades
 from textclust.readers.offerings import KEY
 from textclust.readers.offerings.columns import ENROLLED, column_for, headers, refuse, whole_numbers
@@ -15,33 +15,41 @@ from textclust.readers.sheet import Sheet
 
 COUNT = headers(
     "count, n, students, number of students, total students, headcount, candidates, frequency,"
-    " number, total, studenti, 人数"
+    " studenti, 人数"
 )
+_SIZE = (*COUNT, "total", *ENROLLED)
 MOST_ROWS = 0.5
 """If this share of the rows add up to 100, the others are slips among percentages."""
 
 
-def count_column(sheet: Sheet, grade: str, rows: pd.DataFrame) -> str | None:
-    """Beside a column of grades without students. Where no grade repeats, the rows are counts."""
-    if column := column_for(sheet, COUNT, role="count"):
-        return column
+def ask_if_counted(sheet: Sheet, grade: str, rows: pd.DataFrame) -> None:
+    """Where no grade repeats and nobody is named, the rows may be counts under another header."""
     if not rows[KEY].assign(grade=sheet.text(grade)).duplicated().any() and len(rows) > 3:
         for column in _unexplained(sheet):
-            if not sheet.text(column).is_unique or sheet.numbers(column).max() < 1000:
+            if sheet.numbers(column).max() < 1000:
                 sheet.log.fault(
                     f"{sheet.title}: if column '{column}' counts the students with each grade, call"
                     " it 'count'. If it names them, give it as --student.",
                     "student",
                 )
-    return None
+
+
+def has_marks(sheet: Sheet) -> bool:
+    """Whether columns count marks, which say more than an average beside them."""
+    named = map(_grade_of, sheet.columns)
+    return sum(grades.is_grade(grade) and grade not in grades.OUTCOMES for grade in named) > 1
+
+
+def _grade_of(column: str) -> str:
+    grade = re.sub(r"^(?:grades?|voto|count|n)(?: |(?=\d))", "", spelling(column))
+    return re.sub(r" ?plus ?", "+", re.sub(r" ?minus ?", "-", grade))
 
 
 def grade_columns(sheet: Sheet, own_grades: Container[str]) -> dict[str, str]:
     """The grade that each column counts, as in `A-`, `grade_02`, `grade_minus_3` or `absent`."""
     columns = {}
     for column in sheet.columns:
-        grade = re.sub(r"^(?:grades?|voto|count|n)(?: |(?=\d))", "", spelling(column))
-        grade = re.sub(r" ?plus ?", "+", re.sub(r" ?minus ?", "-", grade))
+        grade = _grade_of(column)
         known = grades.is_grade(grade) or grade in own_grades or grade == "e"
         if known and column not in sheet.account.roles:
             columns[column] = grade
@@ -59,7 +67,7 @@ def students_per_grade(sheet: Sheet, columns: list[str]) -> pd.DataFrame:
     """Percentages would pass for a hundred students, and a small class would be shown."""
     values = pd.DataFrame({column: sheet.numbers(column) for column in columns}).fillna(0)
     totals = values.sum(axis=1)
-    count = column_for(sheet, (*COUNT, *ENROLLED), role="students")
+    count = column_for(sheet, _SIZE, role="students")
     students = whole_numbers(sheet, count) if count else None
     whole = ((totals - 100).abs() <= 3) | ((totals - 1).abs() < 0.03) & (values % 1 > 0).any(axis=1)
     signed = any(text.endswith("%") for column in columns for text in sheet.distinct(column))
@@ -84,11 +92,12 @@ def students_per_grade(sheet: Sheet, columns: list[str]) -> pd.DataFrame:
 
 def _unexplained(sheet: Sheet) -> list[str]:
     """The columns of numbers that are not read, and are no size or statistic by their name."""
-    sizes = {sheet.match([name]) for name in (*COUNT, *ENROLLED, "id", "registered", "attempt")}
+    sizes = {sheet.match([name]) for name in _SIZE}
     return [
         column
         for column in sheet.columns
         if column not in (*sheet.account.roles, *sizes)
-        and not STATISTIC.search(column)
+        and not NOT_A_COUNT.search(column)
         and sheet.is_numeric(column)
+        and not (sheet.numbers(column) % 1 > 0).any()
     ]

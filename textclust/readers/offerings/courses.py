@@ -22,13 +22,21 @@ def courses_in(sheet: Sheet, column: str) -> pd.Series:
     prefix = sheet.match((*_SUBJECT, *_DEPARTMENT))
     if prefix is None or prefix == column or _are_answers(sheet.distinct(prefix)):
         return codes
-    numbered = [bool(re.fullmatch(r"\d{1,5}[A-Z]{0,2}", code)) for code in sheet.distinct(column)]
+    numbered = [bool(re.fullmatch(r"[1-9]\d*[A-Z]{0,2}", code)) for code in sheet.distinct(column)]
     if 2 * sum(numbered) < len(numbered):
         return codes
-    # A department may be the student's own: then a number's title is the same under each.
-    title = sheet.match(COURSE_NAME) or (None if sheet.export else prefix)
-    is_shared = title and (sheet.text(title).groupby(codes).nunique() > 1).any()
-    if not (sheet.match(_SUBJECT) or is_shared):
+
+    def is_shared(other: str) -> pd.Series:
+        return sheet.text(other).groupby(codes).nunique() > 1
+
+    is_code = all(len(text) < 7 and text.isupper() for text in sheet.distinct(prefix))
+    if sheet.match(_SUBJECT):
+        joins = is_code or is_shared(prefix).any()
+    elif title := sheet.match(COURSE_NAME):  # A department may be the student's, or be renamed.
+        joins = (is_shared(prefix) & is_shared(title)).any()
+    else:
+        joins = is_code and not sheet.export and is_shared(prefix).any()
+    if not joins:
         return codes
     sheet.use(prefix, "course")
     return (sheet.text(prefix) + " " + codes).str.strip().mask(codes == "", "")

@@ -8,6 +8,7 @@ import pandas as pd
 from textclust.codes import folded
 from textclust.readers.exports import ADDRESS, NAMES
 from textclust.readers.offerings import KEY
+from textclust.readers.offerings.columns import TEACHER
 from textclust.readers.sheet import Sheet
 
 ANONYMOUS = ["", "anonymous", "anonym", "anonimo", "匿名", "n/a", "na", "-"]
@@ -51,14 +52,13 @@ def _without(name: str, text: str) -> str:
 
 def _columns(sheet: Sheet, rows: pd.DataFrame, header: str) -> list[pd.Series]:
     """Students' differ within a class, while a teacher's or a clerk's stands on all its rows."""
-    found = []
+    found, teacher = [], sheet.match(TEACHER)
+    by = [*(rows[key] for key in KEY), *([sheet.cells[teacher].cat.codes] if teacher else [])]
     for name, cells in (*sheet.personal.items(), *sheet.cells.items()):
         if re.fullmatch(header, folded(name)) and name not in sheet.account.roles:
             texts = cells[rows.index].astype("str")
             texts = texts.mask(texts.str.lower().isin(ANONYMOUS), "")
-            classes = (
-                texts[texts != ""].groupby([rows[key] for key in KEY]).agg(["nunique", "size"])
-            )
+            classes = texts[texts != ""].groupby(by).agg(["nunique", "size"])
             kinds, size = classes[classes["size"] > 1].to_numpy().T
             if 2 * (kinds > 1).sum() >= len(kinds) and size.sum() <= MOST_ROWS_EACH * kinds.sum():
                 found.append(texts)

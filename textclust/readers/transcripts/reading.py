@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from textclust.codes import folded
+from textclust.codes import folded, tidied
 from textclust.errors import InputError
 from textclust.options import Source, Sources, each
 from textclust.progress import track
@@ -16,7 +16,7 @@ from textclust.readers.sheet import Sheet
 from textclust.readers.tables import TableReader
 from textclust.readers.transcripts import documents
 from textclust.readers.transcripts.roles import role_of
-from textclust.readers.transcripts.turns import Turn, tidied, turns_of
+from textclust.readers.transcripts.turns import Turn, turns_of
 from textclust.wording import quoted
 
 UNREADABLE = (".doc", ".rtf", ".odt", ".pages", ".wps")
@@ -124,6 +124,8 @@ def _rows(sheet: Sheet, columns: TextColumns, alone: bool) -> Iterator[Transcrip
     interview = sheet.find(names, chosen=columns.interview, option="interview")
     speaker = sheet.find(SPEAKER, chosen=columns.speaker, option="speaker")
     sheet.leave_out(sheet.text(text) == "", "no text")
+    if sheet.cells.empty:
+        raise InputError(f"{sheet.title} holds no text in column '{text}'.", option="text")
     blank = [""] * len(sheet.cells)
     cells = (sheet.text(column) if column else blank for column in (text, interview, speaker))
     turns: dict[str, list[Turn]] = defaultdict(list)

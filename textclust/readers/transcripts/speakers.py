@@ -1,5 +1,6 @@
 """Whose turns count."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from fnmatch import fnmatchcase
@@ -34,6 +35,7 @@ def _interviewers(turns: Turns, regulars: set[str], appearances: Counter[str]) -
     if labelled := {speaker for speaker, role in roles.items() if role == "asks"}:
         # A heading such as `Interviewer: Jo Park` names the label that the turns then use.
         first = next(turn.text for turn in turns if turn.speaker in labelled)
+        first = re.sub(r"^(?:Dr|Prof|Mr|Mrs|Ms)\.? ", "", first)
         named = first.split() if len(first.split()) <= 3 and first[-1] not in ".?。？" else []
         if len(named) > 1:
             named.append("".join(word[0] for word in named))
