@@ -142,7 +142,9 @@ def speed(scratch: Path) -> None:
 
     hundred = write_texts(scratch / "hundred", 1)
     ours = min((run("interviews", hundred) for _ in range(2)), key=lambda one: one.seconds)
-    peer = process([PEER_PYTHON, "-c", BERTOPIC, hundred, scratch / "topics.csv"])
+    # Twice, like ours: its first run also compiles its libraries.
+    theirs = [PEER_PYTHON, "-c", BERTOPIC, hundred, scratch / "topics.csv"]
+    peer = min((process(theirs) for _ in range(2)), key=lambda one: one.seconds)
     show(
         "100 long texts, files to report",
         f"{ours.seconds:.1f} s, {ours.megabytes:.0f} MB ({peer.seconds / ours.seconds:.1f}x)",
