@@ -99,6 +99,14 @@ def test_labels_and_profiles_join_despite_stripped_zeros(table):
         textclust.cluster(table, labels=labels.assign(ID=0))
 
 
+def test_check_does_not_call_answers_missing_while_it_asks_for_their_scale(table, command):
+    table.write_text("course,year,Q1\nA,2023,1\nA,2023,4\nA,2023,5\n", encoding="utf-8")
+    status, printed, error = command("check", table.name, "--as", "courses")
+    assert status == 2
+    assert "--answers 1..5" in error
+    assert "no answers" not in printed
+
+
 def test_check_writes_a_study_that_runs_and_never_replaces_one(table, command):
     status, printed, _ = command("check", table.name)
     assert status == 0 and "textclust cluster" in printed and "成绩" in printed

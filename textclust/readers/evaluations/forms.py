@@ -39,7 +39,8 @@ def row_per_respondent(sheet: Sheet, rows: pd.DataFrame, guide: Guide) -> Batch:
         answered |= codes != NO_TICK
     for texts in comments:
         answered |= rows.index.isin(texts.index)
-    sheet.leave_out(~answered, "no answers")
+    if ticks or not questions:  # Answers whose scale has been asked for are not missing.
+        sheet.leave_out(~answered, "no answers")
     ticks = {key: codes[answered] for key, codes in ticks.items()}
     return Batch(rows[answered], ticks, comments=comments)
 
