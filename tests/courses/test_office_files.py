@@ -254,3 +254,59 @@ def test_a_headcount_per_grade_with_its_total(figures, saved):
     rows = [f"A,2023,{grade},{n}" for grade, n in (("A", 30), ("B", 10), ("F", 10), ("Total", 50))]
     exams = saved("\n".join(["course,year,grade,Headcount", *rows]), "exams.csv")
     assert figures(forms(2023), exams=exams).exams["pass_rate"].tolist() == [80]
+
+
+@pytest.mark.parametrize(
+    "name", ["BIO101 2023-24 final", "BIO101_2023-24_v2", "BIO101 course evaluation 2023-24 (1)"]
+)
+def test_a_word_beside_the_code_in_a_file_name_makes_no_other_course(shares, saved, name):
+    earlier = saved("Q1\n" + "Agree\n" * 5, "BIO101 2022-23.csv")
+    later = saved("Q1\n" + "Disagree\n" * 6, f"{name}.csv")
+    assert shares([earlier, later]) == {
+        ("BIO101", 2022, "Q1"): (100, 5),
+        ("BIO101", 2023, "Q1"): (0, 6),
+    }
+
+
+def test_a_file_of_grades_joins_the_course_in_its_name(figures, saved):
+    exams = saved("grade\n" + "A\n" * 6 + "F\n" * 2, "BIO101 grades 2023-24.csv")
+    found = figures(forms(2023).assign(course="BIO 101"), exams=exams).exams
+    assert found["pass_rate"].tolist() == [75]
+
+
+def test_an_attempt_listed_under_each_teacher_counts_once(figures):
+    once = pd.DataFrame({"student": [*range(7), 6], "course": "A", "year": 2023})
+    once["grade"] = [*"AABBCCFF"]
+    both = pd.concat([once.assign(instructor="Reed"), once[3:].assign(instructor="Stone")])
+    found = figures(forms(2023), exams=both).exams
+    assert found[["pass_rate", "avg_grade"]].to_numpy().tolist() == [[75, 3]]
+
+
+def test_a_failure_with_each_of_two_teachers_is_two_attempts(figures):
+    exams = pd.DataFrame({"student": [*range(7), 6], "course": "A", "year": 2023})
+    exams = exams.assign(grade=[*"AABBCCFF"], instructor=["Reed"] * 7 + ["Stone"])
+    assert figures(forms(2023), exams=exams).exams["pass_rate"].tolist() == [75]
+
+
+@pytest.mark.parametrize("average", ["Average grade", "voto medio", "平均成绩"])
+def test_an_average_beside_passes_and_failures_keeps_the_pass_rate(figures, saved, average):
+    exams = saved(f"Course,Year,Enrolled,Passed,Failed,{average}\nA,2023,30,20,5,24", "exams.csv")
+    found = figures(forms(2023), exams=exams).exams
+    assert found[["pass_rate", "avg_grade", "avg_grade_people"]].to_numpy().tolist() == [
+        [80, 24, 20]
+    ]
+
+
+@pytest.mark.parametrize(
+    ("cell", "programmes"),
+    [
+        ("Biology; Chemistry", ("Biology", "Chemistry")),
+        ("Biology, Chemistry", ("Biology", "Chemistry")),
+        ("Biology, Health and Society", ("Biology, Health and Society",)),
+    ],
+)
+def test_a_catalogue_may_list_a_courses_programmes_in_one_cell(figures, cell, programmes):
+    catalogue = pd.DataFrame({"course": [*"ABC"], "programme": [cell, "Biology", "Chemistry"]})
+    found = figures(forms(2023), catalogue=catalogue.assign(**{"academic year": 2023}, enrolled=20))
+    assert found.courses.at["A", "programmes"] == programmes
+    assert found.offerings["response_rate"].tolist() == [50]

@@ -95,10 +95,17 @@ def test_a_guest_does_not_give_a_course_to_their_programme(figures, catalogue):
     assert figures(forms, catalogue=catalogue).courses["programmes"].tolist() == [("Own",)]
 
 
-def test_a_comment_loses_its_senders_name():
+@pytest.mark.parametrize(
+    "header",
+    [
+        *("Name", "Your name (optional)", "3. What is your name?", "Name (you may leave it blank)"),
+        *("First and last name", "Student's name", "Nome e cognome", "学生姓名"),
+    ],
+)
+def test_a_comment_loses_its_senders_name(header):
     names = ["Will Parker", "王小明", "Ann Lee", "Bo Kim", "Cy Roe"]
     said = ["I will say it was good. Will", "我是王小明，很好", "by ann lee", "Fine", "Kim helped"]
-    forms = LARGE[:5].assign(Name=names, Comments=said)
+    forms = LARGE[:5].assign(**{header: names}, Comments=said)
     assert set(textclust.courses(forms, themes=False).tables["comments"]["text"]) == {
         "I will say it was good. [student]",
         "我是[student]，很好",
@@ -116,3 +123,10 @@ def test_two_students_who_send_three_forms(shares):
 def test_two_students_who_sit_three_times(figures, header):
     exams = pd.DataFrame({header: [*"ababab"], "course": "B", "year": 2023, "grade": [*"FFFFAB"]})
     assert figures(LARGE, exams=exams).exams.isna().all(axis=None)
+
+
+@pytest.mark.parametrize("header", ["Instructor Last Name", "Name of the teacher", "Course tutor"])
+def test_three_students_who_rate_two_teachers_are_hidden(figures, header):
+    six = LARGE[:6].assign(course="A", **{header: ["Reed", "Stone"] * 3})
+    shown = figures([six, LARGE.assign(course="B")]).offerings["shown"]
+    assert shown.tolist() == [False, True]

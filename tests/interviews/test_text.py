@@ -113,6 +113,7 @@ def test_pseudonyms(text, expected):
     ("name", "text", "expected"),
     [
         ("José Núñez", "Jose Nunez, or NUNEZ", "X, or X"),
+        ("Grace Hill", "GraceH.txt, GHill.txt", "XH.txt, GX.txt"),
         ("Zoe Muller", "Zoë and Müller", "X and X"),
         ("İpek Sørensen", "İpek, Ipek and Sorensen", "X, X and X"),
         ("Maria Lopez", "The Lopezes and Marias class", "The Xes and Xs class"),

@@ -81,6 +81,11 @@ def test_chinese_labels(layout, encoding, write):
     assert said(path) == list(zip("问答", texts, strict=True))
 
 
+@pytest.mark.parametrize("layout", ["**{}:** {}", "**{}**: {}"])
+def test_labels_pasted_in_bold_into_plain_text(layout, write):
+    assert said(write("one.txt", "\n\n".join(layout.format(*turn) for turn in SAID))) == SAID
+
+
 def test_a_colon_in_prose_is_no_label():
     text = "The trouble is: nobody has time.\n\nWe tried.\n\nFirst: a plan.\n\n问题是：没有时间。"
     assert [(turn.speaker, turn.text) for turn in turns(text)] == [

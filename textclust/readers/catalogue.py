@@ -1,5 +1,6 @@
 """The catalogue: each course's name, programmes, and semester in the study plan."""
 
+import re
 from dataclasses import dataclass
 
 import pandas as pd
@@ -68,7 +69,7 @@ def read_catalogue(
                 " column 'year of study', or give --one-year-plan if that is the whole plan."
             )
             doubts.append(Fault(message, "one_year_plan"))
-        frames.append(rows)
+        frames.append(_row_per_programme(rows))
     reader.log.raise_faults()
     return Catalogue(pd.concat(frames, ignore_index=True)[COLUMNS], tuple(doubts))
 
@@ -88,6 +89,21 @@ def _rows(sheet: Sheet, calendar: Calendar) -> pd.DataFrame:
         sheet.use(year, "year")
         return rows.assign(year=years_in(sheet, year, calendar))
     return rows.assign(year=float("nan"))
+
+
+def _row_per_programme(rows: pd.DataFrame) -> pd.DataFrame:
+    """A cell may list several. A comma may be part of a name, unless each part is a programme."""
+    whole = set(rows["programme"])
+
+    def listed(text: str) -> list[str]:
+        parts = re.split(r" ?[,，、] ?", text)
+        if len(parts) > 1 and whole.issuperset(parts):
+            return parts
+        return re.split(r" ?[;；|] ?", text.strip(";；| "))
+
+    rows = rows.assign(programme=[*map(listed, rows["programme"])]).explode("programme")
+    rows["enrolled"] = rows["enrolled"].mask(rows.index.duplicated())
+    return rows.astype({"programme": "str"})
 
 
 def _semesters(sheet: Sheet, calendar: Calendar) -> tuple[pd.Series | float, bool]:

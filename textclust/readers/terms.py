@@ -164,6 +164,6 @@ class Calendar:
                 except ValueError:
                     continue
                 if term.certain or pattern is patterns[-1]:
-                    rest = f"{name[: found.start()]} {name[found.end() :]}"
-                    return term, " ".join(rest.strip(" _-–.,()").split())
+                    rest = re.sub(r"\( *\)", "", f"{name[: found.start()]} {name[found.end() :]}")
+                    return term, " ".join(rest.strip(" _-–.,").split())
         return Term(), name

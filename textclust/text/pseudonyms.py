@@ -25,7 +25,8 @@ _TITLES = (
 _DOUBLE_SURNAMES = ("欧阳", "歐陽", "司马", "司徒", "上官", "诸葛", "皇甫", "夏侯", "令狐", "慕容")
 _STROKED = str.maketrans("øłđı", "oldi")
 _SPELT_OUT = {"ä": "ae", "ö": "oe", "ü": "ue", "ß": "ss", "å": "aa", "ø": "oe", "æ": "ae"}
-_HUMP = "(?-i:(?<=[a-z])(?=[A-Z][a-z]))"
+_HUMP = "(?-i:(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2}))"
+"""Between the parts of `GraceHill`, `GraceH` and `GHill`."""
 _OUTSIDE_A_WORD = f"(?=(?<!{_LETTER})|(?!{_LETTER})|{_HUMP})"
 _GAP = r"[\s_.·-]"
 

@@ -23,7 +23,7 @@ MEAN = headers("mean, average, avg, mean score, average score, media, mittelwert
 POSITIVE = headers("percent positive, positive, pct positive, percent, percentage, 满意率, 好评率")
 NOT_A_COUNT = re.compile(
     r"(?i)total|\bsum\b|mean|average|avg|median|\bsd\b|st\.?d|deviation|\brate\b|_rate|positive"
-    r"|^n$|count$|credits|ects|hours|hrs|media|合计|平均|参评率|gpa|dfw|attempt|section|crn"
+    r"|^n$|count$|credits|ects|hours|hrs|medi[ao]|合计|平均|参评率|gpa|dfw|attempt|section|crn"
     r"|question|item|students|registered|\b(?:no|id|code)\b"
 )
 """Columns of numbers that may stand beside counts without being one of them."""

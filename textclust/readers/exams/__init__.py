@@ -25,6 +25,7 @@ from textclust.readers.exams.counts import (
     students_per_grade,
 )
 from textclust.readers.exams.grades import Grading, Mark
+from textclust.readers.exams.repeats import once_for_all_teachers
 from textclust.readers.numbers import MISSING, is_number
 from textclust.readers.offerings import UNDATED
 from textclust.readers.offerings.columns import (
@@ -104,13 +105,15 @@ def read_exams(sheets: Sequence[Sheet], guide: ExamGuide) -> list[pd.DataFrame]:
             rows["count"] = whole_numbers(sheet, count).fillna(0) if count else 1.0
             seen.update(rows["count"].groupby(sheet.text(column)).sum().to_dict())
             graded.append((sheet, rows, column))
-        elif has_averages(sheet) and not has_marks(sheet):
+            continue
+        columns = grade_columns(sheet, guide.own_grades)
+        if is_averaged := has_averages(sheet) and not has_marks(sheet):
             frames.append(averages(sheet, rows))
-        elif columns := grade_columns(sheet, guide.own_grades):
+        if columns:
             sheet.recognised("counts per grade")
             seen.update({grade: sheet.numbers(c).sum() for c, grade in columns.items()})
             graded.append((sheet, rows, columns))
-        else:
+        elif not is_averaged:
             sheet.find(GRADE, option="grade", required=True)
     sheets[0].log.raise_faults()
     for sheet, rows, where in graded:
@@ -224,7 +227,7 @@ def _attempts(sheet: Sheet, rows: pd.DataFrame, column: str, grading: Grading) -
     passes = marks["passed"] == 1
     rows = rows.assign(passed=marks["passed"], points=marks["points"])
     rows.loc[~passes, ["points", "delay", "career"]] = np.nan
-    return rows[marks["passed"].notna()]
+    return once_for_all_teachers(sheet, rows[marks["passed"].notna()])
 
 
 def _counted(

@@ -39,10 +39,19 @@ PROGRAMME = headers(
     "programme, program, study programme, degree programme, degree program, degree,"
     " corso di laurea, corso di studio, corso di studi, cds, studiengang, 专业, 專業"
 )
-TEACHER = headers(
-    "teacher, instructor, lecturer, tutor, professor, teacher name, instructor name, teacher id,"
-    " instructor id, instructor code, instcode, instr, docente, dozent, 教师, 任课教师, 教師,"
-    " 教师姓名"
+TEACHER = (
+    *(
+        form.format(title)
+        for form in headers(
+            "{}, {} name, {} full name, name of {}, name of the {}, course {}, primary {}, {} id,"
+            " {} code, {} last name, {} surname, {} first name"
+        )
+        for title in headers("teacher, instructor, lecturer, tutor, professor, faculty member")
+    ),
+    *headers(
+        "instcode, instr, docente, nome docente, cognome docente, dozent, 教师, 任课教师, 授课教师,"
+        " 教師, 教师姓名, 教师工号"
+    ),
 )
 ENROLLED = headers(
     "enrolled, enrolment, enrollment, enroll, students enrolled, class size, invited,"
@@ -66,6 +75,11 @@ def unnumbered(header: str) -> str:
     return numbered[2] if (numbered := NUMBERING.fullmatch(header)) else header
 
 
+def asked_for(header: str) -> str:
+    """A survey asks `1. What is your student ID?` for a `studentid`."""
+    return folded(_ASKING.sub("", unnumbered(header)))
+
+
 def column_for(
     sheet: Sheet,
     aliases: Sequence[str],
@@ -73,10 +87,10 @@ def column_for(
     option: str | None = None,
     role: str | None = None,
 ) -> str | None:
-    """Like `sheet.find` among the unused columns. A survey asks `1. What is your student ID?`."""
+    """Like `sheet.find` among the unused columns, also where a header is put as a question."""
     if not chosen:
         bare = {
-            folded(_ASKING.sub("", unnumbered(text))): column
+            asked_for(text): column
             for column in reversed(sheet.cells.columns)
             for text in (sheet.wording.get(column, column), column)
             if column not in sheet.account.roles

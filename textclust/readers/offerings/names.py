@@ -16,8 +16,13 @@ _EXPORTED = re.compile(
 """What Moodle, Google Forms, Microsoft Forms and Qualtrics add to a title to name its file."""
 _UNNAMED = re.compile(
     r"(?i)(?:(?:sheet|foglio|tabelle|工作表|results?|responses?|survey|export|evaluations?|evals?"
-    r"|feedback|data|questionario?|risposte|问卷|结果)[\W\d_]*)+"
+    r"|feedback|data|questionario?|risposte|问卷|结果|grades?|marks|exams?|voti|esami|成绩)"
+    r"[\W\d_]*)+"
 )
+_BESIDE_A_CODE = re.compile(
+    r"(?i)\(?(?:final|copy|new|updated|revised|corrected|course|students?|report|v\d+)\)?|\(\d\)|-"
+)
+"""Words that tell files apart, but not courses."""
 _LIKE_A_CODE = re.compile(r"\d{3}")
 _SUBJECT_AND_NUMBER = re.compile(r"[A-Z]{2,5}[ _-]\d{4}")
 
@@ -63,8 +68,9 @@ def course_named(sheet: Sheet, calendar: Calendar, years: pd.Series) -> str:
     folders = [text for text in folders if text and not _UNNAMED.fullmatch(text)]
     named = [file, *folders] if file and not (folders and _UNNAMED.fullmatch(file)) else folders
     if named and _LIKE_A_CODE.search(named[0]):
-        words = re.split(r"([ _]+)", named[0])
-        return "".join(word for word in words if not _UNNAMED.fullmatch(word)).strip(" _-") or file
+        words = re.findall(r"[^ _]+", named[0])
+        kept = (w for w in words if not (_UNNAMED.fullmatch(w) or _BESIDE_A_CODE.fullmatch(w)))
+        return " ".join(kept).strip("-") or file
     return " / ".join(named[::-1])
 
 

@@ -5,10 +5,9 @@ from functools import reduce
 
 import pandas as pd
 
-from textclust.codes import folded
 from textclust.readers.exports import ADDRESS, NAMES
 from textclust.readers.offerings import KEY
-from textclust.readers.offerings.columns import TEACHER
+from textclust.readers.offerings.columns import TEACHER, asked_for
 from textclust.readers.sheet import Sheet
 
 ANONYMOUS = ["", "anonymous", "anonym", "anonimo", "匿名", "n/a", "na", "-"]
@@ -16,7 +15,11 @@ STUDENT = "[student]"
 MOST_ROWS_EACH = 8
 _STAFF = "teacher|lecturer|instructor|tutor|docente|教师"
 _ADDRESS = rf"(?!.*({_STAFF}))(.{{0,20}}({ADDRESS})|username|login)"
-_NAME = rf"(recipient|student|\d*)({NAMES})"
+_NAME = (
+    r"(recipients?|respondents?|students?|学生|\d*)"
+    rf"((first|{NAMES})(and|e)?)?({NAMES})(of(the)?student)?"
+)
+_ASIDE = re.compile(r"[(（][^)）]*[)）]")
 
 
 def addresses(sheet: Sheet, rows: pd.DataFrame) -> pd.Series | str:
@@ -55,7 +58,9 @@ def _columns(sheet: Sheet, rows: pd.DataFrame, header: str) -> list[pd.Series]:
     found, teacher = [], sheet.match(TEACHER)
     by = [*(rows[key] for key in KEY), *([sheet.cells[teacher].cat.codes] if teacher else [])]
     for name, cells in (*sheet.personal.items(), *sheet.cells.items()):
-        if re.fullmatch(header, folded(name)) and name not in sheet.account.roles:
+        wordings = (_ASIDE.sub("", text) for text in (name, sheet.wording.get(name, name)))
+        is_named = any(re.fullmatch(header, asked_for(text)) for text in wordings)
+        if is_named and name not in sheet.account.roles:
             texts = cells[rows.index].astype("str")
             texts = texts.mask(texts.str.lower().isin(ANONYMOUS), "")
             classes = texts[texts != ""].groupby(by).agg(["nunique", "size"])

@@ -104,6 +104,7 @@ def _label(line: Line) -> Label | None:
     if line.speaker:
         return Label(tidied(line.speaker), "", line.text)
     text = line.text.lstrip("# ") if line.text.startswith(("# ", "##")) else line.text
+    text = re.sub(r"^(\*\*|__)(.{1,60}?)\1", r"\2", text)  # Bold, as pasted into plain text.
     for pattern in (_HEADED, _LABELLED, _BRACKETED):
         if match := pattern.fullmatch(text):
             before, name, after, rest = match.groups("")
