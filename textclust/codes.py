@@ -55,6 +55,11 @@ def loosely(text: str) -> str:
     return unicodedata.normalize("NFKC", text).casefold().rstrip(".。")
 
 
+def unspaced(code: str) -> str:
+    """`BIO 101` and `bio-101` are `bio101`."""
+    return re.sub(r"(?<=[a-z])[ _-](?=\d)", "", loosely(code))
+
+
 def commonest_spellings(
     texts: Iterable[str], key: Callable[[str], str] = loosely
 ) -> dict[str, str]:
@@ -72,7 +77,7 @@ def naturally(text: str) -> list[str]:
 
 def _without_padding(code: str) -> str:
     number = re.fullmatch(r"0*(\d+)(?:\.0)?", code)
-    return number[1] if number else re.sub(r"(?<=[a-z])[ _-](?=\d)", "", code.casefold())
+    return number[1] if number else unspaced(code)
 
 
 def _alone(codes: set[str], loosen: Callable[[str], str]) -> dict[str, str]:

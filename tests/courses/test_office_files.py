@@ -310,3 +310,58 @@ def test_a_catalogue_may_list_a_courses_programmes_in_one_cell(figures, cell, pr
     found = figures(forms(2023), catalogue=catalogue.assign(**{"academic year": 2023}, enrolled=20))
     assert found.courses.at["A", "programmes"] == programmes
     assert found.offerings["response_rate"].tolist() == [50]
+
+
+@pytest.mark.parametrize(
+    "header",
+    [
+        "Course name and code",
+        "What course is this evaluation for?",
+        "Please select the module you are evaluating",
+    ],
+)
+def test_courses_under_a_question_are_not_pooled(figures, header):
+    both = forms(2023).drop(columns="course").assign(**{header: ["Botany", "Optics"] * 5})
+    with pytest.raises(InputError, match="holds the course"):
+        figures(both)
+
+
+def test_codes_that_students_typed_are_one_course(shares):
+    typed = forms(2023).assign(course=["BIO101", "bio101", "Bio 101", "BIO-101", "BIO_101"] * 2)
+    assert [found for key, found in shares(typed).items() if key[2] == "Q1"] == [(40, 10)]
+
+
+def test_a_form_that_is_sent_again_counts_once(shares):
+    answers = ["Agree"] * 4 + ["Disagree"] * 6
+    sent = forms(2023).assign(student=[1, 2, 3, 4, *[5] * 6], Q1=answers, Q2="Agree")
+    assert shares(sent)["A", 2023, "Q1"] == (80, 5)
+
+
+MARKS = pd.DataFrame({"student": range(8), "course": "A", "year": 2023})
+MARKS["mark"] = [70, 60, 50, 60, 60, 30, 20, 36]
+
+
+def test_parts_of_an_assessment_are_no_attempts(figures):
+    parts = pd.concat([MARKS.assign(assessment="Essay"), MARKS.assign(assessment="Exam")])
+    with pytest.raises(InputError, match="each part of a student's assessment"):
+        figures(forms(2023), exams=parts, pass_mark=40)
+
+
+def test_a_compensated_mark_is_a_pass(figures):
+    exams = MARKS.assign(result=["Pass"] * 5 + ["Fail", "Fail", "Pass"])
+    found = figures(forms(2023), exams=exams, pass_mark=40).exams
+    assert found[["pass_rate", "avg_grade"]].to_numpy().tolist() == [[75, 56]]
+
+
+def test_a_passed_lab_does_not_pass_a_failed_exam(figures):
+    found = figures(forms(2023), exams=MARKS.assign(**{"Lab result": "Pass"}), pass_mark=40).exams
+    assert found["pass_rate"].tolist() == [62.5]
+
+
+@pytest.mark.parametrize("without", [[], ["student"]])
+def test_a_resit_beside_a_mark_is_another_attempt_of_the_same_person(figures, without):
+    exams = MARKS.assign(**{"Resit mark": [*[None] * 6, 48, 10]}).drop(columns=without)
+    found = figures(forms(2023), exams=exams, pass_mark=40).exams
+    assert found[["pass_rate", "pass_rate_people", "avg_grade"]].to_numpy().tolist() == [
+        [60, 8, 58]
+    ]

@@ -8,9 +8,11 @@ import pandas as pd
 from textclust.codes import commonest_spellings, folded
 from textclust.options import Options, Source
 from textclust.readers.exports import NAMES
+from textclust.readers.identifiers import is_bookkeeping
 from textclust.readers.log import ImportLog
 from textclust.readers.logs.columns import GIVEN_NAME, SURNAME
 from textclust.readers.numbers import MISSING, is_number, missing_codes
+from textclust.readers.offerings.columns import asked_for
 from textclust.readers.sheet import Sheet
 from textclust.readers.tables import TableReader
 from textclust.scoring.grouping import Known
@@ -30,22 +32,28 @@ def read_known(options: Options, reader: TableReader) -> Known:
         None if options.labels is None else _labels(options.labels, ids, reader),
         None if options.profiles is None else _profiles(options.profiles, ids, missing, reader),
     )
-    if options.general and ids == IDS:
-        _refuse_row_numbers(reader.log, known)
+    if options.general:
+        _refuse_other_ids(reader.log)
+        if ids == IDS:
+            _refuse_other_index(reader.log, known)
     return known
 
 
-def _refuse_row_numbers(log: ImportLog, known: Known) -> None:
-    """Without an id, members are row numbers, which a column that both files have must not meet."""
-    columns = {folded(c) for a in log.accounts if a.option == "files" for c in a.columns}
+def _refuse_other_ids(log: ImportLog) -> None:
+    """A column that both files have must not meet row numbers, or another column's ids."""
+    tables = [account for account in log.accounts if account.option == "files"]
+    columns = {folded(c) for a in tables for c in a.columns if a.roles.get(c) != "id"}
     for account in (a for a in log.accounts if a.option in ("labels", "profiles")):
         for column, role in account.roles.items():
             if role == "id" and folded(column) in columns:
                 log.fault(
-                    f"{account.file} goes by '{column}', but the table's rows have no id. If that"
+                    f"{account.file} goes by '{column}', but the table's rows do not. If that"
                     f' column is the id, give --id "{column}".',
                     "id",
                 )
+
+
+def _refuse_other_index(log: ImportLog, known: Known) -> None:
     given = [table.index for table in (known.labels, known.profiles) if table is not None]
     if given and not log.faults and (log.has_own_index or any("0" in ids for ids in given)):
         log.fault(
@@ -84,7 +92,11 @@ def _profiles(
     parts = []
     for sheet in reader.sheets(source, "profiles", expect=ids):
         key = _id_column(sheet, ids)
-        others = (name for name in sheet.columns if name != key and not _is_personal(sheet, name))
+        others = (
+            name
+            for name in sheet.columns
+            if name != key and not (_is_personal(sheet, name) or _is_spare_id(sheet, name))
+        )
         variables = {name: _variable(sheet, name, missing) for name in others}
         if not variables:
             reader.log.fault(f"{sheet.title} has ids but no other column.", "profiles")
@@ -96,7 +108,14 @@ def _profiles(
 def _is_personal(sheet: Sheet, column: str) -> bool:
     """Names and addresses would be printed as the categories of a variable."""
     has_address = any(re.fullmatch(r"\S+@\S+\.\w+", text) for text in sheet.distinct(column)[:50])
-    return has_address or bool(re.fullmatch(NAMES, folded(column))) or column == _surname(sheet)
+    return has_address or bool(re.fullmatch(NAMES, asked_for(column))) or column == _surname(sheet)
+
+
+def _is_spare_id(sheet: Sheet, column: str) -> bool:
+    """Row numbers would show a difference wherever the file was sorted."""
+    ids = sheet.text(column)
+    is_named = is_bookkeeping(column, column == sheet.cells.columns[0])
+    return is_named and ids[ids != ""].is_unique and not ids.str.contains(r"\d[.,]\d").any()
 
 
 def _surname(sheet: Sheet) -> str | None:

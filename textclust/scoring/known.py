@@ -114,7 +114,12 @@ def _joined(grouping: Grouping, ids: pd.Index, what: str) -> tuple[np.ndarray, t
     if not strays:
         return rows, ()
     # Where members stand under codes, the ids in the user's file are what the codes hide.
-    examples = f": {quoted(strays)}" if grouping.keys is None else ""
+    if grouping.keys is not None:
+        examples = ""
+    elif found:
+        examples = f": {quoted(strays)}"
+    else:  # Ids of another kind altogether may be names or addresses.
+        examples = f", which go by ids such as {quoted(sorted(keys)[:2])}"
     count = counted(len(strays), "id")
     note = f"Among the {what}, {count} matched none of the {grouping.member_noun}{examples}."
     return rows, (note,)

@@ -7,14 +7,15 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from textclust.analyses.cluster.columns import (
+from textclust.analyses.cluster.ratings import numbered_ratings
+from textclust.codes import commonest_spellings
+from textclust.readers.identifiers import (
     is_bookkeeping,
     is_unnamed,
+    lists_people,
     may_number_members,
     names_members,
-    numbered_ratings,
 )
-from textclust.codes import commonest_spellings
 from textclust.readers.numbers import MISSING, missing_codes
 from textclust.readers.scales import means_no_answer, number_and_label, spelling
 from textclust.readers.sheet import Sheet
@@ -43,19 +44,25 @@ class Rows:
 
     def id_column(self, chosen: str | None) -> str | None:
         first = self.sheets[0]
-        if chosen or first.match(["id"]):
+        plain = first.match(["id"])
+        if not chosen and plain in first.metadata:
+            # A survey tool's own numbers are in no other file; those that it asked for are.
+            for column in first.columns:
+                if names_members(first.wording.get(column, column), False) and self._is_key(column):
+                    return self.find(None, "id", [column])
+        if chosen or plain:
             return self.find(chosen, "id", ["id"])
         for at, column in enumerate(first.cells):
             named = names_members(column, at == 0)
-            if named or may_number_members(column):
+            if (named or may_number_members(column)) and not self._lists_people(column):
                 ids = self.text(column)
                 # A few repeats or blanks are slips, for `ids` to name. Many mean it is no id.
                 if ids[ids != ""].nunique() >= (0.9 if named else 1) * len(ids):
                     return self.find(None, "id", [column])
-        if is_unnamed(column := first.cells.columns[0]):
+        if is_unnamed(column := first.cells.columns[0]) and self._is_key(column):
             ids = self.text(column)
             # pandas' own numbers from 0 name nothing.
-            if ids.is_unique and (ids != "").all() and (ids != ids.index.astype(str)).any():
+            if (ids != ids.index.astype(str)).any():
                 return self.find(None, "id", [column])
         return None
 
@@ -81,9 +88,17 @@ class Rows:
 
     def candidates(self, taken: Iterable[str | None]) -> list[str]:
         """The columns that may measure something: no ids, contact details or a tool's metadata."""
-        first = self.sheets[0].cells.columns[0]
-        columns = (c for c in self._columns if c not in taken and not is_bookkeeping(c, c == first))
-        return [column for column in columns if self._values(column)]
+        first = self.sheets[0]
+        return [
+            column
+            for column in self._columns
+            if column not in taken
+            and not any(
+                is_bookkeeping(header, column == first.cells.columns[0])
+                for header in (column, first.wording.get(column, column))
+            )
+            and self._values(column)
+        ]
 
     def is_numeric(self, column: str) -> bool:
         return any(sheet.is_numeric(name) for sheet, name in self._each(column) if name)
@@ -157,6 +172,13 @@ class Rows:
             for sheet, name in self._each(column):
                 if name:
                     sheet.use(name, role)
+
+    def _is_key(self, column: str) -> bool:
+        ids = self.text(column)
+        return ids.is_unique and (ids != "").all() and not self._lists_people(column)
+
+    def _lists_people(self, column: str) -> bool:
+        return lists_people(column, self.text(column)[:MOST_SPELLINGS].tolist())
 
     def _numbers(self, sheet: Sheet, name: str) -> pd.Series:
         if not name:

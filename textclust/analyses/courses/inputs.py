@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import pandas as pd
 
 from textclust.analyses.courses.options import CoursesOptions
-from textclust.codes import commonest_spellings, one_spelling
+from textclust.codes import commonest_spellings, one_spelling, unspaced
 from textclust.errors import InputError
 from textclust.readers import exams as exam_files
 from textclust.readers.catalogue import Catalogue, read_catalogue
@@ -91,8 +91,8 @@ def read(options: CoursesOptions, reader: TableReader) -> Inputs:
 
 
 def _course_codes(files: Sequence[Sequence[str]]) -> dict[str, str]:
-    """Codes that differ only in letter case are one course, even within a file."""
-    cased = commonest_spellings({code for codes in files for code in codes})
+    """Codes that differ only in letter case or spacing are one course, even within a file."""
+    cased = commonest_spellings({code for codes in files for code in codes}, unspaced)
     chosen = one_spelling((cased[code] for code in codes) for codes in files)
     return {code: chosen[same] for code, same in cased.items()}
 

@@ -25,6 +25,7 @@ _TOTAL = re.compile(r"(?:grand |sub ?-?)?totals?|totale|gesamt|summe|all questio
 
 
 def row_per_respondent(sheet: Sheet, rows: pd.DataFrame, guide: Guide) -> Batch:
+    rows = _sent_once(sheet, rows)
     named = columns.named_questions(sheet, guide)
     written = columns.comment_columns(sheet, guide, list(named or ()))
     questions = columns.found_questions(sheet, guide) if named is None else named
@@ -43,6 +44,18 @@ def row_per_respondent(sheet: Sheet, rows: pd.DataFrame, guide: Guide) -> Batch:
         sheet.leave_out(~answered, "no answers")
     ticks = {key: codes[answered] for key, codes in ticks.items()}
     return Batch(rows[answered], ticks, comments=comments)
+
+
+def _sent_once(sheet: Sheet, rows: pd.DataFrame) -> pd.DataFrame:
+    """A student who sends the same form again gains no weight by it."""
+    known = rows.loc[rows["student"] != "", [*CLASS, "teacher", "student"]]
+    known = known[known.duplicated(keep=False)]
+    if known.empty:
+        return rows
+    answers = sheet.cells.loc[known.index, sheet.columns]
+    forms = pd.concat([known, answers], axis=1, ignore_index=True)
+    sheet.leave_out(forms.duplicated(), "the same student's form again")
+    return rows.loc[sheet.cells.index]
 
 
 def comments_in(sheet: Sheet, column: str, rows: pd.DataFrame, guide: Guide) -> pd.DataFrame:

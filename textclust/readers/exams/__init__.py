@@ -5,7 +5,6 @@ with the `points` and the `delay` of the passes. `career` is the student's semes
 and `top` the highest grade that the scale has, if that is known.
 """
 
-import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -13,10 +12,10 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from textclust.codes import folded
 from textclust.errors import InputError
 from textclust.readers.evaluations.answers import in_order
 from textclust.readers.exams import grades
+from textclust.readers.exams.attempts import attempts, mark_of
 from textclust.readers.exams.counts import (
     COUNT,
     ask_if_counted,
@@ -25,8 +24,7 @@ from textclust.readers.exams.counts import (
     students_per_grade,
 )
 from textclust.readers.exams.grades import Grading, Mark
-from textclust.readers.exams.repeats import once_for_all_teachers
-from textclust.readers.numbers import MISSING, is_number
+from textclust.readers.numbers import MISSING
 from textclust.readers.offerings import UNDATED
 from textclust.readers.offerings.columns import (
     ACADEMIC_YEAR,
@@ -61,13 +59,6 @@ _COHORT = headers(
     "cohort, entry year, year of entry, enrolment year, enrollment year, start year, coorte,"
     " anno immatricolazione, anno di immatricolazione, 入学年份, 入学年度"
 )
-_STATUS = re.compile(
-    r"(?!.*(?:student|career|carriera|fee|pay|enrol|regist|visa|marital|学籍|学生))"
-    r"(?:.*(?:status|stato|outcome|esito|result|状态).*|notes?|remarks?)"
-)
-"""The attempt's, and not the student's."""
-_ORDINARY = headers("completed, graded, final, normal, regular, resit, retake, 正常, 补考, 重修")
-"""Statuses that leave it to the mark."""
 EXPECTED = (*COURSE, *STUDENT, *YEAR, *GRADE, *_DATE, *_COHORT)
 _EMPTY = {"student": "", "programme": "", "count": 1.0, "averaged": False} | dict.fromkeys(
     ["passed", "points", "delay", "career", "top"], np.nan
@@ -120,7 +111,7 @@ def read_exams(sheets: Sequence[Sheet], guide: ExamGuide) -> list[pd.DataFrame]:
         grading = _grading(seen, guide, sheet)
         rows["top"] = grading.limits[1]
         if isinstance(where, str):
-            frames.append(_attempts(sheet, rows, where, grading))
+            frames.append(attempts(sheet, rows, where, grading))
         else:
             frames.append(_counted(sheet, rows, where, grading))
     sheets[0].log.raise_faults()
@@ -192,44 +183,6 @@ def _grading(seen: Mapping[str, float], guide: ExamGuide, sheet: Sheet) -> Gradi
     return grading
 
 
-def _mark(grading: Grading, text: str) -> Mark:
-    mark = grading.mark(text)
-    if mark is None and text.casefold() not in MISSING:
-        raise ValueError(
-            f"is not a grade on the scale ({grading.name}): correct it, or say what it is with"
-            f" --grades '{text}=pass' (or fail, ignore, or a number)"
-        )
-    return mark or grades.IGNORED
-
-
-def _marks(sheet: Sheet, column: str, grading: Grading) -> pd.DataFrame:
-    codes, marks = pd.factorize(
-        sheet.convert(column, lambda t: _mark(grading, t), "grades").to_numpy()
-    )
-    table = pd.DataFrame([*marks, grades.IGNORED], columns=Mark._fields).astype(float)
-    return table.take(codes).set_axis(sheet.cells.index)
-
-
-def _attempts(sheet: Sheet, rows: pd.DataFrame, column: str, grading: Grading) -> pd.DataFrame:
-    marks = _marks(sheet, column, grading)
-    for status in (c for c in sheet.columns if c != column and _STATUS.fullmatch(folded(c))):
-        sheet.blank(status, [text for text in sheet.distinct(status) if text.lower() in _ORDINARY])
-        words = [text for text in sheet.distinct(status) if len(text.encode()) > 2]
-        known = [text for text in words if grading.mark(text) and not is_number(text)]
-        if not known or (status.lower().startswith(("note", "remark")) and known != words):
-            continue
-        # A refused mark is no pass, and an absence may have a status but no mark.
-        sheet.use(status, "status")
-        outcome = _marks(sheet, status, grading)["passed"]
-        is_no_attempt = outcome.isna() & sheet.cells[status].str.lower().isin(grades.OUTCOMES)
-        marks["passed"] = np.fmin(marks["passed"], outcome).mask(is_no_attempt)
-    sheet.leave_out(marks["passed"].isna(), "no grade")
-    passes = marks["passed"] == 1
-    rows = rows.assign(passed=marks["passed"], points=marks["points"])
-    rows.loc[~passes, ["points", "delay", "career"]] = np.nan
-    return once_for_all_teachers(sheet, rows[marks["passed"].notna()])
-
-
 def _counted(
     sheet: Sheet, rows: pd.DataFrame, columns: Mapping[str, str], grading: Grading
 ) -> pd.DataFrame:
@@ -237,7 +190,7 @@ def _counted(
     for column, grade in columns.items():
         sheet.use(column, "counts per grade")
         try:
-            marks[column] = _mark(grading, grade)
+            marks[column] = mark_of(grading, grade)
         except ValueError as error:
             sheet.log.fault(
                 f"{sheet.place(sheet.header_row, column)}: '{column}' {error}.", "grades"

@@ -14,6 +14,12 @@ from textclust.wording import flag, quoted
 _SUBJECT = headers("subject, subject code, subj, prefix, course prefix")
 _DEPARTMENT = headers("department, dept, department code, dipartimento")
 _FINER = (*headers("module, unit, modulo, subject"), *COURSE_NAME)
+_ABOUT = r"course|module|subject|\bunit|\bclass|corso|insegnam|kurs|课程|科目"
+_ASKS = re.compile(
+    rf"^(?:please )?(?:which|select|choose)|(?:{_ABOUT}) (?:name|code|title|number)"
+    rf"|(?:what|enter|(?:name|title) of)(?: the| your)? (?:{_ABOUT})",
+    re.IGNORECASE,
+)
 
 
 def courses_in(sheet: Sheet, column: str) -> pd.Series:
@@ -66,13 +72,12 @@ def ask_if_pooled(sheet: Sheet, column: str, rows: pd.DataFrame, option: str) ->
 
 def may_be_courses(header: str, values: list[str]) -> bool:
     """For a column with an unusual name."""
-    about = re.search(
-        r"(?i)course|module|subject|\bunit|\bclass|corso|insegnam|kurs|课程|科目", header
-    )
-    short = len(header.split()) < 4 or re.match(r"(?i)which|select|choose", header)
+    about = re.search(_ABOUT, header, re.IGNORECASE)
+    is_asked = len(header.split()) < 4 or _ASKS.search(header)
+    are_coded = all(re.search(r"\d{3}", value) for value in values)
     codes = [v for v in values if re.fullmatch(r"\d{3,}|.*[^\W\d].*", v) and len(v.split()) < 8]
     written = re.search(r"(?i)comment|意见|建议", header)
-    is_plausible = bool(about and short) and len(codes) == len(values) > 1
+    is_plausible = bool(about and (is_asked or are_coded)) and len(codes) == len(values) > 1
     return is_plausible and not (written or _are_answers(codes))
 
 

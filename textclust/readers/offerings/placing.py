@@ -136,7 +136,8 @@ class Placing:
     ) -> None:
         """Overlooking a column with an unusual name would pool what should stay apart."""
         for column in sheet.columns:
-            if column not in sheet.account.roles and suspect(column, sheet.distinct(column)):
+            header = sheet.wording.get(column, column)
+            if column not in sheet.account.roles and suspect(header, sheet.distinct(column)):
                 sheet.log.fault(
                     f"{sheet.title}: if column '{column}' holds the {what}, name it with"
                     f" {flag(self.prefix + what)}. If not, give {flag('for_' + what)}.",

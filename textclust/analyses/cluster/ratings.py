@@ -1,0 +1,36 @@
+"""Answers in words, as numbers."""
+
+from collections.abc import Mapping
+
+from textclust.readers.scales import KNOWN_SCALES
+
+RECOGNISABLE = 3
+"""Answers of one scale that mark a column as a rating, whatever else it holds."""
+
+
+def numbered_ratings(answers: Mapping[str, set[str]]) -> dict[str, dict[str, int]]:
+    """For each column on a known scale, the number that each answer on that scale counts as.
+
+    Columns on one scale are numbered together, over the steps that any of them uses.
+    """
+    by_scale: dict[int, dict[str, dict[str, int]]] = {}
+    for column, values in answers.items():
+        fits = [_steps(at, values) for at in range(len(KNOWN_SCALES))]
+        steps = max(fits, key=len)
+        if steps and (
+            len(steps) == len(values) or len(steps) >= max(RECOGNISABLE, len(values) / 2)
+        ):
+            by_scale.setdefault(fits.index(steps), {})[column] = steps
+    numbered = {}
+    for columns in by_scale.values():
+        used = sorted({step for steps in columns.values() for step in steps.values()})
+        for column, steps in columns.items():
+            ranked = sorted((used.index(step) + 1, value) for value, step in steps.items())
+            numbered[column] = {value: number for number, value in ranked}
+    return numbered
+
+
+def _steps(position: int, values: set[str]) -> dict[str, int]:
+    scale = KNOWN_SCALES[position]
+    step_of = [at for at, spellings in enumerate(scale.steps) for _ in spellings]
+    return {value: step_of[code] for value in values if (code := scale.code(value)) is not None}

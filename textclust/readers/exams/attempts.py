@@ -1,0 +1,119 @@
+"""Exam results with a mark in each row: which rows are attempts, and which of those passed."""
+
+import re
+
+import numpy as np
+import pandas as pd
+
+from textclust.codes import folded
+from textclust.readers.exams import grades
+from textclust.readers.exams.grades import Grading, Mark
+from textclust.readers.numbers import MISSING, is_number
+from textclust.readers.offerings import KEY
+from textclust.readers.offerings.columns import TEACHER, column_for, headers
+from textclust.readers.sheet import Sheet
+
+_STATUS = re.compile(
+    r"(?!.*(?:student|career|carriera|fee|pay|enrol|regist|visa|marital|学籍|学生))"
+    r"(?:.*(?:status|stato|outcome|esito|result|状态).*|notes?|remarks?)"
+)
+"""The attempt's, and not the student's."""
+_ORDINARY = headers("completed, graded, final, normal, regular, resit, retake, 正常, 补考, 重修")
+"""Statuses that leave it to the mark."""
+_VERDICT = re.compile("(?:final|module|course|overall)?(?:result|outcome|status|esito)")
+_RESIT = headers(
+    "resit mark, resit grade, resit score, retake mark, retake grade, reassessment mark, 补考成绩"
+)
+_PART = headers(
+    "assessment, assessment name, assessment type, component, assignment, grade item, weight,"
+    " weighting"
+)
+
+
+def attempts(sheet: Sheet, rows: pd.DataFrame, column: str, grading: Grading) -> pd.DataFrame:
+    """The rows with `passed` and `points`. A resit beside a mark is a row more."""
+    _refuse_parts(sheet, rows)
+    marks = _marks(sheet, column, grading)
+    outcomes = _outcomes(sheet, column, grading, marks["passed"])
+    if resit := column_for(sheet, _RESIT, role="resit"):
+        # Someone who sat twice is one person, also where no column names them.
+        own = sheet.title + ", row " + rows.index.astype(str).to_series(index=rows.index)
+        rows = rows.assign(student=rows["student"].mask(rows["student"] == "", own))
+        again = _marks(sheet, resit, grading).dropna(subset="passed")
+        again = again[marks["passed"][again.index] != 1]
+    else:
+        again = marks[:0]
+    last = pd.concat([marks.drop(again.index), again]).loc[marks.index]
+    # A status may be that of the first sitting, so it does not undo a resit.
+    last["passed"] = np.fmax(outcomes, again["passed"].reindex(outcomes.index))
+    sheet.leave_out(last["passed"].isna(), "no grade")
+    kept = _once_for_all_teachers(sheet, rows.assign(**last).loc[sheet.cells.index])
+    earlier = marks.loc[again.index.intersection(kept.index)].dropna(subset="passed")
+    found = pd.concat([kept, rows.loc[earlier.index].assign(**earlier)], ignore_index=True)
+    found.loc[found["passed"] != 1, ["points", "delay", "career"]] = np.nan
+    return found
+
+
+def mark_of(grading: Grading, text: str) -> Mark:
+    mark = grading.mark(text)
+    if mark is None and text.casefold() not in MISSING:
+        raise ValueError(
+            f"is not a grade on the scale ({grading.name}): correct it, or say what it is with"
+            f" --grades '{text}=pass' (or fail, ignore, or a number)"
+        )
+    return mark or grades.IGNORED
+
+
+def _marks(sheet: Sheet, column: str, grading: Grading) -> pd.DataFrame:
+    codes, marks = pd.factorize(
+        sheet.convert(column, lambda t: mark_of(grading, t), "grades").to_numpy()
+    )
+    table = pd.DataFrame([*marks, grades.IGNORED], columns=Mark._fields).astype(float)
+    return table.take(codes).set_axis(sheet.cells.index)
+
+
+def _outcomes(sheet: Sheet, grade: str, grading: Grading, passed: pd.Series) -> pd.Series:
+    """Whether the registry counts a row as passed; NaN if as no attempt.
+
+    A good mark may be refused, and a poor one compensated, though not by a `Lab result`.
+    """
+    outcomes = pd.Series(np.nan, sheet.cells.index)
+    is_no_attempt = pd.Series(False, sheet.cells.index)
+    for status in (c for c in sheet.columns if c != grade and _STATUS.fullmatch(folded(c))):
+        sheet.blank(status, [text for text in sheet.distinct(status) if text.lower() in _ORDINARY])
+        words = [text for text in sheet.distinct(status) if len(text.encode()) > 2]
+        known = [text for text in words if grading.mark(text) and not is_number(text)]
+        if not known or (status.lower().startswith(("note", "remark")) and known != words):
+            continue
+        sheet.use(status, "status")
+        outcome = _marks(sheet, status, grading)["passed"]
+        is_no_attempt |= outcome.isna() & sheet.cells[status].str.lower().isin(grades.OUTCOMES)
+        outcomes = np.fmin(outcomes, outcome)
+        if _VERDICT.fullmatch(folded(status)):
+            passed = passed.mask(outcome == 1, 1)
+    return np.fmin(passed, outcomes).mask(is_no_attempt)
+
+
+def _refuse_parts(sheet: Sheet, rows: pd.DataFrame) -> None:
+    """Coursework and an exam are not two attempts, and only the registry knows how they add up."""
+    part, named = sheet.match(_PART), rows[rows["student"] != ""]
+    if part and (named.groupby([*KEY, "student"]).size() > 1).mean() > 0.5:
+        sheet.log.fault(
+            f"{sheet.title} has a row for each part of a student's assessment (column '{part}')."
+            " Give the final mark of each attempt instead.",
+            "exams",
+        )
+
+
+def _once_for_all_teachers(sheet: Sheet, rows: pd.DataFrame) -> pd.DataFrame:
+    """Nobody passes twice, so a pass under two teachers shows that the course lists all of them."""
+    teacher = sheet.match(TEACHER)
+    if teacher is None:
+        return rows
+    read = [sheet.cells[column] for column in sheet.account.roles if column in sheet.cells]
+    attempt = rows.groupby([*KEY, "student", *read], observed=True).ngroup()
+    turn = attempt.groupby([attempt, sheet.cells[teacher]], observed=True).cumcount()
+    again = pd.concat([attempt, turn], axis=1).duplicated() & (rows["student"] != "")
+    again &= (again & (rows["passed"] == 1)).groupby([rows[key] for key in KEY]).transform("any")
+    sheet.leave_out(again, "the same attempt under another teacher")
+    return rows[~again]
