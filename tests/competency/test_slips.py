@@ -92,6 +92,8 @@ FINDINGS = LESSONS.iloc[:, 2:].ne("").sum(axis=None)
     ("first", "second", "times"),
     [
         ({}, {}, 1),
+        ({"Video": 1, "coder": "A"}, {"Video": 2, "coder": "B"}, 2),
+        ({"Course": "BIO1", "coder": "A"}, {"Course": "BIO1", "coder": "B"}, 1),
         ({"Coded by": "A"}, {"Coded by": "B"}, 1),
         (
             {"lesson": "Optics", "date": "2024-03-01", "coder": "A"},

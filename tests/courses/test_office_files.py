@@ -365,3 +365,23 @@ def test_a_resit_beside_a_mark_is_another_attempt_of_the_same_person(figures, wi
     assert found[["pass_rate", "pass_rate_people", "avg_grade"]].to_numpy().tolist() == [
         [60, 8, 58]
     ]
+
+
+@pytest.mark.parametrize(
+    ("beside", "expected"),
+    [
+        ({"Resit": [*[None] * 6, 48, 10]}, [60, 58]),
+        ({"Resit 1": [*[None] * 5, 5, 7, 9], "Resit 2 mark": [*[None] * 7, 48]}, [50, 58]),
+        ({"Resit": [0] * 5 + [1] * 3}, [62.5, 60]),
+        ({"Status": ["Enrolled"] * 7 + ["Withdrawn"]}, [62.5, 60]),
+    ],
+)
+def test_columns_beside_the_mark(figures, beside, expected):
+    found = figures(forms(2023), exams=MARKS.assign(**beside), pass_mark=40).exams
+    assert found[["pass_rate", "avg_grade"]].to_numpy().tolist() == [expected]
+
+
+def test_every_form_of_a_weekly_survey_counts(shares):
+    weekly = forms(2023, 20).assign(student=[*range(5)] * 4, Q2="Agree")
+    weekly["Q1"] = ["Agree"] * 15 + ["Disagree"] * 5
+    assert shares(weekly)["A", 2023, "Q1"] == (75, 5)

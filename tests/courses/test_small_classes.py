@@ -130,3 +130,10 @@ def test_three_students_who_rate_two_teachers_are_hidden(figures, header):
     six = LARGE[:6].assign(course="A", **{header: ["Reed", "Stone"] * 3})
     shown = figures([six, LARGE.assign(course="B")]).offerings["shown"]
     assert shown.tolist() == [False, True]
+
+
+@pytest.mark.parametrize("header", ["NetID", "SID", "Banner ID", "Student username"])
+def test_three_students_who_send_two_forms_each_are_hidden(figures, header):
+    six = LARGE[:6].assign(course="A", **{header: ["jq1", "ab2", "cd3"] * 2})
+    shown = figures([six, LARGE.assign(course="B")]).offerings["shown"]
+    assert shown.tolist() == [False, True]

@@ -41,6 +41,7 @@ TEACHER = (
     "助教",
 )
 LESSON = ("date", "week", "lesson", "session", "课次")
+_PERHAPS_LESSON = ("observation", "video", "recording", "visit", "course", "class", "topic")
 _NOT_SEEN = {*MISSING, "none", "not observed", "not seen", "not applicable"}
 _KEYS = ["teacher", "lesson order", "lesson", "interval"]
 
@@ -220,7 +221,7 @@ def _keys(
         sheet.leave_out((sheet.text(who) == "") & ~coded, "no teacher and nothing coded")
     keys = pd.DataFrame({"teacher": sheet.text(who) if who else name}, index=sheet.cells.index)
     keys["interval"] = observations.moments(sheet, time) if time else np.nan
-    keys["lesson"], keys["lesson order"] = _lessons(sheet, name)
+    keys["lesson"], keys["lesson order"] = _lessons(sheet, name, keys["teacher"])
     keys["sheet"], coder = name, sheet.find(observations.OBSERVER)
     keys["coder"] = sheet.text(coder) if coder else ""
     if who and (blank := keys["teacher"] == "").any():
@@ -236,9 +237,18 @@ def _keys(
     return _without_repeats(sheet, keys, found)
 
 
-def _lessons(sheet: Sheet, name: str) -> tuple[pd.Series | str, pd.Series | float]:
+def _lessons(
+    sheet: Sheet, name: str, teachers: pd.Series
+) -> tuple[pd.Series | str, pd.Series | float]:
     """What tells a teacher's lessons apart, and a number for their order."""
     columns = [column for word in LESSON if (column := sheet.find([word], role="lesson"))]
+    for column in () if columns else filter(None, (sheet.match([w]) for w in _PERHAPS_LESSON)):
+        # A note on each interval changes too often, and the course of all lessons never.
+        texts = sheet.text(column)
+        kinds = texts.groupby(teachers).nunique()
+        if (texts != "").all() and len(kinds) < kinds.sum() <= len(texts) / 3:
+            sheet.use(column, "lesson")
+            columns.append(column)
     if columns:
         texts = reduce(lambda left, right: left + " " + right, map(sheet.text, columns))
         return texts, observations.moments(sheet, columns[0])

@@ -47,11 +47,16 @@ def row_per_respondent(sheet: Sheet, rows: pd.DataFrame, guide: Guide) -> Batch:
 
 
 def _sent_once(sheet: Sheet, rows: pd.DataFrame) -> pd.DataFrame:
-    """A student who sends the same form again gains no weight by it."""
+    """A student who sends the same form again gains no weight by it.
+
+    Where most send several, as in a weekly survey, that is by design and all count.
+    """
     known = rows.loc[rows["student"] != "", [*CLASS, "teacher", "student"]]
-    known = known[known.duplicated(keep=False)]
-    if known.empty:
+    several = known.duplicated(keep=False)
+    if not several.any():
         return rows
+    usual = several.where(~known.duplicated()).astype(float).groupby([known[key] for key in KEY])
+    known = known[several & (usual.transform("mean") < 0.5)]
     answers = sheet.cells.loc[known.index, sheet.columns]
     forms = pd.concat([known, answers], axis=1, ignore_index=True)
     sheet.leave_out(forms.duplicated(), "the same student's form again")

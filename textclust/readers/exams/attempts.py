@@ -1,6 +1,7 @@
 """Exam results with a mark in each row: which rows are attempts, and which of those passed."""
 
 import re
+from collections.abc import Iterator
 
 import numpy as np
 import pandas as pd
@@ -10,7 +11,7 @@ from textclust.readers.exams import grades
 from textclust.readers.exams.grades import Grading, Mark
 from textclust.readers.numbers import MISSING, is_number
 from textclust.readers.offerings import KEY
-from textclust.readers.offerings.columns import TEACHER, column_for, headers
+from textclust.readers.offerings.columns import TEACHER, headers
 from textclust.readers.sheet import Sheet
 
 _STATUS = re.compile(
@@ -18,12 +19,13 @@ _STATUS = re.compile(
     r"(?:.*(?:status|stato|outcome|esito|result|状态).*|notes?|remarks?)"
 )
 """The attempt's, and not the student's."""
-_ORDINARY = headers("completed, graded, final, normal, regular, resit, retake, 正常, 补考, 重修")
+_ORDINARY = headers(
+    "completed, graded, final, normal, regular, resit, retake, enrolled, registered, active,"
+    " attended, present, submitted, 正常, 补考, 重修"
+)
 """Statuses that leave it to the mark."""
 _VERDICT = re.compile("(?:final|module|course|overall)?(?:result|outcome|status|esito)")
-_RESIT = headers(
-    "resit mark, resit grade, resit score, retake mark, retake grade, reassessment mark, 补考成绩"
-)
+_RESIT = re.compile(r"(?:resit|retake|reassessment|补考)\d?(mark|grade|score|成绩)?\d?")
 _PART = headers(
     "assessment, assessment name, assessment type, component, assignment, grade item, weight,"
     " weighting"
@@ -35,21 +37,23 @@ def attempts(sheet: Sheet, rows: pd.DataFrame, column: str, grading: Grading) ->
     _refuse_parts(sheet, rows)
     marks = _marks(sheet, column, grading)
     outcomes = _outcomes(sheet, column, grading, marks["passed"])
-    if resit := column_for(sheet, _RESIT, role="resit"):
+    last, earlier = marks, []
+    for resit in _resit_columns(sheet, grading):
+        sheet.use(resit, "resit")
+        again = _marks(sheet, resit, grading)
+        sat = again["passed"].notna() & (last["passed"] != 1)
+        earlier.append(last[sat & last["passed"].notna()])
+        last = last.mask(sat, again, axis=0)
+        # A status may be that of the first sitting, so it does not undo a resit.
+        outcomes = np.fmax(outcomes, again["passed"].where(sat))
         # Someone who sat twice is one person, also where no column names them.
         own = sheet.title + ", row " + rows.index.astype(str).to_series(index=rows.index)
         rows = rows.assign(student=rows["student"].mask(rows["student"] == "", own))
-        again = _marks(sheet, resit, grading).dropna(subset="passed")
-        again = again[marks["passed"][again.index] != 1]
-    else:
-        again = marks[:0]
-    last = pd.concat([marks.drop(again.index), again]).loc[marks.index]
-    # A status may be that of the first sitting, so it does not undo a resit.
-    last["passed"] = np.fmax(outcomes, again["passed"].reindex(outcomes.index))
-    sheet.leave_out(last["passed"].isna(), "no grade")
-    kept = _once_for_all_teachers(sheet, rows.assign(**last).loc[sheet.cells.index])
-    earlier = marks.loc[again.index.intersection(kept.index)].dropna(subset="passed")
-    found = pd.concat([kept, rows.loc[earlier.index].assign(**earlier)], ignore_index=True)
+    sheet.leave_out(outcomes.isna(), "no grade")
+    rows = rows.assign(passed=outcomes, points=last["points"]).loc[sheet.cells.index]
+    rows = _once_for_all_teachers(sheet, rows)
+    failed = (rows.loc[one.index.intersection(rows.index)].assign(passed=0.0) for one in earlier)
+    found = pd.concat([rows, *failed], ignore_index=True)
     found.loc[found["passed"] != 1, ["points", "delay", "career"]] = np.nan
     return found
 
@@ -70,6 +74,15 @@ def _marks(sheet: Sheet, column: str, grading: Grading) -> pd.DataFrame:
     )
     table = pd.DataFrame([*marks, grades.IGNORED], columns=Mark._fields).astype(float)
     return table.take(codes).set_axis(sheet.cells.index)
+
+
+def _resit_columns(sheet: Sheet, grading: Grading) -> Iterator[str]:
+    """A column called just `Resit` may hold ticks instead."""
+    for column in sheet.columns:
+        if (named := _RESIT.fullmatch(folded(column))) and column not in sheet.account.roles:
+            values = {text for text in sheet.distinct(column) if text.casefold() not in MISSING}
+            if named[1] or (values - {"0", "1"} and all(map(grading.mark, values))):
+                yield column
 
 
 def _outcomes(sheet: Sheet, grade: str, grading: Grading, passed: pd.Series) -> pd.Series:

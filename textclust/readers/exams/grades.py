@@ -19,7 +19,7 @@ class Mark(NamedTuple):
 PASS, FAIL, IGNORED = Mark(True), Mark(False), Mark(None)
 
 _PASSES = (
-    "distinction|merit|"
+    "distinction|merit|compensated|compensated pass|condoned|condoned pass|pass after resit|"
     "pass|passed|p|s|cr|credit|satisfactory|idoneo|idonea|ido|superato|superata|approvato"
     "|promosso|promossa|accettato|verbalizzato|accepted|bestaet|合格|通过|通過"
 )

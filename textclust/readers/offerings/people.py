@@ -14,7 +14,11 @@ ANONYMOUS = ["", "anonymous", "anonym", "anonimo", "匿名", "n/a", "na", "-"]
 STUDENT = "[student]"
 MOST_ROWS_EACH = 8
 _STAFF = "teacher|lecturer|instructor|tutor|docente|教师"
-_ADDRESS = rf"(?!.*({_STAFF}))(.{{0,20}}({ADDRESS})|username|login)"
+_LOGIN = (
+    "(student|your|university|campus)?(username|login)(id)?"
+    "|(net|s|u|user|uni|university|campus|college|banner|empl|person|sis(user|login)?)id(number)?"
+)
+_ADDRESS = rf"(?!.*({_STAFF}))(.{{0,20}}({ADDRESS})|{_LOGIN})"
 _NAME = (
     r"(recipients?|respondents?|students?|学生|\d*)"
     rf"((first|{NAMES})(and|e)?)?({NAMES})(of(the)?student)?"
@@ -30,7 +34,7 @@ def addresses(sheet: Sheet, rows: pd.DataFrame) -> pd.Series | str:
 
 def candidates(sheet: Sheet, rows: pd.DataFrame) -> pd.Series | str:
     """Anything that tells who sat an exam, so that one who sat it twice is one person."""
-    for header in ("id|uid|userid|candidate(id|name)?", _ADDRESS, _NAME):
+    for header in ("id|candidate(id|name)?", _ADDRESS, _NAME):
         if found := _columns(sheet, rows, header):
             return reduce(lambda left, right: left + right, found).str.lower()
     return ""
