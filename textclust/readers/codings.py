@@ -221,7 +221,7 @@ def _keys(
         sheet.leave_out((sheet.text(who) == "") & ~coded, "no teacher and nothing coded")
     keys = pd.DataFrame({"teacher": sheet.text(who) if who else name}, index=sheet.cells.index)
     keys["interval"] = observations.moments(sheet, time) if time else np.nan
-    keys["lesson"], keys["lesson order"] = _lessons(sheet, name, keys["teacher"])
+    keys["lesson"], keys["lesson order"] = _lessons(sheet, name, keys)
     keys["sheet"], coder = name, sheet.find(observations.OBSERVER)
     keys["coder"] = sheet.text(coder) if coder else ""
     if who and (blank := keys["teacher"] == "").any():
@@ -238,14 +238,15 @@ def _keys(
 
 
 def _lessons(
-    sheet: Sheet, name: str, teachers: pd.Series
+    sheet: Sheet, name: str, keys: pd.DataFrame
 ) -> tuple[pd.Series | str, pd.Series | float]:
     """What tells a teacher's lessons apart, and a number for their order."""
     columns = [column for word in LESSON if (column := sheet.find([word], role="lesson"))]
-    for column in () if columns else filter(None, (sheet.match([w]) for w in _PERHAPS_LESSON)):
+    is_open = not columns and keys.dropna().duplicated().any()  # A teacher's times start again.
+    for column in filter(None, (sheet.match([word]) for word in _PERHAPS_LESSON if is_open)):
         # A note on each interval changes too often, and the course of all lessons never.
         texts = sheet.text(column)
-        kinds = texts.groupby(teachers).nunique()
+        kinds = texts.groupby(keys["teacher"]).nunique()
         if (texts != "").all() and len(kinds) < kinds.sum() <= len(texts) / 3:
             sheet.use(column, "lesson")
             columns.append(column)
