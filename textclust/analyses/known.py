@@ -7,12 +7,12 @@ import pandas as pd
 
 from textclust.codes import commonest_spellings, folded
 from textclust.options import Options, Source
+from textclust.readers.asking import asked_for
 from textclust.readers.exports import NAMES
 from textclust.readers.identifiers import is_bookkeeping
 from textclust.readers.log import ImportLog
 from textclust.readers.logs.columns import GIVEN_NAME, SURNAME
 from textclust.readers.numbers import MISSING, is_number, missing_codes
-from textclust.readers.offerings.columns import asked_for
 from textclust.readers.sheet import Sheet
 from textclust.readers.tables import TableReader
 from textclust.scoring.grouping import Known

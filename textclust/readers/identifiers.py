@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from textclust.readers.offerings.columns import asked_for
+from textclust.readers.asking import asked_for
 
 _IDENTIFIER = re.compile(r"(^|[^A-Za-z])(?i:id)$|[a-z](Id|ID)$")
 _PERSON = "student|user|respondent|participant|pupil|learner|candidate"
@@ -44,5 +44,7 @@ def is_bookkeeping(header: str, is_first: bool) -> bool:
 
 def lists_people(header: str, values: Sequence[str]) -> bool:
     """A column `Student` may hold codes, or names and addresses."""
+    if not re.fullmatch(_PERSON, asked_for(header)):
+        return False
     named = sum(bool(re.search(r"@|^\D+[ ,]\D+$|^[\u4e00-\u9fff]+$", value)) for value in values)
-    return bool(re.fullmatch(_PERSON, asked_for(header))) and 2 * named > len(values)
+    return 2 * named > len(values)

@@ -49,6 +49,10 @@ class Sheet:
         """The columns that are not metadata."""
         return [column for column in self.cells if column not in self.metadata]
 
+    def worded(self, column: str) -> str:
+        """The question behind a column's short name, or else the name."""
+        return " ".join(self.wording.get(column, column).split())
+
     def place(self, row: int, column: str) -> str:
         return self.grid.place(row, self.positions[column])
 

@@ -48,7 +48,7 @@ class Rows:
         if not chosen and plain in first.metadata:
             # A survey tool's own numbers are in no other file; those that it asked for are.
             for column in first.columns:
-                if names_members(first.wording.get(column, column), False) and self._is_key(column):
+                if names_members(first.worded(column), False) and self._is_key(column):
                     return self.find(None, "id", [column])
         if chosen or plain:
             return self.find(chosen, "id", ["id"])
@@ -95,7 +95,7 @@ class Rows:
             if column not in taken
             and not any(
                 is_bookkeeping(header, column == first.cells.columns[0])
-                for header in (column, first.wording.get(column, column))
+                for header in (column, first.worded(column))
             )
             and self._values(column)
         ]
@@ -178,7 +178,7 @@ class Rows:
         return ids.is_unique and (ids != "").all() and not self._lists_people(column)
 
     def _lists_people(self, column: str) -> bool:
-        return lists_people(column, self.text(column)[:MOST_SPELLINGS].tolist())
+        return lists_people(column, self.text(column).tolist())
 
     def _numbers(self, sheet: Sheet, name: str) -> pd.Series:
         if not name:

@@ -8,6 +8,7 @@ import pandas as pd
 
 from textclust.codes import folded
 from textclust.errors import InputError
+from textclust.readers.asking import NUMBERING, unnumbered
 from textclust.readers.evaluations.answers import (
     best_scale,
     covered,
@@ -21,14 +22,12 @@ from textclust.readers.offerings import KEY
 from textclust.readers.offerings.columns import (
     COURSE_NAME,
     ENROLLED,
-    NUMBERING,
     PROGRAMME,
     SECTION,
     STUDENT,
     TEACHER,
     column_for,
     headers,
-    unnumbered,
     whole_numbers,
 )
 from textclust.readers.offerings.people import ANONYMOUS, addresses
@@ -116,10 +115,6 @@ def unused(sheet: Sheet) -> list[str]:
     return [column for column in sheet.columns if column not in sheet.account.roles]
 
 
-def wording(sheet: Sheet, column: str) -> str:
-    return " ".join(sheet.wording.get(column, column).split())
-
-
 def named_questions(sheet: Sheet, guide: Guide) -> dict[str, Question] | None:
     """The columns that the paragraph file or `--questions` names; None if there is neither."""
     columns = unused(sheet)
@@ -129,7 +124,7 @@ def named_questions(sheet: Sheet, guide: Guide) -> dict[str, Question] | None:
         return as_questions(sheet, columns) if guide.questions else None
     found: dict[Question, str] = {}
     for column in columns:
-        question = guide.questionnaire.match(column, wording(sheet, column))
+        question = guide.questionnaire.match(column, sheet.worded(column))
         if question and found.setdefault(question, column) != column:
             sheet.log.fault(
                 f"{sheet.title}: the paragraph file's '{question.name}' fits both column"
@@ -166,7 +161,7 @@ def as_questions(sheet: Sheet, columns: Sequence[str]) -> dict[str, Question]:
     """Each under the shortest name that tells it from the others: grid row, wording or header."""
     options = {}
     for column in columns:
-        text = wording(sheet, column)
+        text = sheet.worded(column)
         options[column] = [row[1] if (row := GRID_ROW.fullmatch(text)) else text, text, column]
     uses = Counter(name for names in options.values() for name in set(names))
     return {
@@ -182,7 +177,7 @@ def comment_columns(sheet: Sheet, guide: Guide, questions: Sequence[str] = ()) -
         return [column for column in found if column]
     columns = []
     for column in unused(sheet):
-        header = wording(sheet, column)
+        header = sheet.worded(column)
         if column in questions or _PERSONAL.search(header):
             continue
         values = given(sheet, column, guide)
@@ -219,7 +214,7 @@ def found_questions(sheet: Sheet, guide: Guide) -> dict[str, Question]:
     """The columns of labels, and the columns of numbers that the layout shows to be questions."""
     labelled, numeric = [], {}
     for column in unused(sheet):
-        values, header = given(sheet, column, guide), wording(sheet, column)
+        values, header = given(sheet, column, guide), sheet.worded(column)
         if not values or is_no_rating(header):
             continue
         if not mostly_numbers(values):
@@ -259,7 +254,7 @@ def _is_numbered(column: str) -> bool:
 
 
 def looks_asked(sheet: Sheet, column: str) -> bool:
-    header = wording(sheet, column)
+    header = sheet.worded(column)
     is_sentence = len(header.split()) > 3 or header.endswith(("?", "？", "。"))
     return bool(sheet.export) or _is_numbered(column) or is_sentence
 
@@ -291,10 +286,10 @@ def numeric_questions(
 def passed_over(sheet: Sheet, guide: Guide) -> list[str]:
     """Unused columns that read like questions with a few fixed answers."""
     return [
-        wording(sheet, column)
+        sheet.worded(column)
         for column in unused(sheet)
         if looks_asked(sheet, column)
-        and not is_no_rating(wording(sheet, column))
+        and not is_no_rating(sheet.worded(column))
         and 1 < len(values := given(sheet, column, guide)) < MOST_CHOICES
         and max(values.values()) > 1
     ]
@@ -308,7 +303,7 @@ def no_questions(sheet: Sheet, guide: Guide) -> InputError:
     repeated = [
         f"'{column}' holds {in_order(values)}"
         for column, values in choices.items()
-        if max(values.values()) > 1 and not _PERSONAL.search(wording(sheet, column))
+        if max(values.values()) > 1 and not _PERSONAL.search(sheet.worded(column))
     ]
     seen = "; ".join(repeated[:3]) or f"its columns are {quoted(sheet.columns, 12)}"
     return InputError(

@@ -8,20 +8,13 @@ import pandas as pd
 
 from textclust.errors import InputError
 from textclust.progress import track
+from textclust.readers.asking import unnumbered
 from textclust.readers.evaluations import counts, forms, summaries
-from textclust.readers.evaluations.columns import context, unused, wording
+from textclust.readers.evaluations.columns import context, unused
 from textclust.readers.evaluations.model import Batch, Guide
 from textclust.readers.evaluations.questionnaire import QUESTION
 from textclust.readers.offerings import UNDATED
-from textclust.readers.offerings.columns import (
-    COURSE,
-    SECTION,
-    TERM,
-    YEAR,
-    column_for,
-    headers,
-    unnumbered,
-)
+from textclust.readers.offerings.columns import COURSE, SECTION, TERM, YEAR, column_for, headers
 from textclust.readers.offerings.overlaps import refuse_overlaps
 from textclust.readers.offerings.totals import without_subtotals
 from textclust.readers.scales import spelling
@@ -132,8 +125,8 @@ def _check_renumbered(sheets: Sequence[Sheet], guide: Guide) -> None:
     for sheet in sheets if guide.questionnaire.questions else ():
         own = defaultdict(set)
         for column in (c for c, role in sheet.account.roles.items() if role == "questions"):
-            if question := guide.questionnaire.match(column, wording(sheet, column)):
-                own[unnumbered(wording(sheet, column))].add(question.name)
+            if question := guide.questionnaire.match(column, sheet.worded(column)):
+                own[unnumbered(sheet.worded(column))].add(question.name)
         for text, names in own.items():
             if not names & listed_as.setdefault(text, names):
                 sheet.log.fault(

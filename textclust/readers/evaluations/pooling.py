@@ -7,11 +7,11 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
+from textclust.readers.asking import unnumbered
 from textclust.readers.evaluations import forms
 from textclust.readers.evaluations.columns import FACTS
 from textclust.readers.evaluations.model import NO_TICK, Batch, Evaluations, Guide, Tally, Ticks
 from textclust.readers.offerings import KEY
-from textclust.readers.offerings.columns import unnumbered
 from textclust.readers.scales import Scale, spelling
 
 

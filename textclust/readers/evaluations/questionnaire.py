@@ -7,8 +7,9 @@ from functools import cached_property
 
 from textclust.errors import InputError
 from textclust.options import Source
+from textclust.readers.asking import NUMBERING, unnumbered
 from textclust.readers.observations import marks
-from textclust.readers.offerings.columns import NUMBERING, column_for, headers, refuse, unnumbered
+from textclust.readers.offerings.columns import column_for, headers, refuse
 from textclust.readers.scales import Direction, Scale, declared, spelling
 from textclust.readers.sheet import Sheet
 from textclust.readers.tables import TableReader

@@ -1,11 +1,11 @@
 """The usual names of the columns in an office's files, and finding and checking those columns."""
 
-import re
 from collections.abc import Sequence
 
 import pandas as pd
 
 from textclust.codes import folded
+from textclust.readers.asking import asked_for
 from textclust.readers.sheet import Sheet
 
 
@@ -39,6 +39,7 @@ PROGRAMME = headers(
     "programme, program, study programme, degree programme, degree program, degree,"
     " corso di laurea, corso di studio, corso di studi, cds, studiengang, 专业, 專業"
 )
+STAFF = headers("teacher, instructor, lecturer, tutor, professor, faculty member")
 TEACHER = (
     *(
         form.format(title)
@@ -46,7 +47,7 @@ TEACHER = (
             "{}, {} name, {} full name, name of {}, name of the {}, course {}, primary {}, {} id,"
             " {} code, {} last name, {} surname, {} first name"
         )
-        for title in headers("teacher, instructor, lecturer, tutor, professor, faculty member")
+        for title in STAFF
     ),
     *headers(
         "instcode, instr, docente, nome docente, cognome docente, dozent, 教师, 任课教师, 授课教师,"
@@ -63,21 +64,6 @@ STUDENT = headers(
     " id number, matricola, numero di matricola, numero matricola, n matricola, studente,"
     " matrikelnummer, 学号, 學號, 学生, 学生编号, 学生学号"
 )
-NUMBERING = re.compile(r"([A-Za-z]{0,2}\s?\d{1,3}(?:[._]\d+)?[a-z]?)\s*[-–、.:)]\s*(\D.*)")
-_ASKING = re.compile(
-    r"(?i)^(?:(?:please )?(?:what is|enter|select|choose) (?:your|the) |your "
-    r"|which (?=\w+ (?:are|did) you)|(?:请(?:输入|填写|选择))?(?:您的|你的)?)"
-    r"|\((?:optional|required)\)| (?:are you (?:rat|evaluat)ing|did you have)\??$"
-)
-
-
-def unnumbered(header: str) -> str:
-    return numbered[2] if (numbered := NUMBERING.fullmatch(header)) else header
-
-
-def asked_for(header: str) -> str:
-    """A survey asks `1. What is your student ID?` for a `studentid`."""
-    return folded(_ASKING.sub("", unnumbered(header)))
 
 
 def column_for(
@@ -92,7 +78,7 @@ def column_for(
         bare = {
             asked_for(text): column
             for column in reversed(sheet.cells.columns)
-            for text in (sheet.wording.get(column, column), column)
+            for text in (sheet.worded(column), column)
             if column not in sheet.account.roles
         }
         aliases = [bare[key] for key in map(folded, aliases) if key in bare]

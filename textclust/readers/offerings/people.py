@@ -5,15 +5,17 @@ from functools import reduce
 
 import pandas as pd
 
+from textclust.codes import folded
+from textclust.readers.asking import asked_for
 from textclust.readers.exports import ADDRESS, NAMES
 from textclust.readers.offerings import KEY
-from textclust.readers.offerings.columns import TEACHER, asked_for
+from textclust.readers.offerings.columns import STAFF, TEACHER
 from textclust.readers.sheet import Sheet
 
 ANONYMOUS = ["", "anonymous", "anonym", "anonimo", "匿名", "n/a", "na", "-"]
 STUDENT = "[student]"
 MOST_ROWS_EACH = 8
-_STAFF = "teacher|lecturer|instructor|tutor|docente|教师"
+_STAFF = "|".join(map(folded, (*STAFF, "docente", "教师")))
 _LOGIN = (
     "(student|your|university|campus)?(username|login)(id)?"
     "|(net|s|u|user|uni|university|campus|college|banner|empl|person|sis(user|login)?)id(number)?"
@@ -62,7 +64,7 @@ def _columns(sheet: Sheet, rows: pd.DataFrame, header: str) -> list[pd.Series]:
     found, teacher = [], sheet.match(TEACHER)
     by = [*(rows[key] for key in KEY), *([sheet.cells[teacher].cat.codes] if teacher else [])]
     for name, cells in (*sheet.personal.items(), *sheet.cells.items()):
-        wordings = (_ASIDE.sub("", text) for text in (name, sheet.wording.get(name, name)))
+        wordings = (_ASIDE.sub("", text) for text in (name, sheet.worded(name)))
         is_named = any(re.fullmatch(header, asked_for(text)) for text in wordings)
         if is_named and name not in sheet.account.roles:
             texts = cells[rows.index].astype("str")

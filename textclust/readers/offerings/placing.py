@@ -136,7 +136,7 @@ class Placing:
     ) -> None:
         """Overlooking a column with an unusual name would pool what should stay apart."""
         for column in sheet.columns:
-            header = sheet.wording.get(column, column)
+            header = sheet.worded(column)
             if column not in sheet.account.roles and suspect(header, sheet.distinct(column)):
                 sheet.log.fault(
                     f"{sheet.title}: if column '{column}' holds the {what}, name it with"
