@@ -5,13 +5,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 from matplotlib.figure import Figure
 
+from textclust.analyses.interviews.choice import chosen_speakers
 from textclust.analyses.interviews.passages import LONGEST, cut
 from textclust.errors import InputError
 from textclust.readers.tables import TableReader
 from textclust.readers.transcripts.documents import lines_of, plain_lines
 from textclust.readers.transcripts.reading import TextColumns, read_transcripts
-from textclust.readers.transcripts.speakers import left_out
-from textclust.readers.transcripts.turns import Turn, turns_of
+from textclust.readers.transcripts.speakers import propose_roles
+from textclust.readers.transcripts.turns import Turn, labelled, turns_of
 
 QUESTION, ANSWER = "What helped?", "My mentor helped: we met at 10:30 daily."
 SAID = [("Jo Park", QUESTION), ("P1", ANSWER)]
@@ -29,6 +30,15 @@ LAYOUTS = {
     "a-2\n00:00:17.000 --> 00:00:19.000\n<v P1>{1}</v>\n",
     "subtitles.srt": "1\n00:00:04,000 --> 00:00:05,000\nJo Park: {0}\n\n"
     "2\n00:00:17,000 --> 00:00:19,000\nP1: <i>{1}</i>\n",
+    "front matter.md": "---\ntitle: One\nby: Al\nby: Bo\n---\n### Text:\nWelcome, all.\n\n"
+    "Jo Park: {0}\n## Part two\nP1: {1}",
+    "summary.txt": "Overview: They met.\nSPEAKERS\nInterviewer\nP1: will send notes.\n\n"
+    "Jo Park  0:04\n{0}\n\nP1  0:17\n{1}",
+    "noscribe.html": "<html><head><title>One</title></head><body><p>One</p><p>Made by a tool.<br>"
+    "Audio file: one.mp3</p><p><a>Jo Park: <span>[00:00:04]</span> {0}</a></p>\n"
+    "<p><a>P1\n[00:00:17]: </a><a>{1}</a></p><script>let a</script></body></html>",
+    "whisper.json": '{{"segments": [{{"start": 4.2, "speaker": "Jo Park", "text": " {0}"}},'
+    ' {{"start": 17, "speaker": "P1", "text": " {1}"}}]}}',
     "table.csv": "Interview,Speaker,Text\n1,Jo Park,{0}\n1,P1,{1}\n",
 }
 
@@ -42,7 +52,12 @@ def said(source):
 
 
 def turns(text):
-    return turns_of(plain_lines(text))[0]
+    return turns_of(labelled(plain_lines(text)))[0]
+
+
+def left_out(transcripts, known=None):
+    plans = propose_roles(transcripts, [known or {}] * len(transcripts))
+    return [{who for who, role in roles.items() if role != "participant"} for roles, _ in plans]
 
 
 @pytest.mark.parametrize("name", LAYOUTS)
@@ -106,32 +121,32 @@ def test_places_name_the_line_and_the_time():
         (["Q: Why?\nA: So."], {"Q"}),
         (["Interviewer 2: Go on.\ninterviewee: So?"], {"Interviewer 2"}),
         (["Jo (Moderator): Go on.\nAl: So.\nAl: Yes."], {"Jo (Moderator)"}),
-        (["Interviewer: Jo Park\nJo: Why?\nAl: So."], {"Interviewer", "Jo"}),
+        (["Speaker 1: So.\nSpeaker 2: Why?\n" * 2], {"Speaker 2"}),
         (["R1: Why?\nP3: So."], {"R1"}),
         ([f"Jo: Why?\n{name}: So." for name in ("Al", "Bo", "Cy")], {"Jo"}),
         (["Speaker 1: Why?\nSpeaker 2: So."] * 3, set()),
         (["Jo: Why?\nAl: So."], set()),
     ],
 )
-def test_the_interviewer_is_left_out_only_where_the_labels_show_who_it_is(texts, expected):
+def test_the_interviewer_is_left_out_only_where_labels_or_questions_show_who_it_is(texts, expected):
     assert set().union(*left_out([turns(text) for text in texts])) == expected
 
 
 def test_speakers_can_be_chosen():
-    one = [turns("Q: Why?\nP1: So.\nP2: No.\nT1: Yes.")]
-    assert left_out(one, ["p*"]) == [{"Q", "T1"}]
-    assert left_out(one, ["Q, T1"]) == [{"P1", "P2"}]
-    assert left_out(one, ["all"]) == [set()]
+    present = {"Q", "P1", "P2", "T1"}
+    assert chosen_speakers(present, ["p*"]) == {"P1", "P2"}
+    assert chosen_speakers(present, ["Q, T1"]) == {"Q", "T1"}
+    assert chosen_speakers(present, ["all"]) == present
     with pytest.raises(InputError, match=r"No speaker is called 'P9'\. The speakers are 'P1'"):
-        left_out(one, ["P9"])
+        chosen_speakers(present, ["P9"])
 
 
 def test_real_transcripts(reference):
     found = [one.turns for one in read(reference / "transcripts" / "timestamped_en")]
-    assert set().union(*left_out(found)) == {"A1", "A5", "R1"}
+    assert left_out(found) == [{t.speaker for t in one} & {"A1", "A5", "R1"} for one in found]
 
 
-@pytest.mark.parametrize("name", ["a.docx", "a.pdf", "a.vtt", "a.srt", "a.mp3"])
+@pytest.mark.parametrize("name", ["a.docx", "a.pdf", "a.vtt", "a.srt", "a.json", "a.mp3"])
 def test_a_file_of_the_wrong_kind_is_named(name, write):
     with pytest.raises(InputError, match=name):
         read(write(name, "This is plain text."))
@@ -189,7 +204,7 @@ def test_turns_that_are_left_out_stay_in_the_exported_text():
 
 def test_each_voice_in_a_caption_keeps_its_own_words(write):
     cue = "00:01.000 --> 00:02.000\n<v Ann>How is it?</v>\n<v.loud Bob Ray><i>Bad.</i></v>\n"
-    turns, _ = turns_of(lines_of(write("two.vtt", f"WEBVTT\n\n{cue}")))
+    turns, _ = turns_of(labelled(lines_of(write("two.vtt", f"WEBVTT\n\n{cue}"))))
     said = [(turn.speaker, turn.text) for turn in turns]
     assert said == [("Ann", "How is it?"), ("Bob Ray", "Bad.")]
 
@@ -205,7 +220,7 @@ def dialogue(layout, asker, guest):
     [
         *("Head teacher", "Year 3 teacher", "Parent/carer", "Priya Nair (she/her)", "priya nair"),
         *("Priya’s iPhone", "Priya Nair | Oak Primary", "María del Carmen García López"),
-        *("pn@example.org", "+1 555 0100", "三年级-王小明"),
+        *("pn@example.org", "+1 555 0100", "三年级-王小明", "Nair, Priya [Student]"),
     ],
 )
 @pytest.mark.parametrize(
@@ -241,9 +256,10 @@ def test_a_time_of_day_is_not_a_time_stamp():
     assert turns(f"Q: When?\nP1: {answer}")[1].text == answer
 
 
-def test_a_heading_names_the_interviewer_behind_the_initials():
-    text = "Interviewer: Sarah Chen\n" + dialogue("{who}: {text}", "SC", "ML")[1]
-    assert left_out([turns(text)]) == [{"Interviewer", "SC"}]
+@pytest.mark.parametrize("label", ["SC", "Sarah", "Sarah Chen"])
+def test_a_heading_names_the_interviewer_behind_the_label(label, write):
+    [one] = read(write("a.txt", f"Interviewer: Dr. Sarah Chen\n{label}: Go on.\nML: Time."))
+    assert left_out([one.turns], one.introduced) == [{label}]
 
 
 def test_a_document_that_cannot_be_read_is_not_passed_over(tmp_path):
@@ -266,12 +282,13 @@ def test_a_document_that_cannot_be_read_is_not_passed_over(tmp_path):
         f"Interviewer:\n{QUESTION} Tell me.\n\n{ANSWER}",
         f"Moderator: {QUESTION}\nMaria: Much.\n\n{ANSWER}\n\nMore.\n\nMost.\nTom: Yes.\n\nSo.",
         f"Q: {QUESTION}\nP1: Well.\nQuestion: why?\n\n{ANSWER}\nQ: And?\nP1: No.",
+        f"Q: {QUESTION}\n{ANSWER}\nQ: And?\nP1: No.",
         f"Question 1\n{QUESTION}\n{ANSWER}",
         f"Time: there is never enough of it for the marking.\n{ANSWER}",
     ],
 )
-def test_prose_is_not_the_interviewers(text):
-    found = turns(text)
+def test_prose_is_not_the_interviewers(text, write):
+    found = read(write("a.txt", text))[0].turns
     [silent] = left_out([found])
     heard = " ".join(turn.text for turn in found if turn.speaker not in silent)
     assert ANSWER in heard and QUESTION not in heard

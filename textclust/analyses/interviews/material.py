@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from textclust.analyses.interviews.choice import chosen_speakers
 from textclust.analyses.interviews.codebook import read_codebook
 from textclust.analyses.interviews.options import ThemeOptions
 from textclust.analyses.interviews.passages import Interview, Passage, cut
@@ -14,9 +15,9 @@ from textclust.codes import naturally
 from textclust.errors import InputError
 from textclust.options import Sources
 from textclust.readers.tables import TableReader
-from textclust.readers.transcripts.reading import TextColumns, Transcript, read_transcripts
+from textclust.readers.transcripts.reading import OPENING, TextColumns, Transcript, read_transcripts
 from textclust.readers.transcripts.roles import role_of
-from textclust.readers.transcripts.speakers import left_out
+from textclust.readers.transcripts.speakers import PARTICIPANT, propose_roles, tallies
 from textclust.readers.transcripts.turns import Turn
 from textclust.readers.wordlists import in_list, read_entries
 from textclust.wording import flag
@@ -37,6 +38,10 @@ class Material:
     """The turns of each speaker that were used, and that were not."""
     unheard: list[str]
     """The transcripts in which no turn counts."""
+    unled: list[str]
+    """The conversations in which nobody was found to be the interviewer."""
+    openings: int
+    """The lines that stand above the speech."""
     keywords: list[str]
     """The user's own, if any."""
     stop_words: list[str]
@@ -61,7 +66,8 @@ def read_material(
 
     transcripts = _transcripts(getattr(options, texts), options, reader, texts, privacy)
     chosen = [privacy.speaker(speaker) for speaker in options.speakers]
-    interviews, passages, speakers = _passages(transcripts, chosen, privacy)
+    hidden, silenced = _hidden(transcripts, chosen, privacy)
+    interviews, passages, speakers = _passages(hidden, silenced, bool(chosen), privacy)
     if transcripts and not passages:
         raise InputError(
             "Only the interviewer speaks in these transcripts. To keep all, use --speakers all.",
@@ -74,6 +80,12 @@ def read_material(
         passages,
         speakers,
         [privacy.name(one.name) for one in transcripts if one.name not in heard],
+        unled=[
+            privacy.name(one.name)
+            for one, silent in zip(hidden, silenced, strict=True)
+            if not silent and len(tallies([one.turns])) > 1
+        ],
+        openings=sum(one.account.left_out.get(OPENING, (0,))[0] for one in transcripts),
         keywords=_own_keywords(getattr(options, keywords), reader, keywords, privacy),
         stop_words=[word for row in cells("stopwords") for word in row],
         terms=[_without_frequency(row[0]) for row in cells("dictionary")],
@@ -102,26 +114,36 @@ def _hidden(
     Interviewers are found by their real labels, since a pseudonym such as `P7` looks like a role.
     """
     hidden, silenced = [], []
-    interviewers = left_out([one.turns for one in transcripts])
-    for one, asking in zip(transcripts, interviewers, strict=True):
+    proposed = propose_roles(
+        [one.turns for one in transcripts], [one.introduced for one in transcripts]
+    )
+    for one, (roles, doubts) in zip(transcripts, proposed, strict=True):
+        for who, why in () if chosen else doubts.items():
+            raise InputError(
+                f"The role of '{who}' in {one.file} is unclear: {why}. Choose with --speakers.",
+                option="speakers",
+            )
+        asking = {who for who, role in roles.items() if role != PARTICIPANT}
         names = {who: privacy.speaker(who) for who in {turn.speaker for turn in one.turns}}
-        asking |= {speaker for speaker, name in names.items() if role_of(name) == "asks"}
+        asking |= {speaker for speaker, name in names.items() if role_of(name) == "interviewer"}
         heard = {name for speaker, name in names.items() if speaker not in asking}
         names |= {who: f"{names[who]} (interviewer)" for who in asking if names[who] in heard}
         turns = (Turn(names[t.speaker], t.place, privacy.text(t.text)) for t in one.turns)
         hidden.append(replace(one, turns=tuple(turns)))
         silenced.append({names[speaker] for speaker in asking})
-    return hidden, left_out([one.turns for one in hidden], chosen) if chosen else silenced
+    if chosen:
+        present = {turn.speaker for one in hidden for turn in one.turns}
+        silenced = [present - chosen_speakers(present, chosen)] * len(hidden)
+    return hidden, silenced
 
 
 def _passages(
-    transcripts: Sequence[Transcript], chosen: Sequence[str], privacy: Privacy
+    transcripts: Sequence[Transcript], silenced: Sequence[set[str]], chosen: bool, privacy: Privacy
 ) -> tuple[list[Interview], list[Passage], Counter[tuple[str, bool]]]:
     interviews: list[Interview] = []
     passages: list[Passage] = []
     speakers: Counter[tuple[str, bool]] = Counter()
     names: Counter[str] = Counter()
-    transcripts, silenced = _hidden(transcripts, chosen, privacy)
     reason = "not among the chosen speakers" if chosen else "the interviewer's turn"
     for one, silent in zip(transcripts, silenced, strict=True):
         speakers.update((turn.speaker, turn.speaker not in silent) for turn in one.turns)

@@ -8,7 +8,7 @@ from textclust.options import Column, File, Files, Mark, Options, Texts
 class _Transcripts(Options):
     files: Files = Field(
         kw_only=False,
-        description="Transcripts (txt, md, docx, pdf, vtt, srt), a folder of them, or a table.",
+        description="Transcripts (txt, md, docx, pdf, vtt, srt, html, json), a folder, or a table.",
     )
 
 

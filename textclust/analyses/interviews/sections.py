@@ -111,19 +111,22 @@ def with_evidence(
 
 
 def who_was_heard(material: Material, chosen: bool) -> list[str]:
-    used = [speaker for speaker, kept in material.speakers if kept and speaker]
+    sentences = []
+    if material.openings:
+        lines = counted(material.openings, "line")
+        sentences.append(f"Left out as not speech: {lines} above the first turns.")
+    if material.unled and not chosen:
+        sentences.append(
+            f"Neither labels nor questions show who the interviewer is in {quoted(material.unled)},"
+            " so all speakers count there. To leave some out, choose with --speakers."
+        )
     silent = {speaker: turns for (speaker, kept), turns in material.speakers.items() if not kept}
     if silent:
         why = "as asked" if chosen else "as the interviewer (--speakers chooses others)"
         lost = f" That leaves nothing of {quoted(material.unheard)}." if material.unheard else ""
         turns = counted(sum(silent.values()), "turn")
-        return [f"Left out {why}: {_speakers(silent)}, with {turns}.{lost}"]
-    if len(used) > 1 and not chosen:
-        return [
-            "The labels do not show who the interviewer is, so all speakers count: "
-            f"{_speakers(used)}. To leave some out, choose with --speakers."
-        ]
-    return []
+        sentences.append(f"Left out {why}: {_speakers(silent)}, with {turns}.{lost}")
+    return sentences
 
 
 def _speakers(labels: Iterable[str]) -> str:

@@ -1,11 +1,12 @@
 """From each kind of document to lines of text that know where they stand."""
 
 import html
+import json
 import logging
 import re
 import zipfile
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
@@ -23,6 +24,8 @@ class Line(NamedTuple):
     """It may carry on the sentence of the line before."""
     speaker: str = ""
     """Where the format itself says who speaks."""
+    unsaid: bool = False
+    """The format itself says that it is no speech."""
 
 
 def plain_lines(text: str) -> Iterator[Line]:
@@ -32,15 +35,36 @@ def plain_lines(text: str) -> Iterator[Line]:
         before = line
 
 
-def _text(path: Path) -> Iterator[Line]:
-    return plain_lines(read_text(path))
-
-
 def _markdown(path: Path) -> Iterator[Line]:
     """A heading is dropped unless it turns out to name a speaker."""
-    for line in _text(path):
+    whole = read_text(path)
+    matter = re.match(r"(?s)(---|\+\+\+)\n[\w-]+ ?[:=].*?\n\1\n|", whole)
+    for at, line in enumerate(plain_lines(whole)):
         text = re.sub(r"!?\[([^\[\]]*)\]\([^()]*\)", r"\1", line.text)
-        yield line._replace(text=re.sub(r"^\s*(?:>|[-+*]\s)+|\*+|__|`+|^[-=]{3,}$", "", text))
+        text = re.sub(r"^\s*(?:>|[-+*]\s)+|\*+|__|`+|^[-=]{3,}$", "", text)
+        yield line._replace(text=text, unsaid=bool(matter and at < matter[0].count("\n")))
+
+
+def _html(path: Path) -> Iterator[Line]:
+    import lxml.html
+
+    with damaged(path, lxml.etree.LxmlError):
+        page = lxml.html.document_fromstring(re.sub(r"<\?xml.*?>|\n", " ", read_text(path)))
+    lxml.etree.strip_elements(page, "head", "script", "style", with_tail=False)
+    for part in page.xpath("//p | //br | //div | //li | //tr | //h1 | //h2 | //h3 | //h4"):
+        part.text = ("\n# " if part.tag[0] == "h" else "\n") + (part.text or "")
+        part.tail = "\n" + (part.tail or "")
+    for cell in page.xpath("//td | //th"):
+        cell.tail = "\t"
+    for number, text in enumerate(filter(str.strip, page.text_content().split("\n")), 1):
+        yield Line(text.strip(), f"paragraph {number}")
+
+
+def _whisper(path: Path) -> Iterator[Line]:
+    with damaged(path, ValueError, KeyError, TypeError):
+        for part in json.loads(read_text(path))["segments"]:
+            time = "{:02}:{:02}".format(*divmod(int(part["start"]), 60))
+            yield Line(str(part["text"]), time, True, str(part.get("speaker") or ""))
 
 
 def _word(path: Path) -> Iterator[Line]:
@@ -60,7 +84,10 @@ def _word(path: Path) -> Iterator[Line]:
         else:
             # Unlike `block.text`, this includes tracked insertions.
             runs = block._p.xpath("./w:r | ./*[not(self::w:del or self::w:moveFrom)]/w:r")
-            for at, text in enumerate("".join(run.text for run in runs).split("\n")):
+            whole = "".join(run.text for run in runs)
+            style = block.style.name if block._p.style and block.style and len(whole) < 150 else ""
+            mark = "# " if whole and re.match("Heading|Title", style or "") else ""
+            for at, text in enumerate((mark + whole).split("\n")):
                 yield Line(text, f"paragraph {counts[is_table]}", wrapped=at > 0)
 
 
@@ -114,8 +141,10 @@ def _captions(path: Path) -> Iterator[Line]:
                 yield Line(text, time, True, html.unescape(voice).strip())
 
 
-_READERS = {
-    ".txt": _text,
+_READERS: dict[str, Callable[[Path], Iterator[Line]]] = {
+    ".txt": lambda path: plain_lines(read_text(path)),
+    ".html": _html,
+    ".json": _whisper,
     ".md": _markdown,
     ".docx": _word,
     ".pdf": _pdf,

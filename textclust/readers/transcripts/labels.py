@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
@@ -15,7 +15,7 @@ LONGEST_JOINED = 1500
 CLOCK = r"\d{1,3}:\d\d(?::\d\d)?(?:[.,-]\d{1,3})?"
 _DAY = r"\d{4}[-/]\d\d?[-/]\d\d? "
 TIME = rf"[\[(（#]?(?:{_DAY})?({CLOCK})(?: ?(?:-->|[-–]) ?{CLOCK})?[\])）#]?"
-NAME = r"([\w+][^:：\[\]【】?!？！。，\"“”]{0,59}?)"
+NAME = r"([\w+][^:：\[\]【】?!？！。，\"“”]{0,59}?(?: \[[^\W\d][^\[\]]{0,29}\])?)"
 _PLAIN_NAME = re.compile(r"[^\W\d_][\w .,'’&()（）#·-]{0,39}")
 _SENTENCE = re.compile(
     r"(?i)^(?:for|so|and|but|then|in|it|we|they)\s|^[第我]|[是说如点讲]$|.{3}回答$"
@@ -39,15 +39,15 @@ class Label(NamedTuple):
     rest: str
 
 
-def labels_of(lines: Sequence[Line]) -> list[Label | None]:
-    """`The trouble is: ...` is no label. A real one is a known role, or a name that recurs."""
+def labels_of(lines: Sequence[Line], named: Iterable[str] = ()) -> list[Label | None]:
+    """`The trouble is: ...` is no label. A real one is a role, is `named`, or recurs."""
     found = _with_bare_names([_label(line) for line in lines], lines)
-    counts = Counter(folded(label.name) for label in found if label and _is_name(label.name))
+    counts = Counter(folded(label.name) for label in found if label and is_name(label.name))
     is_dialogue = len(counts) > 1 and counts.total() >= 0.6 * len(lines)
-    unusual = _unusual_speakers(found)
+    unusual = _unusual_speakers(found) | {*map(folded, named)}
 
     spelt = Counter(label.name for label in found if label)
-    askers = [name for name in spelt if role_of(name) == "asks"]
+    askers = [name for name in spelt if role_of(name) == "interviewer"]
     once = {
         name for name, uses in spelt.items() if uses == 1 and name.istitle() and not role_of(name)
     }
@@ -58,12 +58,14 @@ def labels_of(lines: Sequence[Line]) -> list[Label | None]:
             return bool(line.speaker)  # A sentence that wraps before `question:` or `I`.
         if label.name == "Question" and spelt[label.name] == 1 and len(askers) > 1:
             return False  # One that somebody asks themselves.
-        if line.speaker or role_of(label.name) or folded(label.name) in unusual:
+        if line.speaker or role_of(label.name):
             return True
+        if line.text.startswith("#") and spelt[label.name] == 1:
+            return False  # A heading that ends in a colon.
         is_vouched = counts[folded(label.name)] > 1 or is_dialogue or bool(label.time)
         is_vouched |= bool(askers) and len(once) > 1 and label.name in once
         is_vouched |= len(counts) > 1 and " " in label.name and label.name.istitle()
-        return is_vouched and _is_name(label.name)
+        return folded(label.name) in unusual or (is_vouched and is_name(label.name))
 
     return [
         label if label and is_real(label, line, lines[at - 1].text if at else ".") else None
@@ -75,11 +77,11 @@ def _with_bare_names(labels: list[Label | None], lines: Sequence[Line]) -> list[
     """Where `Interviewer` has a line to itself, so may a name."""
     uses = Counter(line.text for line in lines if len(line.text) <= 30 and is_open(line.text))
     bare = {text for text, count in uses.items() if count > 1}
-    if not any(role_of(text) == "asks" for text in bare):
+    if not any(role_of(text) == "interviewer" for text in bare):
         return labels
     return [
         Label(line.text, "", "")
-        if not label and line.text in bare and _is_name(line.text)
+        if not label and line.text in bare and is_name(line.text)
         else label
         for label, line in zip(labels, lines, strict=True)
     ]
@@ -101,8 +103,8 @@ def _unusual_speakers(labels: Sequence[Label | None]) -> set[str]:
 
 
 def _label(line: Line) -> Label | None:
-    if line.speaker:
-        return Label(tidied(line.speaker), "", line.text)
+    if line.speaker or line.unsaid:
+        return Label(tidied(line.speaker), "", line.text) if line.speaker else None
     text = line.text.lstrip("# ") if line.text.startswith(("# ", "##")) else line.text
     text = re.sub(r"^(\*\*|__)(.{1,60}?)\1", r"\2", text)  # Bold, as pasted into plain text.
     for pattern in (_HEADED, _LABELLED, _BRACKETED):
@@ -114,8 +116,8 @@ def _label(line: Line) -> Label | None:
     return None
 
 
-def _is_name(label: str) -> bool:
-    label = re.sub(r" ?[(（].*", "", label)
+def is_name(label: str) -> bool:
+    label = re.sub(r" ?[(（\[].*", "", label)
     if not _PLAIN_NAME.fullmatch(label):
         return False
     words = label.replace(",", " ").split()

@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from textclust.codes import folded, tidied
@@ -10,16 +10,18 @@ from textclust.errors import InputError
 from textclust.options import Source, Sources, each
 from textclust.progress import track
 from textclust.readers import formats
-from textclust.readers.files import ending, files_at, files_below
+from textclust.readers.files import ending, files_at, files_below, read_text
 from textclust.readers.log import Account
 from textclust.readers.sheet import Sheet
 from textclust.readers.tables import TableReader
 from textclust.readers.transcripts import documents
-from textclust.readers.transcripts.roles import role_of
-from textclust.readers.transcripts.turns import Turn, turns_of
+from textclust.readers.transcripts.opening import speech_starts
+from textclust.readers.transcripts.speakers import is_conversation, named_in
+from textclust.readers.transcripts.turns import Turn, labelled, turns_of
 from textclust.wording import quoted
 
 UNREADABLE = (".doc", ".rtf", ".odt", ".pages", ".wps")
+OPENING = "before the speech starts"
 MOST_CHARACTERS = 100_000_000
 TEXT = ("text", "transcript", "utterance", "response", "answer", "comment", "abstract", "content")
 TEXT_ZH = ("文本", "内容", "访谈内容", "回答", "发言")
@@ -36,6 +38,8 @@ class Transcript:
     account: Account
     running: bool = True
     """Its turns are one conversation, unlike the rows of a table, which stand alone."""
+    introduced: dict[str, str] = field(default_factory=dict)
+    """The roles that its cover gives to names."""
 
 
 @dataclass(frozen=True)
@@ -80,6 +84,7 @@ def _sorted_out(sources: Sources, option: str, skip: set[Path]) -> tuple[list[Pa
         if source.is_dir():
             _refuse_unreadable(source, files, option)
             files = [f for f in files if f.resolve() not in skip and folded(f.stem) != "readme"]
+            files = [f for f in files if ending(f) != ".json" or '"segments"' in read_text(f)]
         its = [file for file in files if ending(file) in documents.ENDINGS]
         paths += its
         tables += [] if its else files
@@ -99,21 +104,23 @@ def _refuse_unreadable(folder: Path, readable: list[Path], option: str) -> None:
 
 def _documents(paths: list[Path], reader: TableReader, option: str) -> Iterator[Transcript]:
     stems = Counter(path.stem for path in paths)
-    first_with: dict[tuple[str, ...], Path] = {}
-    for path in track(paths, "Reading the transcripts"):
-        turns, unsaid = turns_of(documents.lines_of(path))
+    first_with: dict[str, Path] = {}
+    texts = [labelled(documents.lines_of(path)) for path in track(paths, "Reading the transcripts")]
+    for path, lines, start in zip(paths, texts, speech_starts(texts), strict=True):
+        turns, unsaid = turns_of(lines[start:])
         if not turns:
             raise InputError(f"{path.name} holds no text.", option=option)
         file = path.name if stems[path.stem] == 1 else f"{path.parent.name}/{path.name}"
-        account = reader.log.account(file, option, len(turns) + len(unsaid))
+        account = reader.log.account(file, option, start + len(turns) + len(unsaid))
+        account.leave_out(start, OPENING, (line.place for line, _ in lines[:start]))
         account.leave_out(len(unsaid), "heading", unsaid)
         if any(turn.speaker for turn in turns):
             account.layouts.append("transcript with speakers")
             reader.log.recognised |= option == "files"
-        twin = first_with.setdefault(tuple(turn.text for turn in turns), path)
+        twin = first_with.setdefault("".join("".join(t.text for t in turns).split()), path)
         if twin == path:
             name = path.stem if stems[path.stem] == 1 else file
-            yield Transcript(name, file, tuple(turns), account)
+            yield Transcript(name, file, tuple(turns), account, True, named_in(lines[:start]))
         else:
             account.leave_out(len(turns), f"the same text as {twin.name}")
 
@@ -131,8 +138,8 @@ def _rows(sheet: Sheet, columns: TextColumns, alone: bool) -> Iterator[Transcrip
     turns: dict[str, list[Turn]] = defaultdict(list)
     for row, said, name, who in zip(sheet.cells.index, *cells, strict=True):
         name = name or (str(row - sheet.header_row) if alone else f"{sheet.title}, row {row}")
-        within = turns_of(documents.plain_lines(said))[0] if "\n" in said and not who else []
-        if any(t.speaker for t in within) and any(role_of(t.speaker) != "asks" for t in within):
+        lines = labelled(documents.plain_lines(said)) if "\n" in said and not who else []
+        if is_conversation(within := turns_of(lines)[0]):
             turns[name] += [replace(turn, place=f"row {row}, {turn.place}") for turn in within]
         else:
             turns[name].append(Turn(tidied(who), f"row {row}", tidied(said)))

@@ -1,34 +1,28 @@
 """What a speaker's label says about the speaker."""
 
 import re
-from typing import Literal
 
-Role = Literal["asks", "answers", "unknown"]
 _NUMBER = r"[ _#-]?(?:\d{1,4}|[一二三四五六七八九十甲乙丙丁]|(?<=[ _-])[a-z]|(?<![a-z])[a-z])?"
-_LABELS: dict[Role, str] = {
-    "asks": "interviewer|moderator|facilitator|researcher|question|int|ivr|mod|q"
+_LABELS = {
+    "interviewer": "interviewer|moderator|facilitator|researcher|question|int|ivr|mod|q"
     "|问|問|提问|提问者|访谈者|訪談者|访谈人|访谈员|采访者|采访人|访问者|访员|主持人|研究者|记者",
-    "answers": "interviewee|participant|respondent|informant|answer|p"
+    "participant": "interviewee|participant|respondent|informant|answer|p"
     "|答|回答|受访者|受訪者|受访人|被访者|被访人|被访谈者|被采访者|访谈对象",
-    "unknown": "speaker|unknown speaker|teacher|student|说话人|說話人|发言人|讲话人|教师|学生",
+    "numbered": r"(?:unknown )?speaker|spk|s(?=0\d$)|说话人|說話人|发言人|讲话人",
+    "person": "teacher|student|教师|学生",
 }
 _PATTERNS = {role: re.compile(f"(?:{labels}){_NUMBER}") for role, labels in _LABELS.items()}
 _HOST = re.compile(r"host(?: \w+)?|i")
 _CODE = re.compile(r"[A-Z]{1,3}[ _-]?\d{1,4}|[AR]")
 
 
-def role_of(label: str) -> Role | None:
+def role_of(label: str) -> str | None:
     """None for a label that is no role or code, such as a name. `Jo (Interviewer)` asks."""
-    for part in re.split(r"[()（）]", label):
+    for part in re.split(r"[()（）\[\]]", label):
         lower = part.strip().lower()
         for role, pattern in _PATTERNS.items():
             if pattern.fullmatch(lower):
                 return role
         if _HOST.fullmatch(lower):
-            return "asks"
-    return "unknown" if _CODE.fullmatch(label) else None
-
-
-def is_numbered_afresh(label: str) -> bool:
-    """`Speaker 1` is somebody else in each transcript."""
-    return _PATTERNS["unknown"].fullmatch(label.lower()) is not None
+            return "interviewer"
+    return "code" if _CODE.fullmatch(label) else None

@@ -1,75 +1,107 @@
-"""Whose turns count."""
+"""Proposes each speaker's role: from the label if it shows one, or else from who asks."""
 
-import re
-from collections import Counter
-from collections.abc import Sequence
-from fnmatch import fnmatchcase
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import groupby
 
-from textclust.codes import folded
-from textclust.errors import InputError
-from textclust.readers.transcripts.roles import is_numbered_afresh, role_of
-from textclust.readers.transcripts.turns import Turn
-from textclust.wording import quoted
+from textclust.readers.transcripts.roles import role_of
+from textclust.readers.transcripts.turns import Labelled, Turn
 
-Turns = Sequence[Turn]
-ASKING = 0.3
-"""The share of turns with a question from which a speaker may be the interviewer."""
+INTERVIEWER, PARTICIPANT, IGNORE = ROLES = ("interviewer", "participant", "ignore")
+Roles = dict[str, str]
+Tallies = Mapping[str, Counter[str]]
+"""For each speaker: turns, turns with a question, and characters."""
 
 
-def left_out(transcripts: Sequence[Turns], chosen: Sequence[str] = ()) -> list[set[str]]:
-    """For each transcript the speakers to leave out: the interviewers, or all but the chosen."""
-    present = [{turn.speaker for turn in turns} for turns in transcripts]
-    if chosen:
-        wanted = _matching(set().union(*present), chosen)
-        return [speakers - wanted for speakers in present]
-    appearances = Counter(key for speakers in present for key in set(map(folded, speakers)))
-    most = max(len(transcripts) / 2, 2)
-    regulars = {key for key, count in appearances.items() if count > most}
-    return [_interviewers(turns, regulars, appearances) for turns in transcripts]
+def named_in(cover: Labelled) -> dict[str, str]:
+    """`Interviewer: Jo Park` on the cover gives a role to `Jo Park`, `Jo`, `Park` and `JP`."""
+    roles: dict[str, str] = {}
+    for label in (label for _, label in cover if label):
+        words = [word for word in label.rest.split() if not word.endswith(".")]
+        if (role := role_of(label.name)) in ROLES:
+            names = [label.rest, " ".join(words), *words, "".join(word[0] for word in words)]
+            roles |= dict.fromkeys(filter(None, names), role or "")
+    return roles
 
 
-def _interviewers(turns: Turns, regulars: set[str], appearances: Counter[str]) -> set[str]:
-    """Those whose label says so. Failing that, those who put the questions, if another is labelled
-    as answering them, or if they are in most interviews while another is in this one alone."""
-    roles = {speaker: role_of(speaker) for speaker in {turn.speaker for turn in turns} if speaker}
-    if labelled := {speaker for speaker, role in roles.items() if role == "asks"}:
-        # A heading such as `Interviewer: Jo Park` names the label that the turns then use.
-        first = next(turn.text for turn in turns if turn.speaker in labelled)
-        first = re.sub(r"^(?:Dr|Prof|Mr|Mrs|Ms)\.? ", "", first)
-        named = first.split() if len(first.split()) <= 3 and first[-1] not in ".?。？" else []
-        if len(named) > 1:
-            named.append("".join(word[0] for word in named))
-        return labelled | {speaker for speaker in roles if set(speaker.split()) <= set(named)}
-    totals = Counter(turn.speaker for turn in turns)
-    questions = Counter(turn.speaker for turn in turns if {"?", "？"} & set(turn.text))
-    rates = {speaker: questions[speaker] / totals[speaker] for speaker in roles}
-    answering = {speaker for speaker, role in roles.items() if role == "answers"}
-    guests = answering or {speaker for speaker in roles if appearances[folded(speaker)] == 1}
-    if not guests:
-        return set()
-    usual = min(rates[speaker] for speaker in guests)
-    others = {speaker for speaker in roles.keys() - guests if not is_numbered_afresh(speaker)}
-    recurring = {speaker for speaker in others if folded(speaker) in regulars}
-    asking = {speaker for speaker in others if rates[speaker] >= max(ASKING, usual)}
-    return recurring | asking if answering else recurring & asking
+def is_conversation(turns: Sequence[Turn]) -> bool:
+    """Unlike an answer that lists `Week 1:` and `Week 2:`."""
+    its = tallies([turns])
+    asks = {who for who in its if role_of(who) == INTERVIEWER or its[who]["questions"] > 1}
+    return bool(asks and its.keys() - asks) or PARTICIPANT in map(role_of, its)
 
 
-def _matching(speakers: set[str], patterns: Sequence[str]) -> set[str]:
-    if [pattern.lower() for pattern in patterns] == ["all"]:
-        return speakers
-    wanted: set[str] = set()
-    for text in patterns:
-        for pattern in [text] if _like(speakers, text) else text.split(","):
-            if not (found := _like(speakers, pattern)):
-                names = quoted(sorted(speakers - {""}), most=20)
-                known = f"The speakers are {names}." if names else "No turn has a speaker's label."
-                raise InputError(f"No speaker is called '{pattern}'. {known}", option="speakers")
-            wanted |= found
-    return wanted
+def tallies(transcripts: Iterable[Sequence[Turn]]) -> Tallies:
+    found: dict[str, Counter[str]] = defaultdict(Counter)
+    for turns in transcripts:
+        for who, its in groupby((turn for turn in turns if turn.speaker), lambda t: t.speaker):
+            text = "".join(turn.text for turn in its)
+            found[who].update(turns=1, questions="?" in text or "？" in text, size=len(text))
+    return dict(found)
 
 
-def _like(speakers: set[str], pattern: str) -> set[str]:
-    def plain(text: str) -> str:
-        return text.casefold().replace(" ", "")
+def propose_roles(
+    transcripts: Sequence[Sequence[Turn]], known: Sequence[Roles]
+) -> list[tuple[Roles, Roles]]:
+    """For each transcript every speaker's role, and why some of these are in doubt."""
+    everywhere = tallies(transcripts)
+    found = [_roles(*one, everywhere) for one in zip(transcripts, known, strict=True)]
+    votes = Counter(one for roles, why in found for one in roles.items() if one[0] not in why)
+    # Whoever leads most of their interviews leads the others too.
+    usual = {who for who, _ in votes if votes[who, INTERVIEWER] > max(votes[who, PARTICIPANT], 1)}
+    for at, (roles, doubts) in enumerate(found):
+        leads = {who: INTERVIEWER for who in usual & roles.keys() if role_of(who) != "numbered"}
+        if any(roles[who] != INTERVIEWER or who in doubts for who in leads):
+            found[at] = _roles(transcripts[at], leads | known[at], everywhere)
+    return found
 
-    return {speaker for speaker in speakers if fnmatchcase(plain(speaker), plain(pattern))}
+
+def _roles(turns: Sequence[Turn], known: Roles, everywhere: Tallies) -> tuple[Roles, Roles]:
+    here = tallies([turns])
+    kinds = {who: known.get(who) or role_of(who) for who in here}
+    roles = {who: kind if kind and kind in ROLES else PARTICIPANT for who, kind in kinds.items()}
+    heard = {who: here[who] for who in here if roles[who] == PARTICIPANT}
+    open_ = [who for who in heard if kinds[who] not in (PARTICIPANT, "person")]
+    is_led, is_answered = INTERVIEWER in roles.values(), PARTICIPANT in map(role_of, heard)
+
+    def record(who: str) -> Counter[str]:
+        """`Speaker 1` is somebody else in each transcript, but a name is one person."""
+        return here[who] if kinds[who] == "numbered" else everywhere[who]
+
+    def asks(who: str) -> bool:
+        """Everybody says `right?`, but an interviewer asks far more often for the words spent."""
+        its, rest = record(who), sum((heard[w] for w in heard if w != who), Counter[str]())
+        # A numbered voice that says much may be two people whom the software mixed up.
+        most = (
+            (0.6 if is_led or kinds[who] == "numbered" else 0.9)
+            * rest["size"]
+            / max(rest["turns"], 1)
+        )
+        is_brief = its["size"] <= max(most, 40) * its["turns"]
+        is_often = its["questions"] >= max(its["turns"] / 4, 2 - is_answered)
+        return (
+            is_brief
+            and is_often
+            and its["questions"] * rest["size"] > 1.5 * rest["questions"] * its["size"]
+        )
+
+    askers = sorted(filter(asks, open_), key=lambda who: -here[who]["questions"])
+    exchanges = sum(its["turns"] for its in here.values())
+    leading = [who for who in askers[:1] if 5 * here[who]["turns"] >= exchanges]
+    assisting = [who for who in askers if is_answered and record(who) != here[who]]
+    roles |= dict.fromkeys([] if is_led else leading + assisting, INTERVIEWER)
+
+    doubts: dict[str, str] = {}
+    names = [who for who in open_ if kinds[who] is None and roles[who] == PARTICIPANT]
+    is_unled = set(roles.values()) == {PARTICIPANT} and not known.keys() & here.keys()
+    if is_unled and names and len(heard) > 1 and exchanges >= 6:
+        briefest = min(names, key=lambda who: here[who]["size"] / here[who]["turns"])
+        doubts[briefest], roles[briefest] = "nobody clearly asks the questions", INTERVIEWER
+    for who in names:
+        if who == turns[0].speaker and here[who]["turns"] == 1 and exchanges > len(here) + 1:
+            doubts[who], roles[who] = "it stands only once, at the top, as a note would", IGNORE
+        elif is_led and who in leading:
+            doubts[who], roles[who] = "it asks as an interviewer does", INTERVIEWER
+        elif is_answered:
+            doubts.setdefault(who, "it is not labelled as the participants are")
+    return roles, doubts

@@ -19,8 +19,7 @@ from textclust.readers.transcripts.labels import (
 )
 from textclust.readers.transcripts.roles import role_of
 
-LONGEST_TITLE = 300
-
+_ASKS = ("?", "？")
 _CUE = re.compile(r"([\d:]{3,12})[.,]\d+ --> [\d:.,]+")
 _TABBED = re.compile(r"(?!o\t)([^\W\d_][^\t:：]{0,29}?)(\t|\. | [-–—] )\t*(?=[^\W\d])")
 _STAMPS = re.compile(rf"^{TIME}(?: |$)| ?[\[(（#]{CLOCK}[\])）#]")
@@ -37,29 +36,42 @@ class Turn:
     text: str
 
 
-def turns_of(lines: Iterable[Line]) -> tuple[list[Turn], list[str]]:
-    """The turns, and the places of headings and other lines that nobody said."""
+Labelled = list[tuple[Line, Label | None]]
+
+
+def labelled(lines: Iterable[Line], named: Iterable[str] = ()) -> Labelled:
+    """The lines that hold something, each with its label. The `named` are known to speak."""
     filled = _without_cues(_tidied_lines(list(lines)))
-    labels = labels_of(filled)
-    texts = [label.rest if label else line.text for label, line in zip(labels, filled, strict=True)]
-    is_stamped, is_monologue = _is_stamped(texts), _only_asker_is_labelled(labels)
-    first = next((at for at, label in enumerate(labels) if label), 0)
-    titled = first if sum(len(line.text) for line in filled[:first]) <= LONGEST_TITLE else 0
+    return list(zip(filled, labels_of(filled, named), strict=True))
+
+
+def turns_of(speech: Labelled) -> tuple[list[Turn], list[str]]:
+    """The turns, and the places of the headings between them."""
+    is_stamped = _is_stamped([label.rest if label else line.text for line, label in speech])
+    names = [label.name for _, label in speech if label]
+    # As in written answers under their questions.
+    is_monologue = {role_of(name) for name in names} == {"interviewer"}
+    coming = [*reversed(names)]
     turns: list[Turn] = []
     unsaid: list[str] = []
-    speaker = time = ""
+    speaker = time = above = ""
 
     def unstamped(stamp: re.Match[str]) -> str:
         return stamp[0] if not is_stamped and _SAID_TIME.fullmatch(stamp[0]) else ""
 
-    for at, (line, label, text) in enumerate(zip(filled, labels, texts, strict=True)):
+    for line, label in speech:
+        text = label.rest if label else line.text
         if label:
-            speaker, time = label.name, label.time
-        elif _is_heading(line.text) or (at < titled and is_open(line.text)):
+            speaker, time = coming.pop(), label.time
+        elif is_heading(line):
             unsaid.append(line.place)
             continue
-        if is_monologue and not label and not _goes_on_asking(line, filled[at - 1].text):
+        elif is_monologue and not _goes_on_asking(line, above):
             speaker = ""
+        elif role_of(speaker) == "interviewer" and coming[-1:] in ([], [speaker]):
+            # Between two questions stands an answer, though its label is missing.
+            speaker = "" if above.endswith(_ASKS) and not text.endswith(_ASKS) else speaker
+        above = line.text
         if (stamp := _STAMPS.match(text)) and not unstamped(stamp):
             time = stamp[1] or time
         if not (text := _STAMPS.sub(unstamped, text).strip()):
@@ -75,7 +87,10 @@ def _tidied_lines(lines: Sequence[Line]) -> list[Line]:
     """Without the empty ones. A label that a tab, a dot or a dash sets off gets its colon."""
     tabbed = [_TABBED.match(line.text) for line in lines]
     # `A. Smith` and `Time - that` are prose, unless the interviewer is labelled in that way too.
-    marks = {"\t", *(found[2][:2] for found in tabbed if found and role_of(found[1]) == "asks")}
+    marks = {
+        "\t",
+        *(found[2][:2] for found in tabbed if found and role_of(found[1]) == "interviewer"),
+    }
     tabbed = [found if found and found[2][:2] in marks else None for found in tabbed]
     uses = Counter(found[1] for found in tabbed if found)
     texts = (
@@ -105,16 +120,10 @@ def _without_cues(lines: list[Line]) -> list[Line]:
     ]
 
 
-def _only_asker_is_labelled(labels: Sequence[Label | None]) -> bool:
-    """As in written answers under their questions, or notes under the researcher's name."""
-    asks = [role_of(label.name) == "asks" for label in labels if label]
-    return any(asks) and all(asks[asks.index(True) :])
-
-
 def _goes_on_asking(line: Line, above: str) -> bool:
     """In doubt it is an answer: to keep a question does less harm than to lose one of those."""
     if role_of(above.rstrip(":：")):  # The label has a line to itself.
-        return above.endswith((":", "：")) or line.text.endswith(("?", "？"))
+        return above.endswith((":", "：")) or line.text.endswith(_ASKS)
     return line.wrapped and is_open(above) and line.text[0].islower()
 
 
@@ -125,10 +134,10 @@ def _is_stamped(texts: Sequence[str]) -> bool:
     return len(times) >= max(2, min(len(texts) / 5, 5)) and times == sorted(times)
 
 
-def _is_heading(text: str) -> bool:
-    field, *rest = re.split("[:：]", text[:40], maxsplit=1)
+def is_heading(line: Line) -> bool:
+    field, *rest = re.split("[:：]", (text := line.text)[:40], maxsplit=1)
     is_field = bool(rest) and len(text) < 100 and is_open(text) and folded(field) in HEADER_FIELDS
-    return is_field or text.startswith(("# ", "##")) or bool(_CREDIT.fullmatch(text))
+    return line.unsaid or is_field or text.startswith(("# ", "##")) or bool(_CREDIT.fullmatch(text))
 
 
 def _joined(head: str, tail: str) -> str:

@@ -1,0 +1,98 @@
+"""What counts as speech, and whose, does not hang on a label that we happen to know."""
+
+import random
+import re
+
+import pytest
+
+from textclust.analyses.interviews.material import read_material
+from textclust.analyses.interviews.options import InterviewsOptions
+from textclust.errors import InputError
+from textclust.readers.tables import TableReader
+
+LAYOUTS = ["{who}: {text}", "{who}  0:{n:02}\n{text}\n", "[00:{n:02}:00] {who}: {text}"]
+COVERS = [
+    "",
+    "Remark: recorded in the library, with consent.\n\n",
+    "Schule: Am Park\nDauer: 45\n\n",
+    "Welcome to the show. Today we talk about schools.\n\n",
+]
+MADE_UP = ["Zorvik", "Ulm Tarr", "blen", "Oru, Kai [Guest]", "柯洛"]
+
+
+def material(files, **options):
+    reader = TableReader()
+    found = read_material(InterviewsOptions(files=files, **options), reader, "files", "keywords")
+    reader.log.raise_faults()
+    return found, reader.log
+
+
+def heard(files, **options):
+    passages = material(files, **options)[0].passages
+    return sorted(re.findall(r"\w+", " ".join(passage.text for passage in passages)))
+
+
+def conversation(rng, guests):
+    prompt = rng.choice(["What came next?", "Do go on."])
+    for n in range(rng.randint(3, 6)):
+        yield "Interviewer", prompt
+        for guest in guests:
+            tag = rng.choice([".", ".", ".", ", right?"])
+            yield guest, f"We marked essay{n} late into the night and planned the week after{tag}"
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_a_made_up_label_gives_the_same_turns_or_a_stop_that_names_it(seed, write):
+    rng = random.Random(seed)
+    guests = rng.choice([["Participant"], ["P1", "P2"], ["Maria"], ["Maria", "Tom", "Ines"]])
+    talks = [list(conversation(rng, guests)) for _ in range(rng.choice([1, 3]))]
+    layout, cover, label = rng.choice(LAYOUTS), rng.choice(COVERS), rng.choice(MADE_UP)
+    answers = " ".join(text for talk in talks for who, text in talk if who != "Interviewer")
+    expected = sorted(re.findall(r"\w+", answers + " file" * len(talks)))
+    for renamed in ["Interviewer", *guests]:
+        for number, talk in enumerate(talks):
+            lines = [
+                layout.format(who=label if who == renamed else who, text=text, n=n)
+                for n, (who, text) in enumerate([*talk, (guests[0], "file" + "." * (number + 1))])
+            ]
+            folder = write(f"in/{number}.txt", cover + "\n".join(lines)).parent
+        try:
+            assert heard(folder) == expected
+        except InputError as error:
+            assert f"'{label}'" in str(error) or "'Remark'" in str(error)
+
+
+def test_the_log_counts_what_stands_above_the_speech(write):
+    path = write("a.md", "# Talk\nSchule: Am Park\n\nWelcome, all.\n\nQ: Why?\nA: Time.\n## End")
+    found, log = material(path)
+    assert [passage.text for passage in found.passages] == ["Time."]
+    assert log.accounts[0].left_out == {
+        "before the speech starts": (3, ["line 1", "line 2", "line 4"]),
+        "heading": (1, ["line 8"]),
+        "the interviewer's turn": (1, ["line 6"]),
+    }
+
+
+def test_a_note_that_opens_most_essays_is_in_none(write):
+    for word in ("Buses", "Soup", "Pianos"):
+        folder = write(f"in/{word}.txt", f"Written for the study.\n\n{word}.").parent
+    assert heard(folder) == ["Buses", "Pianos", "Soup"]
+
+
+def test_an_answer_that_lists_things_is_one_persons_text(write):
+    answer = "Day 1: rain.\nDay 2: snow.\nDay 3: sun."
+    found, _ = material(write("a.csv", f'interview,text\nr1,"{answer}"\nr2,Fine.'))
+    assert [(p.speaker, p.text) for p in found.passages] == [
+        ("", answer.replace("\n", " ")),
+        ("", "Fine."),
+    ]
+
+
+def test_real_interviewers_are_found_behind_numbers(reference, write):
+    """These 35 interviews also set the thresholds."""
+    for path in (reference / "transcripts" / "practitioners_en").iterdir():
+        text = re.sub(r"(?im)^interviewer ?\d?:", "Speaker 2:", path.read_text("utf-8"))
+        folder = write(f"in/{path.name}", re.sub(r"(?im)^interviewee:", "Speaker 1:", text)).parent
+    found, _ = material(folder)
+    assert {speaker for speaker, kept in found.speakers if not kept} == {"Speaker 2"}
+    assert len(found.unled) <= 1
