@@ -41,7 +41,7 @@ def _markdown(path: Path) -> Iterator[Line]:
     matter = re.match(r"(?s)(---|\+\+\+)\n[\w-]+ ?[:=].*?\n\1\n|", whole)
     for at, line in enumerate(plain_lines(whole)):
         text = re.sub(r"!?\[([^\[\]]*)\]\([^()]*\)", r"\1", line.text)
-        text = re.sub(r"^\s*(?:>|[-+*]\s)+|\*+|__|`+|^[-=]{3,}$", "", text)
+        text = re.sub(r"^\s*(?:>|[-+*]\s)+|\*+|__|`+|^[-=]{3,}$|\\(?!\w)", "", text)
         yield line._replace(text=text, unsaid=bool(matter and at < matter[0].count("\n")))
 
 
