@@ -11,6 +11,7 @@ ALL = (
     "scoring",
     "classrooms",
     "competency",
+    "claims",
     "interfaces",
 )
 

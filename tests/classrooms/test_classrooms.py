@@ -7,12 +7,12 @@ from scipy.stats import ttest_ind
 from sklearn.metrics import cohen_kappa_score
 
 import textclust
+from benchmarks.claims import lowest_ari
 from benchmarks.classrooms import ANALYZER_COLUMNS, analyzer_recovery, stains, views
 from benchmarks.simulated.classrooms import CODES, observations
 from textclust.algorithms.forest import leaves, proximities
 from textclust.analyses.classrooms import analyzer, ensembles
 from textclust.analyses.classrooms.opinions import comparison
-from textclust.scoring.agreement import adjusted_rand
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning", "error::UserWarning")
 
@@ -169,12 +169,58 @@ def test_real_sessions_give_the_same_styles_in_any_order(reference):
 
 
 def test_the_styles_of_real_sessions_agree_across_seeds(reference):
-    def styles(rows, seed):
-        tally = ensembles.pooled_k(ensembles.k_votes(rows, seed))
-        return ensembles.k_means_ensemble(rows, max(tally, key=tally.get), seed).labels
+    sessions = stains().sample(250, random_state=104).loc[:, "L":"T_O"]  # 2 and 3 are level.
+    runs = [run(sessions, seed=seed) for seed in (0, 1)]
+    assert lowest_ari(found.members["group"] for found in runs) >= 0.8
+    assert all("is the smallest in a" in found.summary[-1] for found in runs)
+    rows = views(sessions)
+    assert lowest_ari(ensembles.k_means_ensemble(rows, 2, s).labels for s in range(10)) >= 0.8
 
-    studies = [views(stains().sample(250, random_state=draw)) for draw in (7, 8, 9)]
-    assert np.median([adjusted_rand(styles(rows, 0), styles(rows, 1)) for rows in studies]) >= 0.9
+
+def sessions_of(**codes):
+    return pd.DataFrame({name.replace("_", "."): values for name, values in codes.items()})
+
+
+def names_of(table, **options):
+    return run(table, **options).members.sort_values("id")["name"].tolist()
+
+
+def test_more_student_work_never_sounds_more_passive():
+    table = sessions_of(
+        Instructor_Lec=[65, 66, 45, 46, 90, 91],
+        Instructor_RtW=[30] * 6,
+        Student_WG=[60, 61, 25, 26, 5, 6],
+    )
+    kinds = [name.split(" with")[0] for name in names_of(table, k=3)]
+    assert kinds[::2] == ["Active learning", "Interactive lecture", "Lecture"]
+
+
+def test_the_real_session_with_most_student_work_is_the_active_one(reference):
+    names = names_of(reference / "copus" / "transposed")  # Students work in 65, 39, 29 and 30%.
+    assert names[0].startswith("Active learning")
+    assert names[1:] == ["Interactive lecture"] * 3
+
+
+def test_a_code_on_one_sheet_does_not_speak_for_its_style():
+    usual = sessions_of(Instructor_Lec=[90, 91, 92, 93, 20, 21, 22], Student_L=90, Student_WG=0)
+    sheets = [
+        usual[:1].assign(**{"Student.WC": 60}),
+        usual[1:4],
+        usual[4:6].assign(**{"Student.WC": 0}),
+        usual[6:],
+    ]
+    found = run(sheets, k=2)
+    assert found.groups["name"].tolist() == ["Lecture", "Little lecturing"]
+    assert "discussion" not in found.groups["profile"][0]
+    assert "discussion 0% in the 2 with that code (all: 20%)" in found.groups["profile"][1]
+    row = found.tables["code_profiles"].set_index("code").loc["Whole-class discussion (WC)"]
+    assert row[["Lecture", "Lecture: sessions", "All: sessions"]].tolist() == [60, 1, 3]
+
+
+def test_four_sessions_are_not_called_stable():
+    found = run(PERCENT[:4], stability=True)
+    assert found.scores["stability"] is None
+    assert "stable" not in " ".join(found.summary)
 
 
 @pytest.mark.parametrize("seed", range(3))

@@ -12,9 +12,12 @@ from safetensors.numpy import load_file
 from scipy.special import erf, softmax
 from tokenizers import Tokenizer
 
+from benchmarks.claims import demo_comments, theme_counts
+from benchmarks.simulated.courses import REMARKS
 from textclust.errors import InputError
 from textclust.text.encoder import Encoder, encoder
 from textclust.text.models import ENGLISH, FILES, MULTILINGUAL, prepared
+from textclust.text.spaces import centred
 from textclust.text.vectors import model_for
 
 
@@ -135,3 +138,20 @@ def test_a_download_that_breaks_off_says_what_to_do_and_can_be_repeated(mirror, 
     hub.mended = True
     assert run().endswith("Downloading some/model (once)\n(1, 384)\n")
     assert run(HF_HUB_OFFLINE="1") == "(1, 384)\n"
+
+
+def test_rounding_noise_does_not_decide_the_number_of_themes(models):
+    comments = demo_comments()
+    assert theme_counts(centred(encoder(ENGLISH)(comments)), 20) == {len(REMARKS): 20}
+
+
+def test_other_processor_instructions_give_the_same_vectors(models, tmp_path):
+    """In 8 bits these differ as those of Linux and Windows do, by up to a tenth."""
+    comments, saved = demo_comments(), tmp_path / "vectors.npy"
+    script = (
+        "import sys, numpy; from textclust.text.encoder import encoder;"
+        "numpy.save(sys.argv[1], encoder(sys.argv[2])(sys.argv[3:]))"
+    )
+    command = [sys.executable, "-c", script, saved, ENGLISH, *comments]
+    subprocess.run(command, env=os.environ | {"CT2_FORCE_CPU_ISA": "GENERIC"}, check=True)
+    assert np.load(saved) == pytest.approx(encoder(ENGLISH)(comments), abs=1e-4)

@@ -90,6 +90,7 @@ def test_partial_labels_join_without_their_zeros_and_strays_are_named():
     result = assessed(labels=labels)
     assert result.scores["accuracy"] == 0.75
     assert "4 of 120" in result.summary[1]
+    assert "Not scored: 1 label" in result.summary[1]
     assert "'999'" in result.notes[0]
 
 
@@ -105,10 +106,33 @@ def test_ids_hidden_behind_codes_are_not_named_in_notes():
     assert result.notes == ("Among the labels, 1 id matched none of the members.",)
 
 
-def test_labels_and_profiles_that_match_nothing_say_so():
-    result = assessed(labels=pd.Series({"a": "x"}), profiles=pd.DataFrame({"age": [1.0]}, ["a"]))
-    assert result.scores["accuracy"] is None
-    assert len(result.notes) == 2
+def test_labels_that_match_nothing_are_an_error():
+    with pytest.raises(InputError, match=r"1 id matched none.*'000'.*nothing can be scored"):
+        assessed(labels=pd.Series({"a": "x"}))
+
+
+def test_profiles_that_match_nothing_say_so():
+    result = assessed(profiles=pd.DataFrame({"age": [1.0]}, ["a"]))
+    assert "could not be compared" in result.summary[1]
+    assert len(result.notes) == 1
+
+
+def test_accuracy_stands_beside_that_of_guessing():
+    assert "commonest label has an accuracy of 0.42" in assessed(labels=LABELS).summary[1]  # 50/120
+
+
+def test_too_few_members_have_no_stability():
+    result = assessed(ROWS[::7])
+    assert result.scores["stability"] is None
+    assert result.groups["stability"].isna().all()
+    assert "stab" not in " ".join([*result.summary, *result.methods]).lower()
+
+
+def test_a_group_of_one_is_neither_stable_nor_sure():
+    result = assessed(ROWS[:91])
+    assert result.groups["stability"].isna().tolist() == [False, False, True]
+    assert result.members["confidence"].isna().tolist() == [False] * 90 + [True]
+    assert result.summary[0].endswith("number 3 is too small to resample.")
 
 
 def test_the_users_names_reach_every_table():

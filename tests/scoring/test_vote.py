@@ -1,3 +1,5 @@
+from collections import Counter
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -101,3 +103,20 @@ def test_row_order_changes_no_vote(seed):
     rows = np.where(random.random((40, 3)) < 0.1, np.nan, random.integers(5, size=(40, 3)))
     first, second = vote(rows, most=5), vote(random.permutation(rows), most=5)
     pd.testing.assert_frame_equal(first.table.value, second.table.value, check_exact=True)
+
+
+@pytest.mark.parametrize(
+    ("votes", "k", "words"),
+    [
+        ({3: 10, 2: 10, 5: 4}, 2, "is the smallest in a tie: it had 10 of the 24"),
+        ({2: 21, 3: 23, 4: 18, 9: 10}, 2, "is the smallest in a close vote: it had 21"),
+        (
+            {2: 8, 3: 14, 4: 8},
+            3,
+            "won 14 of the 30 votes cast by statistical indices; next came 2 and 4",
+        ),
+    ],
+)
+def test_only_a_clear_lead_is_a_win(votes, k, words):
+    assert voting.elected(Counter(votes)) == k
+    assert voting.outcome(Counter(votes)).startswith(words)

@@ -60,7 +60,8 @@ def _by_graph(
     scores = np.array([neighbours.modularity(graph, labels) for labels in candidates])
     # Modularity lumps small groups together, so among near ties the silhouette decides.
     tied = np.flatnonzero(scores >= scores.max() - TIE_ROWS / len(drawn))
-    found = _clearest(rows[drawn], [candidates[at] for at in tied])
+    best_of_size = {candidates[at].max(): candidates[at] for at in sorted(tied, key=scores.item)}
+    found = _simplest(rows[drawn], [best_of_size[size] for size in sorted(best_of_size)])
     labels = np.full(len(rows), -1)
     labels[drawn] = found
     if (rest := labels < 0).any():
@@ -117,7 +118,23 @@ def dbscan_cores(
 
 
 def _clearest(rows: np.ndarray, candidates: list[np.ndarray]) -> np.ndarray:
+    return candidates[_widths(rows, candidates).mean(axis=1).argmax()]
+
+
+def _simplest(rows: np.ndarray, candidates: list[np.ndarray]) -> np.ndarray:
+    """The first candidate whose silhouette is within one standard error of the best.
+
+    A smaller gain comes from a few rows, which rounding in their vectors may place either way.
+    """
+    widths = _widths(rows, candidates)
+    losses = widths[widths.mean(axis=1).argmax()] - widths
+    return candidates[(losses.mean(axis=1) <= losses.std(axis=1) / len(rows) ** 0.5).argmax()]
+
+
+def _widths(rows: np.ndarray, candidates: list[np.ndarray]) -> np.ndarray:
+    """The silhouette widths (candidate, row). A single group has the worst."""
     rows = rows - rows.mean(axis=0)
     lengths = (rows**2).sum(axis=1)
     apart = np.sqrt(np.maximum(lengths[:, None] + lengths - 2 * rows @ rows.T, 0))
-    return max(candidates, key=lambda its: silhouettes(apart, its).mean() if its.any() else -1)
+    worst = np.full(len(rows), -1.0)
+    return np.array([silhouettes(apart, its) if its.any() else worst for its in candidates])

@@ -59,6 +59,12 @@ def normalised_mutual_information(first: ArrayLike, second: ArrayLike) -> float:
     return max(0.0, 2 * (apart - _entropy(table)) / apart) if apart else 1.0
 
 
+def weighted_kappa(first: np.ndarray, second: np.ndarray) -> float:
+    """Cohen's kappa with quadratic weights, for steps of a scale. NaN if all are on one step."""
+    by_chance = first.var() + second.var() + (first.mean() - second.mean()) ** 2
+    return float(1 - np.mean((first - second) ** 2) / by_chance) if by_chance else np.nan
+
+
 def _entropy(sizes: np.ndarray) -> float:
     shares = sizes[sizes > 0] / sizes.sum()
     return float(-shares @ np.log(shares))

@@ -18,12 +18,13 @@ from textclust.scoring.pairs import PAIR_ROWS, PairScores, margins, pair_scores
 from textclust.scoring.smoothing import is_coarse
 from textclust.scoring.structure import STRUCTURE_ROWS, structure
 from textclust.scoring.verdict import separation_scores, stability_score, structure_score, verdict
-from textclust.wording import counted
+from textclust.wording import counted, listed
 
 
 def assess(grouping: Grouping, options: Options, known: Known) -> Result:
     """Members, groups, the verdict and every shared score."""
-    names = renamed(list(grouping.names), options.names)
+    labelled = truth(grouping, known.labels)
+    names = renamed(grouping, options.names)
     stabilities = _stabilities(grouping, options)
     result = Result(
         options.analysis,
@@ -49,7 +50,6 @@ def assess(grouping: Grouping, options: Options, known: Known) -> Result:
         separation = pair_scores(grouping.features, grouping.labels, grouping.metric, options.seed)
     result = _with_verdict(result, grouping, separation, stabilities, options)
     result = _with_separation(result, grouping, separation)
-    labelled = truth(grouping, known.labels)
     result = with_labels(result, grouping, labelled)
     if known.profiles is not None:
         result = with_profiles(result, grouping, known.profiles, options.seed)
@@ -60,16 +60,16 @@ def assess(grouping: Grouping, options: Options, known: Known) -> Result:
     return result
 
 
-def renamed(names: list[str], chosen: Mapping[str, str]) -> list[str]:
+def renamed(grouping: Grouping, chosen: Mapping[str, str]) -> list[str]:
     """The names with the user's own, which are given by a group's number or its present name."""
-    positions = {str(at + 1): at for at in range(len(names))}
+    names = list(grouping.names)
+    positions = {str(number): at for at, number in enumerate(grouping.numbers)}
     positions |= {name: at for at, name in enumerate(names)}
-    names = names.copy()
     for key, name in chosen.items():
         if key.strip() not in positions:
             raise InputError(
                 f"--names renames group '{key}', but the analysis found "
-                f"{counted(len(names), 'group')}, numbered from 1.",
+                f"{counted(len(names), 'group')}: {listed(sorted(grouping.numbers))}.",
                 option="names",
             )
         names[positions[key.strip()]] = name.strip() or names[positions[key.strip()]]
@@ -86,10 +86,12 @@ def _members(grouping: Grouping, names: list[str]) -> pd.DataFrame:
     labels, confidence = grouping.labels, grouping.confidence
     if confidence is None and grouping.features is not None and len(names) > 1:
         confidence = margins(grouping.features, labels, grouping.metric)
+        # A member that is alone in its group is its own centre, which shows nothing.
+        confidence = np.where(np.bincount(labels + 1)[labels + 1] > 1, confidence, np.nan)
     members = pd.DataFrame(
         {
             "id": pd.array(list(grouping.ids), dtype="str"),
-            "group": pd.Series(labels + 1, dtype="Int64").mask(labels == UNASSIGNED),
+            "group": pd.array([*grouping.numbers, None], dtype="Int64")[labels],
             "name": pd.array(np.array([*names, None], dtype=object)[labels], dtype="str"),
             "confidence": np.nan if confidence is None else np.asarray(confidence, dtype=float),
             "reason": pd.array(
@@ -104,7 +106,7 @@ def _groups(grouping: Grouping, names: list[str], stabilities: np.ndarray | None
     sizes = np.bincount(grouping.labels[grouping.labels != UNASSIGNED], minlength=len(names))
     return pd.DataFrame(
         {
-            "group": np.arange(1, len(names) + 1),
+            "group": np.array(grouping.numbers, dtype=np.int64),
             "name": pd.array(names, dtype="str"),
             "size": sizes,
             "share": 100 * sizes / max(len(grouping.labels), 1),
@@ -144,16 +146,17 @@ def _with_verdict(
             f"Neighbouring {grouping.group_noun} counted as distinct where held-out {members}, "
             f"projected on the line between the two centres, thinned out between them{sampled}."
         )
-    if stabilities is not None:
+    is_measured = stabilities is not None and not np.isnan(stabilities).all()
+    if is_measured:
         methods.append(
             f"Stability is the mean best Jaccard overlap in {grouping.resamples} refits on random "
             f"subsets of {stability.resample_size(len(grouping.ids)):,} {members} (Hennig, 2007)."
         )
     return result.extended(
-        summary=[verdict(score, stabilities)],
+        summary=[verdict(score, stabilities, grouping)],
         scores=[score, stability_score(stabilities, grouping, options.stability)],
         methods=methods,
-        references=[] if stabilities is None else [stability.REFERENCE],
+        references=[stability.REFERENCE] if is_measured else [],
         last=True,
     )
 

@@ -53,7 +53,8 @@ def with_comparison(result: Result, grouping: Grouping, known: Truth, seed: int)
             "unassigned": int((labels < 0).sum()),
         }
         if scored.any():
-            found = label_scores(labels[scored], known.labels[labelled], labels.max() + 1)
+            size, meanings = (k, known.meanings) if name == OURS else (labels.max() + 1, ())
+            found = label_scores(labels[scored], known.labels[labelled], size, meanings)
             row |= {measure: found.overall[measure] for measure in (*MEASURES, "ari")}
             by_label.append(
                 found.by_label.assign(algorithm=name)[["algorithm", "label", *MEASURES]]

@@ -1,12 +1,13 @@
 """What an analysis hands over to be scored."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
 from textclust.algorithms.distances import Metric
+from textclust.wording import listed, quoted
 
 
 @dataclass(frozen=True)
@@ -72,6 +73,26 @@ class Grouping:
     """How often `refit` is called to measure stability."""
     structure: Structure | None = None
     """The gaps, if they were looked for in a way that suits the data better."""
+    own_numbers: Sequence[int] | None = None
+    """The user's number for each group, if it came with one."""
+    is_given: bool = False
+    """The groups are the user's, so sentences call them what the user does."""
+    meanings: Sequence[str | None] = ()
+    """For each group that means something of its own, the label that it stands for."""
+    levels: Sequence[str] = ()
+    """Where the meanings are steps of a scale, all of its steps in order."""
+
+    @property
+    def numbers(self) -> list[int]:
+        """Each group's number in the report."""
+        return list(self.own_numbers or range(1, len(self.names) + 1))
+
+    def called(self, groups: Iterable[int]) -> str:
+        """Groups, given by their labels, as a sentence refers to them: `numbers 1 and 3`."""
+        if self.is_given and not self.own_numbers:
+            return quoted(self.names[group] for group in groups)
+        numbers = sorted(self.numbers[group] for group in groups)
+        return ("number " if len(numbers) == 1 else "numbers ") + listed(numbers)
 
 
 @dataclass(frozen=True)

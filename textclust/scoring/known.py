@@ -1,5 +1,6 @@
 """What the user's labels and profiles add to a report."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,10 +10,11 @@ from textclust.codes import matching
 from textclust.errors import InputError
 from textclust.result import Result, Score, Table
 from textclust.scoring import variables
+from textclust.scoring.agreement import weighted_kappa
 from textclust.scoring.grouping import Grouping
 from textclust.scoring.labels import LabelScores, label_scores
-from textclust.scoring.naming import told_apart
-from textclust.wording import counted, quoted
+from textclust.scoring.naming import titles, told_apart
+from textclust.wording import counted, listed, quoted
 
 MOST_LABELS = 500
 READINGS = {
@@ -33,14 +35,25 @@ class Truth:
     notes: tuple[str, ...] = ()
     absence: str = ""
     """Why there are none."""
+    strays: int = 0
+    """How many labels are for no member."""
+    meanings: Sequence[str | None] = ()
+    """The groups' own, unless the labels are in other words altogether."""
 
 
 def truth(grouping: Grouping, labels: pd.Series | None) -> Truth:
-    if labels is None:
+    """The labels that may score the grouping. It is an error if none is for any member."""
+    if labels is None or labels.isna().all():
         return Truth(np.empty(0, int), np.empty(0), absence="no labels were given")
     labels = labels.dropna()
     rows, notes = _joined(grouping, labels.index, "labels")
-    scored, absence = rows >= 0, f"the labels match none of the {grouping.member_noun}"
+    scored, absence = rows >= 0, ""
+    if not scored.any():
+        raise InputError(
+            f"{notes[0]} That is all of them, so nothing can be scored. The labels need the same "
+            f"ids as the {grouping.member_noun}.",
+            option="labels",
+        )
     if grouping.guided is not None and (guided := int((scored & grouping.guided).sum())):
         scored, absence = scored & ~grouping.guided, "every label guided the grouping"
         notes += (f"{counted(guided, 'label')} guided the grouping, and so did not score it.",)
@@ -51,7 +64,11 @@ def truth(grouping: Grouping, labels: pd.Series | None) -> Truth:
             "be scored. The column after the id should hold each one's known group.",
             option="labels",
         )
-    return Truth(np.flatnonzero(scored), found, notes, absence)
+    meanings = grouping.meanings
+    if not grouping.levels and not matching(found, filter(None, meanings)):
+        meanings = ()
+    strays = len(labels) - len(set(rows[rows >= 0]))
+    return Truth(np.flatnonzero(scored), found, notes, absence, strays, meanings)
 
 
 def with_labels(result: Result, grouping: Grouping, known: Truth) -> Result:
@@ -60,28 +77,66 @@ def with_labels(result: Result, grouping: Grouping, known: Truth) -> Result:
         reading = f"Not applicable: {known.absence}."
         scores = [Score(name, None, reading, label) for name, (label, _) in READINGS.items()]
         return result.extended(scores=scores, notes=known.notes, last=True)
-    names = list(result.groups["name"])
-    found = label_scores(grouping.labels[known.positions], known.labels, len(names))
+    groups = grouping.labels[known.positions]
+    found = label_scores(groups, known.labels, len(grouping.names), known.meanings)
     count, total = len(known.positions), len(grouping.ids)
-    whom = f"{count:,} of {total:,}" if count < total else f"all {total:,}"
+    whom = (f"{count:,} of {total:,} " if count < total else f"all {total:,} ") + result.member_noun
+    how = _pairing(grouping, known, found)
+    kappa = _kappa(grouping, known)
+    figures = [f"accuracy is {found.overall['accuracy']:.2f}", f"F1 {found.overall['f1']:.2f}"]
+    figures += [f"weighted kappa {score.value:.2f}" for score in kappa if score.value is not None]
+    sentence = (
+        f"Against the known labels of {whom}, matched {how}, {listed(figures)}, where 1 is "
+        f"perfect. Giving all the commonest label has an accuracy of "
+        f"{found.by_label['members'].max() / count:.2f}."
+    )
+    if known.strays:
+        sentence += f" Not scored: {counted(known.strays, 'label')} with an unknown id."
+    scores = [Score(name, found.overall[name], text, its) for name, (its, text) in READINGS.items()]
     return result.extended(
-        summary=[
-            f"Against the known labels of {whom} {grouping.member_noun}, accuracy is "
-            f"{found.overall['accuracy']:.2f} and F1 {found.overall['f1']:.2f}, where 1 is perfect."
-        ],
-        scores=[
-            Score(name, found.overall[name], reading, label)
-            for name, (label, reading) in READINGS.items()
-        ],
-        tables=_label_tables(found, names),
+        summary=[sentence],
+        scores=[*scores, *kappa],
+        tables=_label_tables(found, result.groups),
         notes=known.notes,
         methods=[
-            f"Groups were matched one to one to the known labels of {whom} {grouping.member_noun} "
-            "by the Hungarian method, counting the unassigned as wrong; recall and F1 are means "
-            "over labels."
+            f"Groups were matched one to one to the known labels of {whom} "
+            f"{how.replace('best fit', 'the Hungarian method')}, counting the unassigned as wrong; "
+            "recall and F1 are means over labels."
         ],
         last=True,
     )
+
+
+def _pairing(grouping: Grouping, known: Truth, found: LabelScores) -> str:
+    """How groups and labels were matched, in words."""
+    rest = [label for label in found.by_label["label"] if label not in found.by_name]
+    if not any(known.meanings):
+        return "by best fit" + " as no name is shared" * any(grouping.meanings)
+    if grouping.levels or not rest:
+        return "by name"
+    if all(known.meanings):
+        return f"by name (none of the {grouping.group_noun} is called {quoted(rest, 3, 'or')})"
+    return f"by name, and {quoted(rest, 3)} by best fit"
+
+
+def _kappa(grouping: Grouping, known: Truth) -> list[Score]:
+    """For ordered levels, the agreement that allows for how far apart two levels are."""
+    if not grouping.levels:
+        return []
+    step = {level: at for at, level in enumerate(grouping.levels)}
+    pairs = [
+        (step[str(grouping.meanings[group])], step[label])
+        for group, label in zip(grouping.labels[known.positions], known.labels, strict=True)
+        if group >= 0
+    ]
+    value = weighted_kappa(*np.transpose(pairs)) if len(pairs) > 1 else np.nan
+    reading = (
+        f"Agreement on the level of {len(pairs):,} {grouping.member_noun}, where a miss counts by "
+        "the square of its steps: 1 is perfect, 0 is chance, and under 0 is worse."
+    )
+    if np.isnan(value):
+        reading = f"Not applicable: it needs {grouping.member_noun} at different levels."
+    return [Score("weighted_kappa", None if np.isnan(value) else value, reading, "Weighted kappa")]
 
 
 def with_profiles(result: Result, grouping: Grouping, profiles: pd.DataFrame, seed: int) -> Result:
@@ -91,7 +146,11 @@ def with_profiles(result: Result, grouping: Grouping, profiles: pd.DataFrame, se
         grouping.labels[rows >= 0], told_apart(list(result.groups["name"]))
     )
     found = variables.against_variables(
-        pd.Series(groups), profiles.iloc[rows[rows >= 0]], seed, grouping.group_noun
+        pd.Series(groups),
+        profiles.iloc[rows[rows >= 0]],
+        seed,
+        grouping.group_noun,
+        grouping.numbers,
     )
     return result.extended(
         summary=[found.summary],
@@ -125,8 +184,9 @@ def _joined(grouping: Grouping, ids: pd.Index, what: str) -> tuple[np.ndarray, t
     return rows, (note,)
 
 
-def _label_tables(found: LabelScores, names: list[str]) -> list[Table]:
-    headers = {f"group_{at}": f"{at}. {name}" for at, name in enumerate(names, 1)}
+def _label_tables(found: LabelScores, groups: pd.DataFrame) -> list[Table]:
+    headers = dict(zip("group_" + groups["group"].astype(str), titles(groups), strict=True))
+    numbers = found.by_label["group"].map(dict(enumerate(groups["group"], 1))).astype("Int64")
     confusion = pd.DataFrame(found.confusion, columns=[*headers, "unassigned"])
     confusion = confusion if confusion["unassigned"].any() else confusion[list(headers)]
     most = float(found.confusion.max())
@@ -136,7 +196,7 @@ def _label_tables(found: LabelScores, names: list[str]) -> list[Table]:
         Table(
             "label_scores",
             "Scores by label",
-            found.by_label,
+            found.by_label.assign(group=numbers),
             note="Precision is the share of the matched group that has the label, recall the share "
             "of the label that is in the group. Accuracy sets one label against all the rest.",
             labels={"group": "Matched group", "f1": "F1"},

@@ -1,10 +1,12 @@
 """A grouping scored against known labels."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
+from textclust.codes import matching
 from textclust.scoring.agreement import (
     adjusted_rand,
     counts,
@@ -18,20 +20,31 @@ class LabelScores:
     overall: dict[str, float]
     """`accuracy`, `recall`, `f1`, `ari` and `nmi`."""
     by_label: pd.DataFrame
-    """`label`, its matched `group` (from 1), `members`, `precision`, `recall`, `f1`, `accuracy`."""
+    """`label`, `group` (its place from 1), `members`, `precision`, `recall`, `f1`, `accuracy`."""
     confusion: np.ndarray
     """A row per label, a column per group and a last one for the unassigned."""
+    by_name: tuple[str, ...]
+    """The labels that were paired with the group of their name, and not by best fit."""
 
 
-def label_scores(groups: np.ndarray, labels: np.ndarray, k: int) -> LabelScores:
-    """Match the `k` groups to labels one to one. Unassigned members and spare groups are wrong."""
+def label_scores(
+    groups: np.ndarray, labels: np.ndarray, k: int, meanings: Sequence[str | None] = ()
+) -> LabelScores:
+    """Match the `k` groups to labels one to one. Unassigned members and spare groups are wrong.
+
+    A group with a meaning goes with the label of that name or with none, however well another fits.
+    """
     truth, names = pd.factorize(labels, sort=True)
     confusion = counts(truth, np.where(groups < 0, k, groups), len(names), k + 1)
     table, members, total = confusion[:, :k], confusion.sum(axis=1), len(labels)
+    group_of = {meaning: at for at, meaning in enumerate(meanings) if meaning}
+    named = matching(names, group_of) if group_of else {}
+    pairs = {row: group_of[named[name]] for row, name in enumerate(names) if name in named}
     # F1 settles ties between matchings, so that what the labels are called cannot.
-    f1 = 2 * table / (members[:, None] + table.sum(axis=0))
-    rows, columns = matched(table + f1 / (len(names) + 1))
-    rows, columns = rows[table[rows, columns] > 0], columns[table[rows, columns] > 0]
+    fit = table + 2 * table / (members[:, None] + table.sum(axis=0)) / (len(names) + 1)
+    fit[list(pairs)] = fit[:, list(group_of.values())] = 0
+    pairs |= {row: column for row, column in zip(*matched(fit), strict=True) if fit[row, column]}
+    rows, columns = list(pairs), np.array(list(pairs.values()), dtype=int)
     hits, claimed, group = np.zeros((3, len(names)))
     hits[rows], claimed[rows], group[rows] = (
         table[rows, columns],
@@ -56,4 +69,4 @@ def label_scores(groups: np.ndarray, labels: np.ndarray, k: int) -> LabelScores:
         "ari": adjusted_rand(truth, groups),
         "nmi": normalised_mutual_information(truth, groups),
     }
-    return LabelScores(overall, by_label, confusion)
+    return LabelScores(overall, by_label, confusion, tuple(sorted(named)))

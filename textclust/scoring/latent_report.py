@@ -12,6 +12,8 @@ from textclust.scoring.latent import Classes
 from textclust.wording import counted, listed
 
 PAIRS_SHOWN = 100
+CLOSE_BIC = 2
+"""A smaller difference is odds of under 3 to 1."""
 REFERENCES = (
     "Goodman, L. A. (1974). Exploratory latent structure analysis using both identifiable and "
     "unidentifiable models. Biometrika, 61(2), 215-231.",
@@ -185,7 +187,10 @@ def _choice(classes: Classes) -> str:
         return f"The {model} is not identified: quite different classes would fit equally well."
     if len(ks) == 1:
         return f"The {model} has a BIC of {best.bic:,.1f}."
-    return f"Of those with {ks[0]} to {ks[-1]} classes, the {model} fits best (lowest BIC)."
+    rivals = (other for other in classes.models.values() if other is not best and other.identified)
+    close = [other.k for other in rivals if other.bic - best.bic < CLOSE_BIC]
+    tie = f", but hardly better than with {listed(close, last='or')}" if close else ""
+    return f"Of those with {ks[0]} to {ks[-1]} classes, the {model} fits best (lowest BIC){tie}."
 
 
 def _cautions(classes: Classes) -> list[str]:

@@ -1,5 +1,6 @@
 """Names and descriptions of groups, from what sets each apart."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 
@@ -30,7 +31,7 @@ def describe(columns: pd.DataFrame, labels: np.ndarray) -> tuple[list[str], list
         )
         candidates.append(_names(notable, len(scores)) if len(means) > 1 else ["All"])
         traits = [
-            f"{column} {_figure(means.at[group, column])} (overall {_figure(overall[column])})"
+            f"{column} {_beside(means.at[group, column], overall[column])}"
             for column in notable.index[:TRAITS_DESCRIBED]
         ]
         profiles.append(f"On average {listed(traits)}." if traits else "Near the overall average.")
@@ -122,5 +123,36 @@ def told_apart(names: Sequence[str]) -> list[str]:
     return [f"{name} ({at})" if uses[name] > 1 else name for at, name in enumerate(names, 1)]
 
 
-def _figure(value: float) -> str:
-    return f"{value:,.0f}" if abs(value) >= 100 else f"{value:.3g}"
+def titles(groups: pd.DataFrame) -> list[str]:
+    """Each of a result's groups as a header shows it: `2. Steady`, or `Cluster 2` as it stands."""
+    return [
+        name if number_in(name) == number else f"{number}. {name}"
+        for number, name in zip(groups["group"], groups["name"], strict=True)
+    ]
+
+
+def number_in(name: str) -> int | None:
+    """The number of a group that is called `2`, `2.0` or `Cluster 2`."""
+    found = re.fullmatch(r"(?:[^\W\d]+[ _-]?)?(-?\d{1,9})(?:\.0+)?", name)
+    return int(found[1]) if found else None
+
+
+def leaders(counts: pd.Series, most: int) -> pd.Series:
+    """The largest few counts, cut where no tie is broken: fewer if it can be, or else more."""
+    ranked = counts.sort_values(ascending=False, kind="stable")
+    if len(ranked) <= most:
+        return ranked
+    above = ranked[ranked > ranked.iloc[most]]
+    return above if len(above) else ranked[ranked == ranked.iloc[0]]
+
+
+def _beside(own: float, overall: float) -> str:
+    """Both figures, with as many digits as it takes to tell them apart."""
+    for more in range(9):
+        first, second = (
+            f"{value:,.{more}f}" if abs(value) >= 100 else f"{value:.{3 + more}g}"
+            for value in (own, overall)
+        )
+        if first != second:
+            break
+    return f"{first} (overall {second})"

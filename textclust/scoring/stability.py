@@ -9,6 +9,9 @@ from textclust.progress import track
 from textclust.scoring.agreement import counts
 
 RESAMPLE_ROWS = 2000
+FEWEST_MEMBERS = 20
+"""Half of fewer members can be grouped in so few ways that any groups come back."""
+FEWEST_IN_GROUP = 5
 RELIABLE = 0.6
 """Hennig's advice: a group under this is not to be relied on."""
 STABLE = 0.75
@@ -22,11 +25,19 @@ def resample_size(members: int) -> int:
     return min((members + 1) // 2, RESAMPLE_ROWS)
 
 
+def testable(labels: np.ndarray) -> np.ndarray:
+    """For each group, whether there are enough members for its stability to mean anything."""
+    sizes = np.bincount(labels[labels >= 0])
+    return (sizes >= FEWEST_IN_GROUP) & (sizes.sum() >= FEWEST_MEMBERS)
+
+
 def stabilities(
     labels: np.ndarray, refit: Callable[[np.ndarray, int], np.ndarray], resamples: int, seed: int
 ) -> np.ndarray:
-    """Each group's mean best Jaccard overlap with a refitted group, in resamples that hold it."""
-    k = labels.max() + 1
+    """Each group's mean best Jaccard overlap with a refitted group, or NaN with too few members."""
+    k, enough = labels.max() + 1, testable(labels)
+    if not enough.any():
+        return np.full(k, np.nan)
     totals, seen = np.zeros(k), np.zeros(k)
     seeds = np.random.default_rng(seed).integers(2**31, size=resamples).tolist()
     for own_seed in track(seeds, "Testing how stable the groups are"):
@@ -37,4 +48,4 @@ def stabilities(
         either = shared.sum(axis=1, keepdims=True) + shared.sum(axis=0) - shared
         totals += (shared / np.maximum(either, 1))[1:, 1:].max(axis=1, initial=0)
         seen += shared[1:].any(axis=1)
-    return ratio(totals, seen)
+    return np.where(enough, ratio(totals, seen), np.nan)

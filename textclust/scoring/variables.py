@@ -1,5 +1,6 @@
 """Groups against other variables: the right test for each, its effect size, Holm's correction."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -67,11 +68,15 @@ def holm(p_values: ArrayLike) -> np.ndarray:
 
 
 def against_variables(
-    groups: pd.Series, variables: pd.DataFrame, seed: int = 0, noun: str = "groups"
+    groups: pd.Series,
+    variables: pd.DataFrame,
+    seed: int = 0,
+    noun: str = "groups",
+    numbers: Sequence[int] = (),
 ) -> Comparison:
     """`groups` holds each member's group by name, in the order of the rows of `variables`.
 
-    Make it categorical to fix the order of the groups.
+    Make it categorical to fix the order of the groups. Their `numbers` run from 1 by default.
     """
     groups = groups.astype("category").reset_index(drop=True)
     variables = variables.reset_index(drop=True)
@@ -111,7 +116,7 @@ def against_variables(
             labels={"p": "p", "p_holm": "p, corrected (Holm)"},
             formats={"p": "p", "p_holm": "p"},
         ),
-        _details(groups, variables[tested]),
+        _details(groups, variables[tested], numbers),
         _summary(tests, noun),
     )
 
@@ -162,7 +167,7 @@ def _test_name(found: Association) -> str:
     return found.test + simulated + (f" ({found.p})" if found.p and found.p.is_bound else "")
 
 
-def _details(groups: pd.Series, variables: pd.DataFrame) -> Table:
+def _details(groups: pd.Series, variables: pd.DataFrame, numbers: Sequence[int]) -> Table:
     names = [str(name) for name in groups.cat.categories]
     rows = []
     for name, values in variables[groups.notna()].items():
@@ -174,7 +179,7 @@ def _details(groups: pd.Series, variables: pd.DataFrame) -> Table:
         table = pd.crosstab(values, groups).reindex(columns=groups.cat.categories)
         overall, shares = 100 * table.sum(axis=1) / table.sum().sum(), 100 * table / table.sum()
         rows += [[name, f"% {value}", overall[value], *shares.loc[value]] for value in table.index]
-    keys = [f"group_{number}" for number in range(1, len(names) + 1)]
+    keys = [f"group_{number}" for number in numbers or range(1, len(names) + 1)]
     return Table(
         "profile_details",
         "Other variables, by group",

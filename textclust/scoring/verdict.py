@@ -7,9 +7,8 @@ import numpy as np
 from textclust.result import Score
 from textclust.scoring.grouping import Grouping, Structure
 from textclust.scoring.pairs import PairScores
-from textclust.scoring.stability import RELIABLE, STABLE
+from textclust.scoring.stability import FEWEST_IN_GROUP, FEWEST_MEMBERS, RELIABLE, STABLE
 from textclust.scoring.structure import FEWEST
-from textclust.wording import listed
 
 ENOUGH = 30
 """Members in a group, under which even a wide gap is often missed."""
@@ -37,6 +36,11 @@ def stability_score(stabilities: np.ndarray | None, grouping: Grouping, wanted: 
     if stabilities is None or np.isnan(stabilities).all():
         if len(grouping.names) < 2:
             reason = f"it needs two {grouping.group_noun}"
+        elif stabilities is not None:
+            reason = (
+                f"it needs {FEWEST_MEMBERS} {grouping.member_noun}, and {FEWEST_IN_GROUP} in a "
+                "group; with fewer, any groups come back"
+            )
         else:
             reason = "this grouping cannot be refitted here" if wanted else "it was switched off"
         return Score("stability", None, f"Not applicable: {reason}.", "Stability")
@@ -53,10 +57,13 @@ def separation_scores(found: PairScores, grouping: Grouping) -> list[Score]:
     need = f"two {groups}, one with several {members}, and distances that differ"
     need = f"measurements of the {members}" if grouping.features is None else need
 
+    is_tiny = (grouping.labels >= 0).sum() < FEWEST_MEMBERS
+    caution = f" So few {members} can score well by chance." if is_tiny else ""
+
     def score(name: str, label: str, value: float, reading: str) -> Score:
         if np.isnan(value):
             return Score(name, None, f"Not applicable: it needs {need}.", label)
-        return Score(name, value, reading, label)
+        return Score(name, value, reading + caution, label)
 
     proximity, width = found.proximity_incidence, found.silhouette
     nearer = _graded(-proximity, {0.5: "much ", 0.3: "", 0.1: "a little "}, "no ") + "nearer"
@@ -67,7 +74,7 @@ def separation_scores(found: PairScores, grouping: Grouping) -> list[Score]:
             "Proximity-incidence correlation",
             proximity,
             f"The {members} in a group are {nearer} to each other than to the rest. "
-            "-1 is best; 0 is chance.",
+            "-1 is best. Groups dealt at random have 0, but groups formed in noise do better.",
         ),
         score(
             "silhouette",
@@ -78,19 +85,25 @@ def separation_scores(found: PairScores, grouping: Grouping) -> list[Score]:
     ]
 
 
-def verdict(structure: Score, stabilities: np.ndarray | None) -> str:
+def verdict(structure: Score, stabilities: np.ndarray | None, grouping: Grouping) -> str:
     if stabilities is None or np.isnan(stabilities).all():
         return structure.reading
-    weak = np.flatnonzero(~(stabilities >= RELIABLE))
+    weak, small = np.flatnonzero(stabilities < RELIABLE), np.flatnonzero(np.isnan(stabilities))
+    clauses = []
     if len(weak) == len(stabilities):
-        words = "none comes back reliably when the data is resampled"
+        clauses.append("none comes back reliably when the data is resampled")
     elif len(weak):
-        words = f"{_numbers(weak.tolist())} should not be relied on, as resampling changes "
-        words += "it" if len(weak) == 1 else "them"
-    else:
+        them = "it" if len(weak) == 1 else "them"
+        clauses.append(
+            f"{grouping.called(weak)} should not be relied on, as resampling changes {them}"
+        )
+    if len(small):
+        verb = "is" if len(small) == 1 else "are"
+        clauses.append(f"{grouping.called(small)} {verb} too small to resample")
+    if not clauses:
         degree = "stable" if stabilities.min() >= STABLE else "fairly stable"
-        words = f"the division is {degree} when the data is resampled"
-    return f"{structure.reading.removesuffix('.')}; {words}."
+        clauses.append(f"the division is {degree} when the data is resampled")
+    return f"{structure.reading.removesuffix('.')}; {'; '.join(clauses)}."
 
 
 def _judged(found: Structure | None, grouping: Grouping) -> tuple[str | None, str]:
@@ -106,19 +119,16 @@ def _judged(found: Structure | None, grouping: Grouping) -> tuple[str | None, st
         return "continuum", f"No separate {groups} were found: all the {members} stay together"
     if len(found.too_small) > k / 2:
         return None, f"{unknown}, as most have under {FEWEST} {members}"
+    untested = f" ({grouping.called(found.too_small)}: too small to test)" * bool(found.too_small)
     if not found.gaps:
-        return "continuum", (
-            f"No distinct {groups} could be shown: there is one continuum, and beside it "
-            f"{_numbers(found.too_small)} is too small to test"
-        )
-    untested = f" ({_numbers(found.too_small)}: too small to test)" if found.too_small else ""
+        return "continuum", f"No distinct {groups} could be shown{untested}"
     if not (untested or found.distinct) and found.members < ENOUGH * k:
         untested = f", though in {groups} this small a real gap may not show"
     value = "distinct" if found.distinct else "continuum"
-    return value, f"The {k} {groups} are {_gaps_in_words(found)}{untested}"
+    return value, f"The {k} {groups} are {_gaps_in_words(found, grouping)}{untested}"
 
 
-def _gaps_in_words(found: Structure) -> str:
+def _gaps_in_words(found: Structure, grouping: Grouping) -> str:
     parted, pairs = sum(found.gaps.values()), len(found.gaps)
     joined = [island for island in found.islands if len(island) > 1]
     if not parted:
@@ -129,13 +139,11 @@ def _gaps_in_words(found: Structure) -> str:
     if not found.distinct:
         return f"mostly bands of a continuum, with clear gaps between only {count}"
     if len(joined) == 1 < len(found.islands):
-        return f"partly distinct: there are real gaps, but {_numbers(joined[0])} run together"
+        return (
+            f"partly distinct: there are real gaps, but {grouping.called(joined[0])} run together"
+        )
     return f"partly distinct, with real gaps between {count}"
 
 
 def _graded(value: float, words: Mapping[float, str], otherwise: str) -> str:
     return next((word for least, word in words.items() if value >= least), otherwise)
-
-
-def _numbers(groups: list[int]) -> str:
-    return ("number " if len(groups) == 1 else "numbers ") + listed(group + 1 for group in groups)

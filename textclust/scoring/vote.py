@@ -12,10 +12,12 @@ from textclust.algorithms.distances import distinct_rows, filled, sample
 from textclust.progress import track
 from textclust.result import Chart, Table
 from textclust.scoring.ballots import Ballot, ballots
-from textclust.wording import counted
+from textclust.wording import counted, listed
 
 VOTE_ROWS = 2500
 """With more rows, a seeded sample of this many is voted on."""
+CLOSE = 0.05
+"""Other random starts move a lead by about this share of the votes, so a smaller one is a tie."""
 REFERENCE = (
     "Charrad, M., Ghazzali, N., Boiteau, V., & Niknafs, A. (2014). NbClust: An R package for "
     "determining the relevant number of clusters in a data set. Journal of Statistical Software, "
@@ -45,16 +47,19 @@ class Vote:
 
 def vote(
     rows: np.ndarray,
-    fit: Callable[[np.ndarray, int], np.ndarray] | None = None,
+    fit: Callable[[np.ndarray, int, int], np.ndarray] | None = None,
     most: int = 10,
     seed: int = 0,
 ) -> Vote:
-    """Choose k from 2 to `most`; a tie goes to the smaller. `fit` is k-means by default.
+    """Choose k from 2 to `most`. `fit` takes rows, k and a seed, and is k-means by default.
+
+    Analyses leave `seed` alone, so that the number of groups follows from the data and not from
+    the run's seed: wherever a rule draws its line, some data lie close enough for chance to tip it.
 
     A small table is not cut finer than into groups of three on average. Missing values reach `fit`
     as they are, and are filled in for the indices alone.
     """
-    fit = fit or (lambda rows, k: k_means(rows, k, seed).labels)
+    fit = fit or (lambda rows, k, seed: k_means(rows, k, seed).labels)
     by_content = np.argsort(distinct_rows(rows)[1], kind="stable")
     usable = by_content[np.isfinite(rows).any(axis=1)[by_content]]
     drawn = usable[sample(len(usable), VOTE_ROWS, seed)]
@@ -63,12 +68,12 @@ def vote(
     most = min(most, different, max(2, len(drawn) // 3), len(drawn) - 1)
     tried = range(1, max(most, 0) + 2)
     partitions = {
-        k: fit(rows[drawn], min(k, different))
+        k: fit(rows[drawn], min(k, different), seed)
         for k in track(tried, "Choosing the number of groups")
     }
     cast = ballots(complete, partitions, seed) if most > 1 else []
     votes = Counter(ballot.k for ballot in cast if ballot.k)
-    k = min(votes, key=lambda k: (-votes[k], k), default=1)
+    k = elected(votes)
     sampled = f" on a seeded sample of {len(drawn):,} rows" if len(drawn) < len(usable) else ""
     order = drawn.argsort()
     return Vote(
@@ -79,11 +84,38 @@ def vote(
         _table(cast, sampled),
         _chart(votes, most),
         _summary(votes, k, most, sampled),
-        f"The number of groups was chosen from 2 to {most} by the majority of 30 validity indices"
-        f"{sampled} (Charrad et al., 2014)."
+        f"The number of groups was chosen from 2 to {most} by the vote of 30 validity indices"
+        f"{sampled} (Charrad et al., 2014), taking the smallest number within {CLOSE:.0%} of the "
+        "votes of the leader."
         if cast
         else "There were too few different rows to form more than one group.",
     )
+
+
+def elected(votes: Counter[int]) -> int:
+    """The smallest number of groups that leads the vote, or is too close to the lead to call."""
+    return min(_leaders(votes), default=1)
+
+
+def outcome(votes: Counter[int], sampled: str = "") -> str:
+    """How the elected number fared, as the rest of a sentence that starts with it."""
+    k, *others = _leaders(votes)
+    share = f"{votes[k]} of the {votes.total()} votes cast by statistical indices{sampled}"
+    if others:
+        close = "a tie" if all(votes[other] == votes[k] for other in others) else "a close vote"
+        rivals = listed(f"{other} had {votes[other]}" for other in others)
+        return f"is the smallest in {close}: it had {share}, and {rivals}"
+    rest = sorted((-count, other) for other, count in votes.items() if other != k)
+    if not rest:
+        return f"won {share}"
+    after = [other for count, other in rest if count == rest[0][0]]
+    each = " each" * (len(after) > 1)
+    return f"won {share}; next came {listed(after)}, with {counted(-rest[0][0], 'vote')}{each}"
+
+
+def _leaders(votes: Counter[int]) -> list[int]:
+    least = max(votes.values(), default=0) - CLOSE * votes.total()
+    return sorted(k for k, count in votes.items() if count >= least)
 
 
 def _table(cast: list[Ballot], sampled: str) -> Table:
@@ -125,9 +157,4 @@ def _summary(votes: Counter[int], k: int, most: int, sampled: str) -> str:
         return "There are too few different rows to form more than one group."
     if most == 2:
         return "So few different rows allow only 2 groups."
-    rivals = sorted((-count, other) for other, count in votes.items() if other != k)
-    rival = f"; next came {rivals[0][1]}, with {counted(-rivals[0][0], 'vote')}" if rivals else ""
-    return (
-        f"The number of groups, {k}, won {votes[k]} of the {votes.total()} votes cast by "
-        f"statistical indices{sampled}{rival}."
-    )
+    return f"The number of groups, {k}, {outcome(votes, sampled)}."

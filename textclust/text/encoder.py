@@ -13,6 +13,11 @@ from textclust.text.models import prepared
 
 MOST_TOKENS = 128
 BATCH_TOKENS = 1024
+EXACT_TOKENS = 10_000
+"""Up to so many tokens are encoded in 32 bits, which takes twice as long. In 8 bits, rounding that
+differs between computers moves a vector by up to a tenth of its length; in 32, by a millionth."""
+EXACT_VOCABULARY = 50_000
+"""A model with more tokens than this would take a second and 300 MB more to load in 32 bits."""
 
 
 class Encoder:
@@ -24,14 +29,16 @@ class Encoder:
         tokenizer.padding = None
         tokenizer.truncation = Truncation(max_length=MOST_TOKENS)
         self._tokenizer = tokenizer.compile()
-        self._network = ctranslate2.Encoder(str(folder), compute_type="auto")
+        self._network = cache(lambda kind: ctranslate2.Encoder(str(folder), compute_type=kind))
         self._table = np.load(folder / "tokens.npy", mmap_mode="r")
 
     def __call__(self, texts: Sequence[str]) -> np.ndarray:
         tokens = [encoding.ids for encoding in self._tokenizer.encode_batch(list(texts))]
+        is_small = sum(map(len, tokens)) <= EXACT_TOKENS and len(self._table) <= EXACT_VOCABULARY
+        network = self._network("float32" if is_small else "auto")
         vectors: dict[int, np.ndarray] = {}
         for batch in track(_batches(tokens), "Finding what the words mean"):
-            states = self._network.forward_batch([tokens[row] for row in batch]).last_hidden_state
+            states = network.forward_batch([tokens[row] for row in batch]).last_hidden_state
             vectors.update(zip(batch, np.asarray(states).mean(axis=1), strict=True))
         return np.array([vectors[row] for row in range(len(tokens))])
 

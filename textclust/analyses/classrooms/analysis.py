@@ -28,6 +28,7 @@ from textclust.result import Result
 from textclust.scoring.agreement import adjusted_rand
 from textclust.scoring.assessment import assess
 from textclust.scoring.grouping import Grouping, Known
+from textclust.scoring.vote import elected
 
 FEWEST_TO_GROUP = 3
 
@@ -63,9 +64,8 @@ def analyse(data: Classrooms, options: ClassroomsOptions, known: Known) -> Resul
     members, seed = data.members, options.seed
     views = views_of(members)
     choose_k = options.k is None and len(members.codes) >= FEWEST_TO_GROUP
-    votes = k_votes(views, seed) if choose_k else {}
-    tally = pooled_k(votes)
-    k = options.k or max(tally, key=tally.__getitem__, default=1)
+    votes = k_votes(views) if choose_k else {}
+    k = options.k or elected(pooled_k(votes))
 
     main = k_means_ensemble(views, k, seed)
     found = [Opinion(opinions.K_MEANS, main.labels)]
@@ -92,11 +92,11 @@ def analyse(data: Classrooms, options: ClassroomsOptions, known: Known) -> Resul
 
 
 def _grouping(members: Members, views: Views, main: Ensemble, others: list[Opinion]) -> Grouping:
-    means, overall = members.codes.groupby(main.labels).mean(), members.codes.mean()
+    names = styles.names(members, main.labels)
 
     def refit(rows: np.ndarray, seed: int) -> np.ndarray:
         some = {name: view[rows] for name, view in views.items()}
-        return k_means_ensemble(some, len(means), seed, starts=5).labels
+        return k_means_ensemble(some, len(names), seed, starts=5).labels
 
     details = {opinions.COLUMNS[other.name]: other.column() for other in others}
     if not members.of_session.is_unique:
@@ -105,10 +105,10 @@ def _grouping(members: Members, views: Views, main: Ensemble, others: list[Opini
     return Grouping(
         members.codes.index.tolist(),
         main.labels,
-        styles.names(means, overall),
+        names,
         views[ALL],
         refit=refit,
-        profiles=styles.profiles(means, overall),
+        profiles=styles.profiles(members, main.labels),
         details=pd.DataFrame(details, index=range(len(main.labels))),
         member_noun=members.noun,
         group_noun="styles",

@@ -51,12 +51,16 @@ def voted(by_view: Mapping[str, np.ndarray]) -> Ensemble:
     return Ensemble(labels, {name: aligned(own, labels) for name, own in by_view.items()})
 
 
-def k_votes(views: Views, seed: int) -> dict[str, Vote]:
-    def fit(rows: np.ndarray, k: int) -> np.ndarray:
-        # Poor local optima sway the vote most at a few hundred rows; fewer get more starts anyway.
-        return k_means(rows, k, seed, 100 if 100 < len(rows) < 600 else 20).labels
+def k_votes(views: Views, seed: int = 0) -> dict[str, Vote]:
+    def fit(rows: np.ndarray, k: int, seed: int) -> np.ndarray:
+        return k_means(rows, k, seed, _starts(rows, 100)).labels
 
     return {name: vote(rows, fit, seed=seed) for name, rows in views.items()}
+
+
+def _starts(rows: np.ndarray, most: int) -> int:
+    """Poor local optima matter most at a few hundred rows; fewer get more starts anyway."""
+    return most if 100 < len(rows) < 600 else most // 5
 
 
 def pooled_k(votes: Mapping[str, Vote]) -> Counter[int]:
@@ -69,8 +73,13 @@ def pooled_k(votes: Mapping[str, Vote]) -> Counter[int]:
     return Counter(sorted(cast))
 
 
-def k_means_ensemble(views: Views, k: int, seed: int, starts: int = 20) -> Ensemble:
-    return voted({name: k_means(rows, k, seed, starts).labels for name, rows in views.items()})
+def k_means_ensemble(views: Views, k: int, seed: int, starts: int | None = None) -> Ensemble:
+    return voted(
+        {
+            name: k_means(rows, k, seed, starts or _starts(rows, 400)).labels
+            for name, rows in views.items()
+        }
+    )
 
 
 def forest_ensemble(

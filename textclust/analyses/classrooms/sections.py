@@ -17,14 +17,15 @@ from textclust.analyses.classrooms.ensembles import (
 from textclust.analyses.classrooms.members import Members
 from textclust.analyses.classrooms.opinions import Opinion, numbers
 from textclust.analyses.classrooms.options import ClassroomsOptions
-from textclust.analyses.classrooms.styles import label
+from textclust.analyses.classrooms.styles import label, typical
 from textclust.analyses.classrooms.views import COLLAPSED, Views
 from textclust.readers.copus import Observations
 from textclust.readers.copus.codes import PROTOCOL
 from textclust.result import Chart, Result, Table
 from textclust.scoring import variables
 from textclust.scoring.naming import told_apart
-from textclust.scoring.vote import REFERENCE, Vote
+from textclust.scoring.stability import STABLE
+from textclust.scoring.vote import REFERENCE, Vote, elected, outcome
 from textclust.wording import counted, listed
 
 REFERENCES = (
@@ -46,17 +47,25 @@ def with_codes(
     both = pd.concat([members.codes.rename(columns=label), members.collapsed], axis=1)
     means = both.groupby(groups).mean().T.set_axis(names, axis=1)
     table = pd.concat([means, both.mean().rename("All")], axis=1).reset_index(names="code")
-    codes = means[: members.codes.shape[1]]
-    telling = (codes.max(axis=1) - codes.min(axis=1) + codes.mean(axis=1) / 9).nlargest(
-        CODES_CHARTED
+    codes = typical(members.codes, groups).rename(columns=label).T.set_axis(names, axis=1)
+    telling = (codes.max(axis=1) - codes.min(axis=1) + codes.mean(axis=1) / 9).dropna()
+    telling = telling.nlargest(CODES_CHARTED)
+    sizes = [counted(size, members.noun[:-1]) for size in result.groups["size"]]
+    shares = zip(names, sizes, result.groups["share"], strict=True)
+    teaching = "; ".join(f"{name} ({size}, {share:.0f}%)" for name, size, share in shares)
+    by_style = _percent_table(
+        "code_profiles",
+        "Codes by style",
+        table,
+        f"The collapsed codes come last. The last columns count the {members.noun} behind each "
+        "figure: those whose sheets have the code.",
     )
-    shares = (f"{n} ({s:.0f}%)" for n, s in zip(names, result.groups["share"], strict=True))
+    known = both.groupby(groups).count().T.set_axis(names, axis=1).assign(All=both.count())
+    known = known.add_suffix(f": {members.noun}").reset_index(drop=True)
     return result.extended(
-        summary=[f"Among {_count(members)}, the teaching is: {'; '.join(shares)}."],
+        summary=[f"Among {_count(members)}, the teaching is: {teaching}."],
         tables=[
-            _percent_table(
-                "code_profiles", "Codes by style", table, "The collapsed codes come last."
-            ),
+            replace(by_style, value=table.join(known)),
             _percent_table(
                 "codes", f"Codes of all {members.noun}", both.sort_index().reset_index()
             ),
@@ -77,7 +86,7 @@ def with_codes(
         notes=_notes(observations, members, views),
         methods=[
             f"COPUS codes (Smith et al., 2013) were expressed as percentages of intervals for "
-            f"{_count(members)}. Following Denaro et al. (2021), k-means with 20 starts was run on "
+            f"{_count(members)}. Following Denaro et al. (2021), k-means with restarts was run on "
             f"{listed(views)}, unscaled, and the aligned groupings voted on each one's style."
         ],
         references=REFERENCES,
@@ -102,15 +111,14 @@ def with_votes(
     tables = [Table("votes", "Votes of the views", table, note)]
     if not (tally := pooled_k(votes)):
         return result.extended(tables=tables)
-    first, ((k, _), *rivals) = next(iter(votes.values())), tally.most_common(2)
-    rival = "".join(f"; next came {other}, with {count}" for other, count in rivals)
+    first, k = next(iter(votes.values())), elected(tally)
     ballots = pd.concat({view: vote.table.value for view, vote in votes.items()}, names=["view"])
     ballots = ballots.reset_index(0).reset_index(drop=True)
     counts = pd.concat(
         [vote.chart.data.set_index("Groups")["Votes"].rename(view) for view, vote in votes.items()],
         axis=1,
     )
-    won = f"won {tally[k]} of the {tally.total()} votes cast by statistical indices{rival}"
+    won = outcome(tally)
     if len(counts) == 1:
         won = f"is the only one that so few {members.noun} allow"
     return result.extended(
@@ -155,9 +163,11 @@ def with_opinions(
     ]
     if any(opinion.name == opinions.LATENT for opinion in found):
         methods.append("A latent class model was fitted to the codes cut into up to three levels.")
+    is_stable = (result.groups["stability"] >= STABLE).all()
+    which = "the stable one" if is_stable and repeatability >= forest.repeatability else "one"
     return result.extended(
         summary=[
-            "The styles come from the k-means ensemble, the stable one of two methods. The other, "
+            f"The styles come from the k-means ensemble, {which} of two methods. The other, "
             f"the forest ensemble, places {agreed:.0f}% of the {result.member_noun} alike."
         ],
         tables=[agreements, opinions.cross_tables(found, list(result.groups["name"]))],
@@ -172,8 +182,9 @@ def with_analyzer(result: Result) -> Result:
         return result
     shares = styles.value_counts(normalize=True).reindex(analyzer.STYLES, fill_value=0)
     parts = listed(f"{share:.0%} {style}" for style, share in shares.items())
+    who = f"the {styles.count():,} with all its codes" if styles.hasnans else "they"
     return result.extended(
-        summary=[f"By the COPUS Analyzer's fixed profiles, approximated here, they are {parts}."],
+        summary=[f"By the COPUS Analyzer's fixed profiles, approximated here, {who} are {parts}."],
         notes=[
             "The Analyzer's profiles were found in other classrooms and can mislead in yours. They "
             "are there for comparison with published studies."

@@ -1,15 +1,18 @@
 """Names and descriptions of teaching styles, from their codes."""
 
+import numpy as np
 import pandas as pd
 
-from textclust.readers.copus.codes import CODES, GROUP_WORK
+from textclust.analyses.classrooms.members import Members
+from textclust.readers.copus.codes import CODES
 from textclust.scoring.naming import told_apart
-from textclust.wording import listed
+from textclust.wording import counted, listed
 
 NOTABLE = 8.0
 """Percentage points from the mean of all."""
+SOME_WORK, MUCH_WORK = 20.0, 40.0
+"""Percent of class time with students working."""
 _PRESENTING = ["Instructor.Lec", "Instructor.Presenting"]
-_WORKING = [*GROUP_WORK, "Student.Ind", "Student.GroupWork", "Student.Working"]
 _IMPLIED = [*_PRESENTING, "Student.L", "Instructor.FUp", "Instructor.MG", "Instructor.W"]
 """Codes that come with a kind of teaching, and so add nothing to its name."""
 
@@ -19,14 +22,22 @@ def label(code: str) -> str:
     return f"{CODES[code].meaning.capitalize()} ({code.split('.')[1]})"
 
 
-def names(means: pd.DataFrame, overall: pd.Series) -> list[str]:
-    """`means` has a row per style. A name says what kind it is, and what it has most more of."""
+def typical(codes: pd.DataFrame, labels: np.ndarray) -> pd.DataFrame:
+    """Each style's means, of the codes that the sheets of most of its members have."""
+    return codes.groupby(labels).mean().where(codes.notna().groupby(labels).mean() > 0.5)
+
+
+def names(members: Members, labels: np.ndarray) -> list[str]:
+    """A name says what kind a style is, and what most of its members have more of."""
+    codes = members.codes.drop(columns=_IMPLIED, errors="ignore")
+    apart = typical(codes, labels) - codes.mean()
+    most_are_alike = apart * (codes.groupby(labels).median() - codes.mean()) > 0
     found = []
-    for _, style in means.iterrows():
-        above = (style - overall).drop(_IMPLIED, errors="ignore").dropna().sort_values()[::-1]
+    for group, time in typical(members.collapsed, labels).iterrows():
+        above = apart.where(most_are_alike).loc[group].dropna().sort_values()[::-1]
         more = [CODES[code].meaning for code in above.index[above >= NOTABLE]]
         less = [CODES[code].meaning for code in above.index[above <= -NOTABLE]]
-        kind = _kind(style)
+        kind = _kind(time)
         if more:
             found.append([f"{kind} with {listed(more[:count])}" for count in (1, 2)])
         else:
@@ -35,20 +46,33 @@ def names(means: pd.DataFrame, overall: pd.Series) -> list[str]:
     return told_apart([own[first.count(own[0]) > 1] for own in found])
 
 
-def profiles(means: pd.DataFrame, overall: pd.Series) -> list[str]:
+def profiles(members: Members, labels: np.ndarray) -> list[str]:
+    """Each style's most telling codes, and how many members each figure rests on."""
+    overall, known = members.codes.mean(), members.codes.groupby(labels).count()
     sentences = []
-    for _, style in means.iterrows():
+    for group, style in typical(members.codes, labels).iterrows():
+        size = int((labels == group).sum())
         apart = (style - overall).abs().dropna().sort_values(ascending=False, kind="stable")
-        codes = apart.index[:4] if apart.max() > 0 else style.nlargest(4).index
-        parts = (f"{CODES[c].meaning} {style[c]:.0f}% (all: {overall[c]:.0f}%)" for c in codes)
-        sentences.append(f"Share of class time: {listed(parts)}.")
+        parts = []
+        for code in apart.index[:4] if apart.max() > 0 else style.dropna().nlargest(4).index:
+            count = known.at[group, code]
+            some = f" in the {count:,} with that code" if count < size else ""
+            parts.append(
+                f"{CODES[code].meaning} {style[code]:.0f}%{some} (all: {overall[code]:.0f}%)"
+            )
+        figures = listed(parts) or "no code is on most of their sheets"
+        sentences.append(f"Share of class time in {counted(size, members.noun[:-1])}: {figures}.")
     return sentences
 
 
-def _kind(style: pd.Series) -> str:
-    presenting, working = style.reindex(_PRESENTING).max(), style.reindex(_WORKING).sum()
+def _kind(time: pd.Series) -> str:
+    """From the collapsed codes. Student work alone sets the order of the kinds, so that a style
+    with more of it never sounds the more passive."""
+    working, presenting = time.reindex(["Students working", "Instructor presenting"]).round()
+    if working >= MUCH_WORK:
+        return "Active learning"
+    if working >= SOME_WORK:
+        return "Interactive lecture" if presenting >= 50 else "Mixed teaching"
     if pd.isna(presenting):
         return "Teaching"
-    if presenting >= 50:
-        return "Lecture" if working < 20 else "Interactive lecture"
-    return "Active learning" if working >= 20 else "Little lecturing"
+    return "Lecture" if presenting >= 50 else "Little lecturing"

@@ -40,7 +40,7 @@ def group(table: Table, options: ClusterOptions, known: Known) -> Result:
     fit = partial(_labels, options)
     voted = None
     if options.k is None and options.method != "dbkmeans":
-        voted = vote(rows, lambda rows, k: fit(rows, k, options.seed), options.max_k, options.seed)
+        voted = vote(rows, fit, options.max_k)
     announce("Forming the groups")
     labels = numbered_by_size(fit(rows, voted.k if voted else options.k, options.seed))
     metric: Metric = "manhattan" if options.method == "kmedians" else "euclidean"

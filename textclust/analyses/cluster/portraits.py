@@ -8,6 +8,7 @@ from textclust.algorithms.groups import UNASSIGNED
 from textclust.result import Chart, Result, Table
 from textclust.scoring.columns import widened
 from textclust.scoring.grouping import Grouping
+from textclust.scoring.naming import titles
 from textclust.wording import counted, listed
 
 MAP_POINTS = 1500
@@ -38,7 +39,7 @@ def centres_table(result: Result, centres: pd.DataFrame, kind: str) -> Table:
 def with_portraits(
     result: Result, values: pd.DataFrame, grouping: Grouping, centres: pd.DataFrame, kind: str
 ) -> Result:
-    names = [f"{number}. {name}" for number, name in result.groups[["group", "name"]].to_numpy()]
+    names = titles(result.groups)
     varying = values.loc[:, values.nunique() > 1]
     charts = []
     if len(names) > 1 and varying.shape[1] > 1 and grouping.features is not None:
@@ -75,10 +76,10 @@ def _map(values: pd.DataFrame, features: np.ndarray, labels: np.ndarray, names: 
     drawn = assigned[sample(len(assigned), MAP_POINTS, 0)]
     drawn = drawn[np.argsort(labels[drawn], kind="stable")]
     if values.shape[1] == 2:
-        points, titles, note = values.to_numpy()[drawn], list(values.columns), ""
+        points, axes, note = values.to_numpy()[drawn], list(values.columns), ""
     else:
         points, kept = principal_components(filled(features[drawn]), 2)
-        titles = ["First principal component", "Second principal component"]
+        axes = ["First principal component", "Second principal component"]
         note = f" The map keeps {kept:.0%} of their differences, so it may hide gaps."
     data = pd.DataFrame(points, columns=["x", "y"]).assign(Group=np.array(names)[labels[drawn]])
     sampled = f", for a sample of {len(drawn):,}" if len(drawn) < len(assigned) else ""
@@ -89,8 +90,8 @@ def _map(values: pd.DataFrame, features: np.ndarray, labels: np.ndarray, names: 
         "x",
         ("y",),
         series="Group",
-        x_title=titles[0],
-        y_title=titles[1],
+        x_title=axes[0],
+        y_title=axes[1],
         note=f"A point per row{sampled}. Rows that are alike lie close together.{note}",
         front=True,
     )

@@ -49,6 +49,8 @@ def analyse(data: Lessons, options: CompetencyOptions, known: Known) -> Result:
     if known.labels is None and in_sheet is not None:
         levels = pd.Series(np.array(data.scale.states)[in_sheet.argmax(axis=1)], ids)
         known = replace(known, labels=levels[in_sheet.any(axis=1)])
+    if known.labels is not None:
+        known = replace(known, labels=_as_levels(data, known.labels))
     ratings = _ratings(data, known.labels) if options.fit == "raters" else None
     fit = Fit(data.words.network, counts, data.scale, options.fit, ratings)
     _check_cohort(fit)
@@ -67,18 +69,25 @@ def analyse(data: Lessons, options: CompetencyOptions, known: Known) -> Result:
     return replace(result, attachments={name: text.encode() for name, text in saved.items()})
 
 
+def _as_levels(data: Lessons, labels: pd.Series) -> pd.Series:
+    """The raters' words as the network's levels, with which they are compared by name."""
+    levels = {}
+    for label in labels.dropna().unique():
+        try:
+            levels[label] = data.scale.states[data.words.state(data.scale.node, str(label))]
+        except ValueError as unknown:
+            raise InputError(
+                f"The label '{label}' {unknown}. Say which it means with --states.", option="states"
+            ) from None
+    return labels.map(levels)
+
+
 def _ratings(data: Lessons, labels: pd.Series | None) -> np.ndarray:
     ids, scale = data.codings.teachers, data.scale
     labels = pd.Series() if labels is None else labels.dropna()
     ratings, rows = np.zeros((len(ids), len(scale.states))), pd.Index(ids)
     for code, teacher in matching(labels.index, ids).items():
-        try:
-            ratings[rows.get_loc(teacher), data.words.state(scale.node, str(labels[code]))] = 1
-        except ValueError as unknown:
-            raise InputError(
-                f"The label '{labels[code]}' {unknown}. Say which it means with --states.",
-                option="states",
-            ) from None
+        ratings[rows.get_loc(teacher), scale.states.index(labels[code])] = 1
     if ratings.sum() < len(scale.states) or ratings.any(axis=0).sum() < 2:
         raise InputError(
             f"--fit raters needs the levels ({quoted(scale.states)}) of at least "
@@ -103,7 +112,7 @@ def _grouping(fit: Fit, teachers: Teachers) -> Grouping:
     possible = ~np.isnan(levels[:, 0])
     calls = np.where(fit.seen & possible, levels.round(12).argmax(axis=1), UNASSIGNED)
     labels = numbered_by_size(calls)
-    states = [calls[labels == group][0] for group in range(labels.max() + 1)]
+    names = [fit.scale.states[calls[labels == group][0]] for group in range(labels.max() + 1)]
     reasons = np.where(fit.seen, "The network rules out these findings", "Nothing was coded")
     features = [
         np.where(found.any(axis=1, keepdims=True), shares(found), np.nan)
@@ -113,7 +122,7 @@ def _grouping(fit: Fit, teachers: Teachers) -> Grouping:
     return Grouping(
         teachers.ids,
         labels,
-        [fit.scale.states[state] for state in states],
+        names,
         np.hstack(features),
         refit=None if fit.unchanged else fit.refit,
         profiles=sections.profiles(fit, labels),
@@ -123,4 +132,6 @@ def _grouping(fit: Fit, teachers: Teachers) -> Grouping:
         member_noun="teachers",
         group_noun="levels",
         resamples=10,
+        meanings=names,
+        levels=fit.scale.states,
     )

@@ -11,6 +11,7 @@ from textclust.analyses.competency.teachers import Teachers
 from textclust.readers.networks.table import frame
 from textclust.readers.networks.vocabulary import best_state
 from textclust.result import Chart, Format, Result, Table
+from textclust.scoring.naming import leaders
 from textclust.wording import counted, listed
 
 PERCENT: Format = "percent"
@@ -40,11 +41,14 @@ def good_shares(fit: Fit) -> pd.DataFrame:
 
 def profiles(fit: Fit, labels: np.ndarray) -> list[str]:
     means = good_shares(fit)[labels >= 0].groupby(labels[labels >= 0]).mean()
-    return [
-        f"Done well {row.mean():.0f}% of the time: most often {row.idxmax()} ({row.max():.0f}%), "
-        f"least often {row.idxmin()} ({row.min():.0f}%)."
-        for _, row in means.iterrows()
-    ]
+
+    def sentence(row: pd.Series) -> str:
+        shown = row.round()
+        most, least = (listed(row.index[shown == end], 3) for end in (shown.max(), shown.min()))
+        ends = f": most often {most} ({row.max():.0f}%), least often {least} ({row.min():.0f}%)"
+        return f"Done well {row.mean():.0f}% of the time{ends if most != least else ''}."
+
+    return [sentence(row) for _, row in means.iterrows()]
 
 
 def details(fit: Fit, teachers: Teachers, called: np.ndarray) -> pd.DataFrame:
@@ -92,13 +96,11 @@ def _summary(result: Result) -> list[str]:
         return [f"The likeliest level of {only['id']} is {only['name']} ({chance}).{step}"]
     sentences = [
         f"Among {counted(len(members), 'teacher')}, the likeliest level is {sizes}. "
-        f"That is at least {SURE:.0%} probable for {sure:,} of them."
+        f"That is at least {SURE:.0%} probable for {f'{sure:,}' if sure else 'none'} of them."
     ]
-    steps = (
-        members["next_step"].value_counts().sort_index().sort_values(ascending=False, kind="stable")
-    )
+    steps = leaders(members["next_step"].value_counts().sort_index(), 3)
     if len(steps):
-        skills = (f"{skill} ({counted(size, 'teacher')})" for skill, size in steps[:3].items())
+        skills = (f"{skill} ({counted(size, 'teacher')})" for skill, size in steps.items())
         sentences.append(
             f"The skill that would help most is most often {listed(skills, last='or')}."
         )

@@ -188,6 +188,8 @@ def _methods(findings: Findings, options: CoursesOptions) -> list[str]:
             f" courses was held at {options.false_flags:g} for changes and for low courses"
             " (Benjamini & Hochberg, 1995; Benjamini & Bogomolov, 2014).",
             "Trajectories were grouped by k-medians, on the mean Manhattan distance over the years"
-            " shared with a centre.",
+            " shared with a centre. A group was named as a trend where its courses' slopes were"
+            " steeper, at the 2.5% level, than the steepest group's among simulated flat lines with"
+            " the same noise that were grouped in the same way.",
         ]
     return [*sentences, *filter(None, [findings.comments.method])]

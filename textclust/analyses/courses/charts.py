@@ -10,7 +10,7 @@ from textclust.algorithms.groups import UNASSIGNED
 from textclust.analyses.courses.figures import Figures
 from textclust.analyses.courses.outcomes import OUTCOMES
 from textclust.analyses.courses.relations import strongest
-from textclust.analyses.courses.trajectories import Trajectories
+from textclust.analyses.courses.trajectories import ALIKE, Trajectories
 from textclust.readers.terms import year_label
 from textclust.result import Chart
 
@@ -71,6 +71,7 @@ def trajectory_charts(found: Sequence[Trajectories], figures: Figures, seed: int
             f"{len(drawn)} of the {len(own):,} courses" if len(drawn) < len(own) else "the courses"
         )
         note = f"Coloured lines are the groups' medians over all courses; grey lines are {some}."
+        note += f" {ALIKE}." if ALIKE in one.findings else ""
         shares = pd.concat([drawn, one.medians.set_axis(one.names)]).T
         charts.append(
             _lines(f"Trajectories: {one.paragraph}", shares, figures, list(drawn.index), note)

@@ -9,9 +9,10 @@ from textclust.algorithms.groups import UNASSIGNED, numbered_by_size
 from textclust.analyses.courses.figures import Figures
 from textclust.analyses.courses.options import CoursesOptions
 from textclust.analyses.courses.outcomes import OUTCOMES
+from textclust.analyses.courses.trends import are_alike
 from textclust.errors import InputError
 from textclust.progress import track
-from textclust.readers.offerings import UNDATED
+from textclust.readers.offerings import KEY, UNDATED
 from textclust.result import Result, Table
 from textclust.scoring.assessment import assess
 from textclust.scoring.grouping import Grouping, Known
@@ -22,6 +23,7 @@ from textclust.scoring.vote import vote
 from textclust.wording import counted
 
 RESULTS = {"avg_grade": "grade", "avg_delay": "delay"}
+NOISE = "The course-years' ratings do not differ beyond chance, so their groups only sort noise."
 MOST_GROUPS = 8
 TRIAL_ROWS = 600
 """Leaving out each attribute in turn is tried on a seeded sample of this many course-years."""
@@ -51,9 +53,7 @@ def group_course_years(figures: Figures, options: CoursesOptions, known: Known) 
             option="k",
         )
     rows, labels = scaled(attributes.to_numpy(), "range"), np.full(len(shown), UNASSIGNED)
-    chosen = (
-        vote(rows, most=MOST_GROUPS, seed=options.seed) if shown.any() and not options.k else None
-    )
+    chosen = vote(rows, most=MOST_GROUPS) if shown.any() and not options.k else None
     k = chosen.k if chosen else options.k or 1
     names: list[str] = []
     profiles: list[str] = []
@@ -83,7 +83,12 @@ def group_course_years(figures: Figures, options: CoursesOptions, known: Known) 
     tables = [_centres(attributes, labels, result.groups)]
     if len(names) > 1 and rows.shape[1] > 1:
         tables.append(_left_out(attributes.columns, rows[shown], k, options.seed))
-    result = result.extended(tables=tables, methods=[method], references=[REFERENCE])
+    result = result.extended(
+        summary=[NOISE] if len(names) > 1 and _only_noise(figures, attributes) else [],
+        tables=tables,
+        methods=[method],
+        references=[REFERENCE],
+    )
     if chosen is None:
         return result
     return result.extended(
@@ -94,6 +99,14 @@ def group_course_years(figures: Figures, options: CoursesOptions, known: Known) 
         references=chosen.references,
         last=True,
     )
+
+
+def _only_noise(figures: Figures, attributes: pd.DataFrame) -> bool:
+    """Whether ratings are all that there is to group by, and differ by no more than chance."""
+    if not set(attributes) <= set(figures.paragraph_names):
+        return False
+    both = figures.paragraphs.pivot(index=KEY, columns="paragraph", values=["share", "weight"])
+    return are_alike(both["share"].to_numpy(float), both["weight"].to_numpy(float), figures.measure)
 
 
 def _refit(rows: np.ndarray, k: int, seed: int) -> np.ndarray:

@@ -35,6 +35,11 @@ def correlation_interval(r: float, pairs: float) -> tuple[float, float]:
     return float(np.tanh(centre - half)), float(np.tanh(centre + half))
 
 
+def p_of_correlation(r: float, pairs: float) -> float:
+    """Two-sided, by Fisher's transformation."""
+    return float(2 * ndtr(-np.arctanh(min(abs(r), 1 - 1e-12)) * np.sqrt(pairs - 3)))
+
+
 def p_of_change(a: ArrayLike, n_a: ArrayLike, b: ArrayLike, n_b: ArrayLike) -> np.ndarray:
     """Two-sided p that two shares differ: the likelihood-ratio test with Yates's correction.
 

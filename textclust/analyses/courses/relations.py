@@ -8,14 +8,19 @@ from textclust.analyses.courses.figures import Figures
 from textclust.analyses.courses.layout import table
 from textclust.analyses.courses.outcomes import OUTCOMES
 from textclust.result import Table
+from textclust.scoring.variables import LEVEL, holm
 
 FEWEST_COURSES = 5
+NO_LINK = "No clear link"
 CAUTION = "That does not show that either one brings about the other."
 
 
 def relations_of(figures: Figures) -> pd.DataFrame:
-    """Pearson's r over course-years. A course's years are alike, so the interval counts courses."""
-    rows = []
+    """Pearson's r over course-years. A course's years are alike, so the interval counts courses.
+
+    Among many correlations one is large by chance, so a link must pass Holm's correction.
+    """
+    rows, p_values = [], []
     for outcome in OUTCOMES:
         for paragraph in figures.paragraph_names:
             values = figures.measure.value(figures.by_paragraph[paragraph])
@@ -27,16 +32,16 @@ def relations_of(figures: Figures) -> pd.DataFrame:
                 low, high = (
                     evidence.correlation_interval(r, courses) if enough else (np.nan, np.nan)
                 )
-                rows.append(
-                    (paragraph, outcome, r, low, high, len(pairs), _reading(r, low, high, outcome))
-                )
-    columns = ["paragraph", "outcome", "correlation", "low", "high", "course_years", "reading"]
-    return pd.DataFrame(rows, columns=columns)
+                rows.append((paragraph, outcome, r, low, high, len(pairs)))
+                p_values.append(evidence.p_of_correlation(r, courses) if enough else np.nan)
+    columns = ["paragraph", "outcome", "correlation", "low", "high", "course_years"]
+    readings = [_reading(row[2], p, row[1]) for row, p in zip(rows, holm(p_values), strict=True)]
+    return pd.DataFrame(rows, columns=columns).assign(reading=readings)
 
 
-def _reading(r: float, low: float, high: float, outcome: str) -> str:
-    if not low * high > 0:
-        return "No clear link"
+def _reading(r: float, p: float, outcome: str) -> str:
+    if not p < LEVEL:
+        return "Too few courses to tell" if np.isnan(p) else NO_LINK
     strength = "Strong" if abs(r) >= 0.5 else "Moderate" if abs(r) >= 0.3 else "Weak"
     return f"{strength} link: higher figures go with a {_way(r, outcome)}"
 
@@ -55,9 +60,10 @@ def strongest(relations: pd.DataFrame) -> pd.DataFrame:
 def relation_sentences(relations: pd.DataFrame) -> list[str]:
     if relations.empty or relations["low"].isna().all():
         return []
-    best = strongest(relations).iloc[0]
-    if not best["low"] * best["high"] > 0:
+    clear = relations[relations["low"].notna() & (relations["reading"] != NO_LINK)]
+    if clear.empty:
         return ["Over all courses, the evaluations show no clear link with the exam results."]
+    best = strongest(clear).iloc[0]
     slightly = "" if abs(best["correlation"]) >= 0.3 else "slightly "
     return [
         f"Over all courses, those with a higher figure for “{best['paragraph']}” tend to have a"
@@ -72,6 +78,7 @@ def relation_table(relations: pd.DataFrame) -> Table:
         "Evaluations and exams",
         relations.replace({"outcome": OUTCOMES}),
         "How each paragraph goes together with the exam results, over all courses, from -1 to 1."
+        " The reading allows for the number of correlations (Holm); the intervals do not."
         f" {CAUTION} Those who evaluate and those who sit the exam may not be the same students.",
         labels={"course_years": "Course-years"},
     )

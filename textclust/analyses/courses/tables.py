@@ -229,6 +229,7 @@ def trajectory_groups(found: Sequence[Trajectories], figures: Figures) -> Table:
                 "paragraph": one.paragraph,
                 "group": one.medians.index + 1,
                 "trajectory": one.names,
+                "finding": one.findings,
                 "courses": np.bincount(one.labels[one.labels != UNASSIGNED]),
                 **{
                     str(y): line
@@ -246,8 +247,9 @@ def trajectory_groups(found: Sequence[Trajectories], figures: Figures) -> Table:
         "trajectory_groups",
         "Trajectory groups",
         pd.concat(frames),
-        "Each group's median line over all courses. A stability under 0.6 is not to be relied on;"
-        " the nearer the correlation is to -1, the clearer the groups.",
+        "Each group's median line over all courses. Grouping makes slopes even in noise, so a trend"
+        " is named only where it is steeper than those. A stability under 0.6 is not to be relied"
+        " on; the nearer the correlation is to -1, the clearer the groups.",
         labels={str(year): year_label(year) for year in years}
         | {"proximity_incidence": "Proximity-incidence"},
         formats=formats_of(measure, *map(str, years)),

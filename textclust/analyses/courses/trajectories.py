@@ -10,6 +10,7 @@ from textclust.algorithms.distances import distances, sample
 from textclust.algorithms.groups import UNASSIGNED, numbered_by_size
 from textclust.analyses.courses.figures import Figures, Measure
 from textclust.analyses.courses.options import CoursesOptions
+from textclust.analyses.courses.trends import Lines, are_alike
 from textclust.progress import track
 from textclust.scoring.naming import told_apart
 from textclust.scoring.pairs import pair_scores
@@ -24,6 +25,8 @@ FIRM = 30
 TRIAL_COURSES = 400
 """The number of groups and their scores come from a seeded sample of this many courses."""
 RESAMPLES = 10
+ALIKE = "The lines do not differ beyond chance"
+TREND, NO_TREND = "A trend beyond chance", "No trend beyond chance"
 
 
 @dataclass(frozen=True)
@@ -35,6 +38,8 @@ class Trajectories:
     medians: pd.DataFrame
     """A row per group."""
     names: list[str]
+    findings: list[str]
+    """For each group, what the evidence allows to be said of its line."""
     proximity_incidence: float = np.nan
     stability: np.ndarray | float = np.nan
     structure: str | None = None
@@ -57,25 +62,40 @@ def _grouped(
     long_enough = lines.notna().sum(axis=1) >= min(FEWEST_YEARS, lines.shape[1])
     labels = pd.Series(UNASSIGNED, lines.index)
     if not long_enough.any():
-        return Trajectories(name, lines, labels, lines[:0], [])
+        return Trajectories(name, lines, labels, lines[:0], [], [])
     rows, seed = lines[long_enough].to_numpy(), options.seed
     people = (
         own.groupby("course")["people"].median()[lines.index[long_enough]].fillna(FIRM).to_numpy()
     )
     drawn = sample(len(rows), TRIAL_COURSES, seed)
 
-    def quick(some: np.ndarray, k: int, seed: int = seed) -> np.ndarray:
+    def quick(some: np.ndarray, k: int, seed: int) -> np.ndarray:
         return k_medians(some, k, seed, starts=1 if len(some) < 100 else 3).labels
 
-    k = options.trajectory_k or options.k or vote(rows[drawn], quick, MOST_GROUPS, seed).k
+    k = options.trajectory_k or options.k or vote(rows[drawn], quick, MOST_GROUPS).k
     found = numbered_by_size(_firm_groups(rows, people, k, seed))
     labels[long_enough], k = found, found.max() + 1
     medians = lines[labels != UNASSIGNED].groupby(labels).median()
+    weights = own.pivot(index="course", columns="year", values="weight").reindex_like(lines)
+    weights = weights[long_enough].to_numpy(float)
+    notable = max(options.min_change, 1) / 100
+    change = (medians.ffill(axis=1).iloc[:, -1] - medians.bfill(axis=1).iloc[:, 0]).to_numpy()
+    trends = Lines.of(rows, lines.columns.to_numpy(float), weights).trends(
+        found,
+        np.sign(change) * (abs(change).round(9) >= notable),
+        lambda flat, seed: quick(flat, k, seed),
+        seed,
+    )
+    otherwise = ALIKE if k > 1 and are_alike(rows, weights, figures.measure) else NO_TREND
+    findings = [TREND if is_trend else otherwise for is_trend in trends]
     names = told_apart(
-        [_name(line.dropna(), figures.measure, options) for _, line in medians.iterrows()]
+        [
+            _name(line.dropna(), finding, figures.measure, notable)
+            for (_, line), finding in zip(medians.iterrows(), findings, strict=True)
+        ]
     )
     if k == 1:
-        return Trajectories(name, lines, labels, medians, names)
+        return Trajectories(name, lines, labels, medians, names, findings)
     stability: np.ndarray | float = np.nan
     if options.stability:
         stability = stabilities(found, lambda at, seed: quick(rows[at], k, seed), RESAMPLES, seed)
@@ -83,7 +103,9 @@ def _grouped(
     gaps = structure(rows[drawn], found[drawn], "manhattan", seed, k)
     verdict = "distinct" if gaps.distinct else "bands of a continuum"
     verdict = "too few courses to tell" if k - len(gaps.too_small) < 2 else verdict
-    return Trajectories(name, lines, labels, medians, names, correlation, stability, verdict)
+    return Trajectories(
+        name, lines, labels, medians, names, findings, correlation, stability, verdict
+    )
 
 
 def _firm_groups(rows: np.ndarray, people: np.ndarray, k: int, seed: int) -> np.ndarray:
@@ -107,10 +129,12 @@ def _firm_groups(rows: np.ndarray, people: np.ndarray, k: int, seed: int) -> np.
             fitted[fitted] = ~thin[own]
 
 
-def _name(median: pd.Series, measure: Measure, options: CoursesOptions) -> str:
-    first, last, notable = median.iloc[0], median.iloc[-1], max(options.min_change, 1) / 100
-    if abs(last - first) >= notable:
+def _name(median: pd.Series, finding: str, measure: Measure, notable: float) -> str:
+    first, last, usual = median.iloc[0], median.iloc[-1], measure.text(median.median())
+    if finding == TREND:
         verb = "Improving" if last > first else "Falling"
         return f"{verb} from {measure.text(first)} to {measure.text(last)}"
-    steady = median.max() - median.min() < 1.5 * notable
-    return f"{'Steady' if steady else 'Up and down'} around {measure.text(median.median())}"
+    if finding == ALIKE:
+        return f"Within chance of the rest, around {usual}"
+    is_steady = median.max() - median.min() < 1.5 * notable and abs(last - first) < notable
+    return f"Steady around {usual}" if is_steady else f"No clear trend, around {usual}"

@@ -92,6 +92,7 @@ def _assessed(
         member_noun="keywords",
         group_noun="themes",
         resamples=20 if len(keywords) <= MANY_KEYWORDS else 5,
+        meanings=[name if name in vocabulary.themes.values() else None for name in themes.names],
     )
     hidden = {key: material.privacy.text(name) for key, name in options.names.items()}
     known = Known(*(_respelt(one, material, vocabulary) for one in (known.labels, known.profiles)))

@@ -89,6 +89,8 @@ def _kinds(values: pd.Series, material: Material) -> pd.Series:
 
 def _finding(tests: pd.DataFrame) -> str:
     clear = tests[tests["p_holm"] < LEVEL]
+    if tests.empty:
+        return "The themes could not be compared on any of the interviewees' attributes."
     if clear.empty:
         return "No theme differs clearly with the interviewees' attributes."
     findings = (f"'{t.theme}' where {t.attribute} is {t.most_in}" for t in clear.itertuples())

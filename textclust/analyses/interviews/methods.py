@@ -67,7 +67,8 @@ def _clustering(options: ThemeOptions) -> str:
         method += " at many settings and from those of Ward's method"
     if options.eps is None and options.dimensions is None:
         method += (
-            f", on the graph of each keyword's {NEIGHBOURS} nearest neighbours, keeping the "
-            "result of highest modularity"
+            f", on the graph of each keyword's {NEIGHBOURS} nearest neighbours, keeping, among the "
+            "results of about the highest modularity, the one with the fewest themes whose "
+            "silhouette was within one standard error of the best"
         )
     return f"{method}, with {given}." if given else f"{method}."

@@ -13,6 +13,7 @@ from textclust.analyses.interviews.material import Material
 from textclust.analyses.interviews.vocabulary import Vocabulary
 from textclust.codes import folded, naturally
 from textclust.result import Chart, Result, Table
+from textclust.scoring.naming import leaders
 from textclust.text.corpus import Corpus
 from textclust.text.themes import broader, name_from
 from textclust.wording import counted, listed, quoted
@@ -135,7 +136,7 @@ def _speakers(labels: Iterable[str]) -> str:
 
 
 def _most_discussed(groups: pd.DataFrame, interviews: int) -> str:
-    top = groups.nlargest(3, "passages")
+    top = groups.loc[leaders(groups["passages"], 3).index]
     themes = listed(f"'{row.name}' ({row.passages:,})" for row in top.itertuples())
     return f"In {counted(interviews, 'interview')}, the most passages are about {themes}."
 

@@ -7,12 +7,13 @@ from textclust.analyses.cluster.portraits import centres_of, overview, with_port
 from textclust.analyses.cluster.rows import Rows
 from textclust.analyses.cluster.table import Table, in_order_of_id, measurements
 from textclust.analyses.score.options import ScoreOptions
+from textclust.codes import matching
 from textclust.errors import InputError
 from textclust.readers.tables import TableReader
 from textclust.result import Result
 from textclust.scoring.assessment import assess
 from textclust.scoring.grouping import Grouping, Known
-from textclust.scoring.naming import describe
+from textclust.scoring.naming import describe, number_in
 from textclust.scoring.scaling import IN_WORDS, scaled
 from textclust.wording import listed
 
@@ -53,6 +54,9 @@ def analyse(table: Table, options: ScoreOptions, known: Known) -> Result:
         profiles=describe(values, labels)[1] if measured else (),
         reasons=["In no group" if label == UNASSIGNED else None for label in labels],
         member_noun="rows",
+        own_numbers=_own_numbers(names),
+        is_given=True,
+        meanings=_meanings(names, known),
     )
     result = assess(grouping, options, known)
     methods = [f"The groups in column '{given.name}' were scored as given."]
@@ -65,3 +69,15 @@ def analyse(table: Table, options: ScoreOptions, known: Known) -> Result:
             f"{IN_WORDS[options.scale]}."
         )
     return in_order_of_id(result.extended(summary=[overview(result)], methods=methods))
+
+
+def _own_numbers(names: list[str]) -> list[int] | None:
+    numbers = [number for name in names if (number := number_in(name)) is not None]
+    return numbers if len(set(numbers)) == len(names) else None
+
+
+def _meanings(names: list[str], known: Known) -> list[str | None]:
+    """The groups that bear a label's name. Numbers and single letters are shared by accident."""
+    words = [n for n in names if number_in(n) is None and not (len(n) == 1 and n.isascii())]
+    shared = matching(words, () if known.labels is None else known.labels.dropna().astype(str))
+    return [name if name in shared else None for name in names]

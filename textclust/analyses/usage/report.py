@@ -98,7 +98,7 @@ def with_closest_accuracy(result: Result, study: Study, known: Truth) -> Result:
     scores = label_scores(study.nearest[known.positions], known.labels, len(result.groups))
     accuracy = scores.overall["accuracy"]
     reading = "Accuracy when every user is counted with their closest pattern."
-    more = f" That counts the unmatched as wrong; by their closest pattern it is {accuracy:.2f}."
+    more = f" Unmatched users count as wrong; by their closest pattern, accuracy is {accuracy:.2f}."
     summary = tuple(sentence + more * sentence.startswith("Against") for sentence in result.summary)
     score = Score("closest_accuracy", accuracy, reading, "Accuracy of closest")
     return replace(result, summary=summary).extended(scores=[score])
