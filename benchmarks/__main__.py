@@ -6,6 +6,7 @@ import sys
 ALL = (
     "courses",
     "interviews",
+    "names",
     "usage",
     "latent",
     "scoring",

@@ -21,7 +21,7 @@ _TAGS = {
     "v": "v",
 }
 _SUFFIXES = frozenset("性化率度力感观学法论器剂酸体素量式型者员生师课班室馆费制权症病炎值场")
-_SURNAMES = frozenset(
+SURNAMES = frozenset(
     "王李张刘陈杨黄赵吴周徐孙朱胡郭何罗郑梁谢宋唐许韩冯邓曹彭曾肖田董袁潘蒋蔡余杜叶程苏魏吕丁沈姚卢"
     "姜崔钟谭陆汪范廖贾夏韦邹孟熊秦邱尹薛闫段雷侯陶贺顾郝龚邵钱戴莫孔汤"
 )
@@ -31,7 +31,7 @@ _PROPER = {"nr": "person", "ns": "place", "nt": "body", "nz": "name", "i": "sayi
 
 
 @cache
-def _dictionary() -> tuple[dict[str, int], dict[str, str]]:
+def dictionary() -> tuple[dict[str, int], dict[str, str]]:
     """Frequencies as jieba wants them, with 0 for a word's mere beginnings, and tags."""
     with jieba.Tokenizer().get_dict_file() as file:
         fields = file.read().decode().split()
@@ -43,12 +43,12 @@ def _dictionary() -> tuple[dict[str, int], dict[str, str]]:
 
 
 def is_common(word: str) -> bool:
-    return _dictionary()[0].get(word, 0) >= COMMON
+    return dictionary()[0].get(word, 0) >= COMMON
 
 
 class Chinese:
     def __init__(self, terms: Iterable[str] = ()) -> None:
-        counts, self._tags = _dictionary()
+        counts, self._tags = dictionary()
         # Filled in here, because jieba would log and keep a cache in the shared temporary folder.
         self._jieba = jieba.Tokenizer()
         self._jieba.FREQ, self._jieba.total = dict(counts), sum(counts.values())
@@ -60,14 +60,14 @@ class Chinese:
 
     def __call__(self, text: str) -> Iterator[Placed]:
         for word, start, end in self._jieba.tokenize(text):
-            is_surname = word in _SURNAMES and _ADDRESS.match(text, start)
+            is_surname = word in SURNAMES and _ADDRESS.match(text, start)
             yield Word(word, "x", RAREST) if is_surname else self._word(word), start, end
 
     def kind(self, text: str) -> str:
         """`person`, `place` and the like for proper names and sayings; empty for other terms."""
         tag = self._tags.get(text, "")
         if tag == "nr" or (not tag and len(text) in (2, 3)):
-            return "person" if text[0] in _SURNAMES else ""
+            return "person" if text[0] in SURNAMES else ""
         kind = _PROPER.get(tag[:2], "")
         # Terms are built of words of two characters, clauses more of single ones. Verse has lines
         # of five or seven.
@@ -77,7 +77,7 @@ class Chinese:
         return kind or ("clause" if 5 <= len(text) < 1.8 * pieces else "")
 
     def _looked_up(self, word: str) -> Word:
-        count = _dictionary()[0].get(word)
+        count = dictionary()[0].get(word)
         rarity = min(log(self._jieba.total / count), RAREST) if count else RAREST
         return Word(word, self._tag(word), rarity)
 
@@ -85,7 +85,7 @@ class Chinese:
         tag = self._tags.get(word)
         if len(word) == 1:
             return "S" if word in _SUFFIXES else "c" if tag in ("n", "ng", "nr", "a", "b") else "x"
-        is_name = word[0] in _SURNAMES and (tag or "nr").startswith("nr")
+        is_name = word[0] in SURNAMES and (tag or "nr").startswith("nr")
         is_filler = tag in ("l", "i", "nr") and _FILLERS.intersection(word)
         if word in self._stop or is_name or is_filler or _ADDRESS.fullmatch(word):
             return "x"
@@ -93,5 +93,5 @@ class Chinese:
             is_junk = any(self._tags.get(letter, "n")[0] in "rudpcymqe" for letter in word)
             return "x" if is_junk or _FILLERS.intersection(word) else "n"
         # The dictionary has many rare terms under odd tags, such as 仿真 as an adverb.
-        is_term = tag in ("d", "t", "f", "vd") and _dictionary()[0][word] < 500
+        is_term = tag in ("d", "t", "f", "vd") and dictionary()[0][word] < 500
         return _TAGS.get(tag, "a" if is_term else "x")

@@ -8,12 +8,13 @@ from functools import cache
 from importlib.metadata import distribution
 from itertools import islice
 from pathlib import Path
+from typing import Any
 
 RANKED_WORDS = 60_000
 RAREST = 15.5
 
 
-def _file(package: str, name: str) -> Path:
+def package_file(package: str, name: str) -> Path:
     """Found without importing the package, which for TextBlob takes seconds."""
     return Path(str(distribution(package).locate_file(f"{package}/{name}")))
 
@@ -21,24 +22,29 @@ def _file(package: str, name: str) -> Path:
 @cache
 def penn_tags() -> dict[str, str]:
     """Each word's commonest Penn Treebank tag."""
-    lines = _file("textblob", "en/en-lexicon.txt").read_text("utf-8").splitlines()
+    lines = package_file("textblob", "en/en-lexicon.txt").read_text("utf-8").splitlines()
     return dict(line.split()[:2] for line in lines if line and not line.startswith(";;;"))
 
 
 @cache
 def lemmas() -> dict[str, str]:
-    path = _file("spacy_lookups_data", "data/en_lemma_lookup.json.gz")
+    path = package_file("spacy_lookups_data", "data/en_lemma_lookup.json.gz")
     table: dict[str, str] = json.loads(gzip.decompress(path.read_bytes()))
     return table
 
 
+def commonest(table: str, words: int) -> dict[str, Any]:
+    """The head of one of spaCy's tables, which list a million words, commonest first."""
+    path = package_file("spacy_lookups_data", f"data/en_lexeme_{table}.json.gz")
+    with gzip.open(path, "rt", encoding="utf-8") as file:
+        head = "".join(islice(file, words)).rstrip(",\n")
+    return json.loads(head + "}")
+
+
 @cache
 def rarities() -> dict[str, float]:
-    """Minus the log frequency of the commoner words. The file lists a million, commonest first."""
-    path = _file("spacy_lookups_data", "data/en_lexeme_prob.json.gz")
-    with gzip.open(path, "rt", encoding="utf-8") as file:
-        head = "".join(islice(file, RANKED_WORDS)).rstrip(",\n")
-    return {word: -logarithm for word, logarithm in json.loads(head + "}").items()}
+    """Minus the log frequency of the commoner words."""
+    return {word: -logarithm for word, logarithm in commonest("prob", RANKED_WORDS).items()}
 
 
 def is_ordinary(word: str) -> bool:

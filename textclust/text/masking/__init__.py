@@ -1,0 +1,15 @@
+"""Keeping people out of the outputs: their names, ids and contact details."""
+
+from textclust.text.masking.labels import names_in_label
+from textclust.text.masking.masker import Masked, Masker
+
+__all__ = ["Masked", "Masker", "names_in_label"]
+
+
+def mask_contacts(text: str) -> str:
+    """The text without addresses, phone numbers and ids."""
+    return Masker().known(text)
+
+
+def mask_contacts_in_name(name: str) -> str:
+    return Masker().label(name)

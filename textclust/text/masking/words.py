@@ -1,0 +1,211 @@
+"""Whether a word in Latin script, taken alone, is a name.
+
+spaCy's tables say how often it has a capital and among which words it is used (its Brown cluster),
+WordNet's index whether it is a word at all, and Mimesis lists names from some thirty countries.
+"""
+
+import gzip
+import json
+import re
+from bisect import bisect_left
+from enum import Enum, auto
+from functools import cache, lru_cache
+from string import ascii_lowercase
+from typing import Any
+
+from textclust.text import lexicon
+from textclust.text.masking.spans import key_of
+from textclust.text.tokens import word_list
+
+COUNTED_WORDS = 250_000
+CLUSTERED_WORDS = 150_000
+UNSEEN = -18.5
+"""The log frequency of a form that is not among the counted words."""
+COMMON = -13.0
+_PEOPLE = ("Jackson", "Smith", "Paul", "John", "Jimmy", "Reagan", "Zoe", "Wendy", "Rupert")
+_PLACES = ("California", "China", "Canada", "London", "Texas")
+_THINGS = (
+    *(*_PLACES, "Apple", "Microsoft", "Amazon"),
+    *("Americans", "Asians", "Russian", "British", "Israeli", "English", "Jew", "Senate", "Yeah"),
+)
+"""A member of each cluster of people, and of each of places, firms, peoples and the like."""
+_MONTHS = ("april", "june", "august", "jan", "mar", "apr", "aug")
+_LOCALES = "az cs da de de-at de-ch en en-ca en-gb es es-mx et fi fr hr hu is it nl no pl pt pt-br"
+_AFFIXES = re.compile(r"^(?:un|re|pre|non|over|under|mis|sub|multi|inter|semi|anti|de|co)(?=.{4})")
+_ENDINGS = re.compile(
+    r"(?<=.{4})(?:s|e?d|ers?|ing|ly|ness|ish|able|ful|less|i[sz](?:e[ds]?|ation))$"
+)
+_NO_NAME_ENDS_SO = re.compile(
+    r".{3}(?:tions?|sions?|ments?|ness|ously|ally|ology|ility|i[sz](?:ed|ing))$"
+)
+
+
+class Kind(Enum):
+    WORD = auto()
+    """An ordinary word: `lecture`."""
+    THING = auto()
+    """The name of something else: `Canada`, `Moodle`."""
+    EITHER = auto()
+    """A name and also a word or a thing: `Mark`, `Brown`, `Georgia`."""
+    NAME = auto()
+    RARE = auto()
+    """Unknown: a rare name, jargon or a slip."""
+
+
+@lru_cache(1 << 16)
+def kind_of(word: str) -> Kind:
+    key = key_of(word)
+    if key in _not_names():
+        return Kind.THING
+    capital, cluster = _frequencies().get(key.title(), UNSEEN), _clusters().get(key.title())
+    is_personal = is_listed(key) or cluster in _clusters_of(_PEOPLE)
+    lean = capital - frequency(key)
+    if lean < 0 or (lean == 0 and key in _dictionary() and not is_personal):
+        if key in _dictionary() or frequency(key) > -15:
+            return Kind.EITHER if is_personal else Kind.WORD
+        return Kind.NAME if is_personal else Kind.WORD
+    if cluster in _clusters_of(_THINGS):
+        if is_listed(key):
+            return Kind.EITHER if capital > COMMON or key in _tagged_words() else Kind.NAME
+        is_known = capital > (-16 if cluster in _clusters_of(_PLACES) else -15)
+        return Kind.THING if is_known or key in _wordnet("adj") else Kind.RARE
+    if is_personal:
+        is_word = (lean < 1 and key in _tagged_words()) or key in _MONTHS
+        return Kind.EITHER if is_word else Kind.NAME
+    if key in _tagged_words() or key in _wordnet("adj") or capital > COMMON:
+        return Kind.THING
+    return Kind.WORD if key in _dictionary() and lean < 0.5 else Kind.RARE
+
+
+def frequency(key: str) -> float:
+    """Its log frequency in lower case."""
+    return _frequencies().get(key, UNSEEN)
+
+
+def is_often_a_name(key: str) -> bool:
+    """Of a word that is either: true of `mark` and `brown`, not of `long` and `india`."""
+    capital = _frequencies().get(key.title(), UNSEEN)
+    is_place = capital > COMMON and _clusters().get(key.title()) in _clusters_of(_THINGS)
+    return capital - frequency(key) > -1.5 and not is_place and key not in _MONTHS
+
+
+def is_distinctive(key: str) -> bool:
+    """Whether a word that was a name once is likely to be one again."""
+    kind = kind_of(key)
+    if kind is Kind.RARE:
+        return len(key) > 2 and not is_made_of_words(key)
+    return kind is Kind.NAME or (kind is Kind.EITHER and is_often_a_name(key))
+
+
+def is_english_word(key: str) -> bool:
+    return key in _dictionary()
+
+
+def tag_of(word: str) -> str:
+    """Its commonest Penn Treebank tag in lower case, if it has one."""
+    return lexicon.penn_tags().get(word.lower(), "")
+
+
+@lru_cache(1 << 16)
+def is_derived(key: str) -> bool:
+    """Whether an unknown word is a known one with an affix, such as `explainability`."""
+    stems = {_AFFIXES.sub("", key), _ENDINGS.sub("", key), re.sub(r"(.)\1{2,}", r"\1", key)}
+    stems |= {_AFFIXES.sub("", stem) for stem in stems} | {_ENDINGS.sub("", key.rstrip("s"))}
+    return bool(_NO_NAME_ENDS_SO.search(key)) or any(map(_is_common, stems))
+
+
+@lru_cache(1 << 16)
+def is_made_of_words(key: str) -> bool:
+    """Whether an unknown word is derived, broken off, mistyped, or two words run together."""
+    if is_derived(key):
+        return True
+    cuts = [(key[:at], key[at:]) for at in range(len(key) + 1)]
+    if any(len(a) > 3 < len(b) and _is_common(a) and _is_common(b) for a, b in cuts):
+        return True
+    words = _sorted_words()
+    longer = words[bisect_left(words, key) : bisect_left(words, key + "~")]
+    slips = [a + b[1:] for a, b in cuts] + [a + b[1::-1] + b[2:] for a, b in cuts]
+    slips += [a + letter + b for a, b in cuts for letter in ascii_lowercase]
+    if len(key) > 6:
+        slips += [a + letter + b[1:] for a, b in cuts for letter in ascii_lowercase]
+    return any(map(_is_common, longer + (slips if len(key) > 4 else [])))
+
+
+def _is_common(key: str) -> bool:
+    return frequency(key) > -14 and kind_of(key) is Kind.WORD
+
+
+def is_listed(key: str) -> bool:
+    return key in given_names() or key in _names("surnames")
+
+
+def given_names() -> frozenset[str]:
+    return _names("names")
+
+
+def listed_names(locale: str, field: str) -> list[str]:
+    """Mimesis's `names` or `surnames`, read without importing it."""
+    names = _people(locale).get(field, [])
+    return [name for its in names.values() for name in its] if isinstance(names, dict) else names
+
+
+@cache
+def _people(locale: str) -> dict[str, Any]:
+    return json.loads(
+        lexicon.package_file("mimesis", f"datasets/{locale}/person.json").read_bytes()
+    )
+
+
+@cache
+def _names(field: str) -> frozenset[str]:
+    locales = (*_LOCALES.split(), "sk", "sv", "tr")
+    return frozenset(
+        key_of("\n".join(n for at in locales for n in listed_names(at, field))).split("\n")
+    )
+
+
+@cache
+def _not_names() -> frozenset[str]:
+    return word_list("not_names")
+
+
+@cache
+def _frequencies() -> dict[str, float]:
+    return lexicon.commonest("prob", COUNTED_WORDS)
+
+
+@cache
+def _clusters() -> dict[str, int]:
+    return lexicon.commonest("cluster", CLUSTERED_WORDS)
+
+
+@cache
+def _clusters_of(members: tuple[str, ...]) -> frozenset[int]:
+    return frozenset(_clusters()[member] for member in members)
+
+
+@cache
+def _wordnet_index() -> dict[str, list[str]]:
+    path = lexicon.package_file("spacy_lookups_data", "data/en_lemma_index.json.gz")
+    return json.loads(gzip.decompress(path.read_bytes()))
+
+
+@cache
+def _wordnet(part: str) -> frozenset[str]:
+    return frozenset(_wordnet_index()[part])
+
+
+@cache
+def _tagged_words() -> frozenset[str]:
+    """Words that the tagger's lexicon has in lower case."""
+    return frozenset(w for w, tag in lexicon.penn_tags().items() if w.islower() and tag != "NNP")
+
+
+@cache
+def _sorted_words() -> list[str]:
+    return sorted(_tagged_words())
+
+
+@cache
+def _dictionary() -> frozenset[str]:
+    return _tagged_words().union(lexicon.lemmas(), *_wordnet_index().values())
