@@ -110,13 +110,31 @@ def on_posts(name: str, half: int) -> dict[str, list[bool]]:
     names, others = [], []
     texts = posts["text"].tolist()
     for text, marked, masked in zip(texts, posts["spans"], covered(texts), strict=True):
-        spans = [(int(start), int(end)) for start, end in re.findall(r"(\d+)-(\d+)", marked)]
+        spans = _spans(marked)
         names += [is_hidden(text, start, end, masked) for start, end in spans]
         inside = {at for span in spans for at in range(*span)}
         others += [
             at not in masked for at, c in enumerate(text) if c.isalpha() and at not in inside
         ]
     return {f"{name}: names masked": names, f"{name}: other letters kept": others}
+
+
+def in_chinese_posts(half: int) -> dict[str, list[bool]]:
+    """Weibo's are mostly screen names, so everyday full names are put in their places too."""
+    faker, outcomes = Faker("zh_CN"), []
+    faker.seed_instance(0)
+    posts = pd.read_csv(reference("names/weibo/texts.csv"), keep_default_na=False)[half::2]
+    for _ in SEEDS:
+        for text, marked in zip(posts["text"], posts["spans"], strict=True):
+            for start, end in _spans(marked):
+                name = faker.name()
+                changed = text[:start] + name + text[end:]
+                outcomes.append(is_hidden(changed, start, start + len(name), *covered([changed])))
+    return {"weibo: everyday names masked": outcomes}
+
+
+def _spans(marked: str) -> Spans:
+    return [(int(start), int(end)) for start, end in re.findall(r"(\d+)-(\d+)", marked)]
 
 
 def cpu_seconds(*arguments: object) -> float:
@@ -133,7 +151,7 @@ def cpu_seconds(*arguments: object) -> float:
 
 def main() -> None:
     targets = {"Names masked": "95%", "Capitalised ordinary words kept": "98%"}
-    figures = on_reviews(1) | on_posts("wnut17", 1) | on_posts("weibo", 1)
+    figures = on_reviews(1) | on_posts("wnut17", 1) | on_posts("weibo", 1) | in_chinese_posts(1)
     for measure, outcomes in sorted(figures.items()):
         share = f"{sum(outcomes) / len(outcomes):.2%} of {len(outcomes):,}"
         show(measure, share, target=targets.get(measure, ""))

@@ -20,13 +20,13 @@ _PROFILE = re.compile(
 )
 _ANNOUNCED = re.compile(
     r"(?=[nusilhmwcera'’学學工考账帐用微q身])"  # For speed.
-    r"(?:\b(?:(?:net|user|student)?id|log-?in|user ?name|handle|matri[ck]\w+|wechat|skype"
+    r"(?:\b(?:(?:net|user|student)?id|log-?in|user ?name|handle|matri[ck]\w+|wechat|skype|snap"
     r"|(?:student|candidate|staff|exam|registration|roll) (?:number|no|nr)|(?:am|['’]m) student)\b"
     r"|学号|學號|工号|考号|账号|帐号|用户名|微信号?|QQ号?|身份证号?)"
-    r"(?: is| was|是|为)?[ :：#.=]{0,3}([A-Za-z0-9]+(?:[-/_.][A-Za-z0-9]+)*)",
+    r"\.?(?: is| was|是|为)?[ :：#.=]{0,3}([A-Za-z0-9]+(?:[-/_.][A-Za-z0-9]+)*)",
     re.IGNORECASE,
 )
-_CODE = re.compile(r"(?<![A-Za-z0-9])([A-Za-z]+(?:[._][A-Za-z]+)?)(\d+)[A-Za-z]?(?![A-Za-z0-9])")
+_CODE = re.compile(r"(?<![A-Za-z0-9])([A-Za-z]+(?:[._][A-Za-z]+)?)_?(\d+)[A-Za-z]?(?![A-Za-z0-9])")
 _DIGIT_RUN = re.compile(
     r"(?<![\dA-Za-z])[+＋(（]{0,2}\d(?:[ \xa0\u202f.\-‐-—−－/()（）]{0,2}\d){6,}(?:[Xx]\b)?"
 )

@@ -10,8 +10,10 @@ def _words(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
-_SURE_TITLES = _words("mr mrs ms mx dr dott dott.ssa prof.ssa mme herr frau sr sra sig")
-_ACADEMIC_TITLES = _words("prof professor proffesor proffessor professore professoressa miss")
+_SURE_TITLES = _words("mr mrs ms mx dr drs dott dott.ssa prof.ssa mme herr frau sr sra sig")
+_ACADEMIC_TITLES = _words(
+    "prof profs professor professors proffesor proffessor professore professoressa profesora miss"
+)
 TITLES = _SURE_TITLES | _ACADEMIC_TITLES | _words("doctor sir madam madame")
 _OFFICES = _words("dean coach principal teacher instructor tutor lecturer sister uncle aunt ta")
 _INTRODUCING = _words(
@@ -26,7 +28,8 @@ _ACTS = _words(
     "said told taught gave made helped explained asked marks grades lectures talks answers"
 )
 _GRAMMAR = ("DT", "IN", "CC", "TO", "MD", "PR", "WD", "WP", "WR", "EX", "RB", "CD", "UH")
-_ALSO_NAMES = _words("he so an will may can do long")
+ALSO_NAMES = _words("he so an will may can do long")
+"""Among the commonest words."""
 _NICKNAMED = re.compile(
     r"\b(?:nicknamed?(?: is| was)?|call(?:s|ed)? (?:him|her|me)|my name is) [\"'“‘]?$", re.I
 )
@@ -45,7 +48,7 @@ class Context:
         if self._previous.lstrip("(").removesuffix(".") not in _SURE_TITLES:
             return False
         # Ms He and Dr Will are people.
-        return not self.is_grammar or (self.word.istitle() and self.word.lower() in _ALSO_NAMES)
+        return not self.is_grammar or (self.word.istitle() and self.word.lower() in ALSO_NAMES)
 
     @cached_property
     def has_title(self) -> bool:

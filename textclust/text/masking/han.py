@@ -56,7 +56,7 @@ _RUN = re.compile(f"[{HAN}]{{2,}}")
 _TITLE = re.compile("|".join(TITLES))
 _FAMILIAR = re.compile("[总姐哥叔导]")
 _INTRODUCED = re.compile(
-    f"(?:叫|叫做|名叫|我是|有请|感谢|谢谢|邀请|同桌|室友|同事|{_TITLE.pattern})$"
+    f"(?:叫|叫做|名叫|我是|有请|感谢|谢谢|邀请|同桌|室友|同事|儿子|女儿|{_TITLE.pattern})$"
 )
 _NICKNAMED = re.compile(
     f'(?:外号|绰号|小名|昵称)(?:叫做|叫|是)[“"]?([{HAN}]{{2,3}}?)(?=[的，。”"、！？]|$)'
@@ -123,7 +123,9 @@ def is_addressed(text: str, start: int, end: int) -> bool:
 def _name_at(run: str, at: int) -> int:
     """The length of the name that starts here, or 0."""
     before = run[max(at - 3, 0) : at]
-    if before and _counts().get(before[-1] + run[at], 0) > 3 * COMMON:
+    if (before and _counts().get(before[-1] + run[at], 0) > 3 * COMMON) or run.startswith(
+        "谢谢", at
+    ):
         return 0
     window = run[max(at - 3, 0) : at + 7]
     best, most = 0, 0.0
@@ -155,30 +157,42 @@ def _readings(run: str, at: int) -> Iterator[tuple[int, float]]:
             if _is_listed_person(name, is_cued):
                 yield len(name), _likelihood(name) + 0.1
         else:
-            is_given = len(own) == 2 and _tags().get(own) == "nr" and not is_word(own)
-            yield len(name), rate + family + _as_given(own) + CUE * is_given
+            if surname not in _BEFORE_ANYONE:
+                # The dictionary counts such a surname as a word, though it is only ever a name.
+                is_only_a_name = family > USUAL_SURNAME or _tags().get(surname) == "nr"
+                yield len(name), rate + family + _as_given(own) + 1 + 2 * is_only_a_name
             if len(name) == 2 and name[0] in _PREFIXES:
                 yield 2, rate - 2 + max(_as_surname(own), _as_given(own) - 2 * (name[0] == "老"))
-            elif len(name) == 2 and (is_cued or name[0] == name[1]):
+            elif len(name) == 2 and (is_cued or any(map(_is_typical, name))):
                 yield 2, rate - 1 + _as_given(name)
 
 
 def _is_listed_person(word: str, is_cued: bool) -> bool:
     """The dictionary tags 文明 and 高水平 as people too, so the characters must agree."""
-    if not _tags().get(word, "").startswith("nr"):
+    if not _tags().get(word, "").startswith("nr") or word[0] in _BEFORE_ANYONE:
         return False
     surname = surname_of(word)
     family, own = _as_surname(surname), word[len(surname) :]
     if len(word) == 2 and word[0] in _PREFIXES:
-        return _as_surname(own) > USUAL_SURNAME or (is_cued and not is_word(word))
+        is_given = word[0] != "老" and _as_given(own) > -6.5 and not is_word(word)
+        return _as_surname(own) > USUAL_SURNAME or is_given or (is_cued and not is_word(word))
     if len(word) == 2 and word[0] == word[1]:
-        return not is_word(word) and _as_given(own) > -7.5
+        return not is_word(word) and (is_cued or _is_typical(own))
     if len(own) == 2 and _counts().get(own, 0) > 30 * COMMON:
         return is_cued
     if family > USUAL_SURNAME:
-        return _as_given(own) > -8.5 * len(own) and (len(word) > 2 or _counts()[word] < 2 * COMMON)
+        if len(own) == 1:
+            return _counts()[word] < 2 * COMMON and (
+                is_cued or _as_given(own) > _likelihood(own) + 1
+            )
+        return _as_given(own) > -17
     is_compound = is_word(word[:2]) or is_word(own) or len(word) == 2
     return family + _as_given(own) > -22 and not is_word(word) and (is_cued or not is_compound)
+
+
+def _is_typical(character: str) -> bool:
+    """Far commoner in given names than in text, like 婷."""
+    return _as_given(character) > max(_likelihood(character) + 4, -8)
 
 
 def _as_surname(characters: str) -> float:
@@ -186,7 +200,11 @@ def _as_surname(characters: str) -> float:
 
 
 def _as_given(characters: str) -> float:
-    return sum(_characters()[1].get(character, NEVER) for character in characters)
+    apart = sum(_characters()[1].get(character, NEVER) for character in characters)
+    is_known = characters in _given_names() or _tags().get(characters) == "nr"
+    return apart + 3 * (
+        len(characters) == 2 and is_known and _counts().get(characters, 0) < 10 * COMMON
+    )
 
 
 @lru_cache(1 << 16)
@@ -231,9 +249,17 @@ def _shares(characters: Iterable[str]) -> dict[str, float]:
 
 
 @cache
+def _given_names() -> frozenset[str]:
+    return frozenset(listed_names("zh", "names"))
+
+
+@cache
 def _openings() -> re.Pattern[str]:
     surnames = "".join([*_characters()[0], *(name[0] for name in DOUBLE_SURNAMES)])
-    return re.compile(f"[{surnames}小老阿]|.(?=.(?:{_TITLE.pattern}))|(?<=叫).|(.)(?=\\1)")
+    typical = "".join(filter(_is_typical, _characters()[1]))
+    return re.compile(
+        f"[{surnames}{_PREFIXES}{typical}]|.(?=[{typical}]|.(?:{_TITLE.pattern}))|(?<=叫|子|儿)."
+    )
 
 
 @cache

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import pairwise
 
-from textclust.text.masking.context import TITLES, Context
+from textclust.text.masking.context import ALSO_NAMES, TITLES, Context
 from textclust.text.masking.spans import HUMP, LETTER, LETTERS, Span, key_of, parts_of
 from textclust.text.masking.words import (
     Kind,
@@ -15,6 +15,7 @@ from textclust.text.masking.words import (
     is_derived,
     is_english_word,
     is_made_of_words,
+    is_never_guessed,
     is_often_a_name,
     kind_of,
     tag_of,
@@ -64,7 +65,7 @@ class LatinNames:
             for (left, _), (right, _) in pairwise(candidates)
         ]
         pairs = [at for at, is_joined in enumerate(joined) if is_joined]
-        for at in (*pairs, *reversed(pairs)):
+        for at in (*pairs, *reversed(pairs), *pairs):
             left, right = candidates[at][1], candidates[at + 1][1]
             if named[at] != named[at + 1]:
                 name, other = (left, right) if named[at] else (right, left)
@@ -130,7 +131,11 @@ def _is_name_here(at: Context, is_titled_elsewhere: bool) -> bool:
         return False
     if at.opens:
         return is_likely or (is_given and (at.acts or at.owns))
-    is_likely = is_likely or at.is_personal or (at.is_company and frequency(key) < -9)
+    is_likely = (
+        is_likely
+        or at.is_personal
+        or (frequency(key) < -9.5 and (at.is_company or is_given or frequency(key) < -10.5))
+    )
     return is_titled_elsewhere or (is_likely and not at.is_heading)
 
 
@@ -152,7 +157,7 @@ def _is_candidate(word: str) -> bool:
     if not _LATIN.fullmatch(key_of(word)):
         return word.istitle()
     if frequency(key_of(word)) > -7.5:
-        return word in ("Will", "May", "Long")
+        return word.istitle() and word.lower() in ALSO_NAMES
     return not word.islower() or kind_of(word) is not Kind.WORD or frequency(key_of(word)) < -15
 
 
@@ -185,20 +190,24 @@ def _may_follow_title(at: Context, kind: Kind) -> bool:
 def _continues(name: Context, other: Context, is_after: bool) -> bool:
     """Whether the word beside a name is more of that name."""
     kind, key = _kind(other.word), key_of(other.word)
+    if key in TITLES or is_never_guessed(key):
+        return False
+    if other.word.istitle() and name.word.istitle() and not other.opens and key in ALSO_NAMES:
+        return True
     if name.word.islower() != other.word.islower() or name.word.isupper() != other.word.isupper():
         return key in _PARTICLES and not is_after
     if kind in (Kind.NAME, Kind.RARE):
         return True
-    if key in TITLES or (other.is_grammar and other.word not in ("Will", "May", "Long")):
+    if other.is_grammar and other.word not in ("Will", "May"):
         return False
     if not other.word.istitle():
         is_likely = is_often_a_name(key) or frequency(key) < -13 or key in _PARTICLES
-        return is_likely and (kind is Kind.EITHER or frequency(key) < -13)
+        return is_likely and (kind is Kind.EITHER or (frequency(key) < -13 and not is_derived(key)))
     if not is_after:
         is_likely = not other.opens or frequency(key) < -9.5 or key in ("will", "may")
         return kind is Kind.EITHER and is_likely
     is_given = key_of(name.word) in given_names()
-    is_likely = other.acts or name.has_title or (is_given and frequency(key) < -11)
+    is_likely = other.acts or name.has_title or len(key) < 4 or (is_given and frequency(key) < -11)
     return kind is Kind.EITHER or (is_likely and frequency(key) < -9)
 
 

@@ -9,7 +9,14 @@ from itertools import pairwise
 from textclust.text.masking import han
 from textclust.text.masking.context import TITLES, Context
 from textclust.text.masking.spans import HUMP, LETTERS, Span, key_of, parts_of
-from textclust.text.masking.words import Kind, frequency, is_distinctive, is_often_a_name, kind_of
+from textclust.text.masking.words import (
+    Kind,
+    frequency,
+    is_distinctive,
+    is_never_guessed,
+    is_often_a_name,
+    kind_of,
+)
 from textclust.text.tokens import HAN, has_chinese
 
 SHORTEST_ID = 4
@@ -23,6 +30,7 @@ _GENERIC = TITLES | {
     *("college", "university", "academy", "institute", "community", "city", "state", "centre"),
     *("center", "company", "staff", "user", "guest", "iphone", "ipad"),
 }
+_WORDS = (Kind.WORD, Kind.EITHER)
 _SPELT_OUT = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "å": "aa", "ø": "oe"})
 _PIECE = re.compile(rf"{LETTERS}|\d+")
 _GAP = re.compile(r",?[\s_·-]*|['’.]|(?<![^\W_]{2})\. ")
@@ -180,9 +188,13 @@ def _is_meant(text: str, span: Span, is_label: bool) -> bool:
     written = text[span.start : span.end]
     end = span.end + len(re.match("[a-z]*", text[span.end : span.end + 2])[0])  # type: ignore[index]
     word, key = text[span.start : end], key_of(text[span.start : end])
+    if re.match(r"['’]t\b", text[end : end + 3], re.IGNORECASE):
+        return False
     if not key.isalpha() or key == "".join(span.parts) != span.parts[0]:
-        # Several words are a name unless all are common and in lower case: `will do`.
-        return not (written.islower() and all(frequency(part) > -8 for part in span.parts))
+        # Several words are a name, unless they are plain ones in lower case: `good mark`.
+        is_plain = written.islower() and all(kind_of(p) in _WORDS for p in span.parts)
+        is_common = is_plain and any(frequency(part) > -8 for part in span.parts)
+        return is_label or not is_common or Context(text, span.start, end).stands_alone
     is_plural, is_word = end > span.end, kind_of(word) not in (Kind.NAME, Kind.RARE)
     if not is_word and len(written) > 2:
         return not is_plural or not word.islower() or len(written) > 3
@@ -191,6 +203,8 @@ def _is_meant(text: str, span: Span, is_label: bool) -> bool:
     at = Context(text, span.start, end)
     if is_plural:
         return word.istitle() and not at.opens and not at.is_grammar and not is_word
+    if kind_of(word) is Kind.THING and is_never_guessed(key):
+        return word.istitle() and (at.has_academic_title or at.has_sure_title)
     if kind_of(word) is Kind.THING and frequency(key) < -13 and not at.is_numbered:
         return len(word) > 3
     if word.istitle():

@@ -55,7 +55,7 @@ class Kind(Enum):
 @lru_cache(1 << 16)
 def kind_of(word: str) -> Kind:
     key = key_of(word)
-    if key in _not_names():
+    if is_never_guessed(key):
         return Kind.THING
     capital, cluster = _frequencies().get(key.title(), UNSEEN), _clusters().get(key.title())
     is_personal = is_listed(key) or cluster in _clusters_of(_PEOPLE)
@@ -133,6 +133,10 @@ def is_made_of_words(key: str) -> bool:
 
 def _is_common(key: str) -> bool:
     return frequency(key) > -14 and kind_of(key) is Kind.WORD
+
+
+def is_never_guessed(key: str) -> bool:
+    return key in _not_names()
 
 
 def is_listed(key: str) -> bool:
