@@ -108,6 +108,9 @@ class Options(BaseModel):
     names: dict[str, str] = Field(
         default={}, description="Your own names for the groups, by number, such as 1=Lecturers."
     )
+    named: Annotated[dict[str, str], Mark.STUDY] = Field(
+        default={}, description="Written by a run: which group each of the names was given to."
+    )
     compare: bool = Field(default=False, description="Also run and score seven algorithms.")
     stability: bool = Field(
         default=True, description="Refit on resamples to see how stable each group is."

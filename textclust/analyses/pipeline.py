@@ -52,9 +52,11 @@ def analyse(options: Options) -> Result:
         result: Result = _module(options).analyse(data, options, known)
     versions = _versions()
     software = listed((f"{name} {number}" for name, number in versions.items()), most=20)
-    study = options.model_dump(exclude_unset=True, exclude={"out"}) | {"seed": options.seed}
+    study = options.model_dump(exclude_unset=True, exclude={"out", "named"})
+    study["seed"] = options.seed
     # Listed names must be in no output. Other redactions would change what the study does.
     rename = log.redact if study.get("pseudonyms") is not None else str
+    named = {"named": result.provenance["named"]} if "named" in result.provenance else {}
     return replace(
         result,
         tables=Named([*result.tables.entries.values(), log.table()]),
@@ -69,7 +71,7 @@ def analyse(options: Options) -> Result:
                 for file, digest in digests.items()
             ],
         },
-        study={name: _repeatable(value, rename) for name, value in study.items()},
+        study={name: _repeatable(value, rename) for name, value in study.items()} | named,
     )
 
 

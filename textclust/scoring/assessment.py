@@ -1,12 +1,9 @@
 """From a grouping to the result that every analysis starts its report with."""
 
-from collections.abc import Mapping
-
 import numpy as np
 import pandas as pd
 
 from textclust.algorithms.groups import UNASSIGNED
-from textclust.errors import InputError
 from textclust.options import Options
 from textclust.progress import announce
 from textclust.result import Named, Result, Score
@@ -15,16 +12,17 @@ from textclust.scoring.columns import widened
 from textclust.scoring.grouping import Grouping, Known, Structure
 from textclust.scoring.known import truth, with_labels, with_profiles
 from textclust.scoring.pairs import PAIR_ROWS, PairScores, margins, pair_scores
+from textclust.scoring.renaming import renaming
 from textclust.scoring.smoothing import is_coarse
 from textclust.scoring.structure import STRUCTURE_ROWS, structure
 from textclust.scoring.verdict import separation_scores, stability_score, structure_score, verdict
-from textclust.wording import counted, listed
 
 
 def assess(grouping: Grouping, options: Options, known: Known) -> Result:
     """Members, groups, the verdict and every shared score."""
     labelled = truth(grouping, known.labels)
-    names = renamed(grouping, options.names)
+    renamed = renaming(grouping, options.names, options.named)
+    names = renamed.names
     stabilities = _stabilities(grouping, options)
     result = Result(
         options.analysis,
@@ -41,6 +39,7 @@ def assess(grouping: Grouping, options: Options, known: Known) -> Result:
                 )
             ]
         ),
+        provenance={"named": renamed.marks} if renamed.marks else {},
         member_noun=grouping.member_noun,
         group_noun=grouping.group_noun,
     )
@@ -49,6 +48,7 @@ def assess(grouping: Grouping, options: Options, known: Known) -> Result:
     if grouping.features is not None:
         separation = pair_scores(grouping.features, grouping.labels, grouping.metric, options.seed)
     result = _with_verdict(result, grouping, separation, stabilities, options)
+    result = result.extended(summary=renamed.changes)
     result = _with_separation(result, grouping, separation)
     result = with_labels(result, grouping, labelled)
     if known.profiles is not None:
@@ -58,22 +58,6 @@ def assess(grouping: Grouping, options: Options, known: Known) -> Result:
 
         result = with_comparison(result, grouping, labelled, options.seed)
     return result
-
-
-def renamed(grouping: Grouping, chosen: Mapping[str, str]) -> list[str]:
-    """The names with the user's own, which are given by a group's number or its present name."""
-    names = list(grouping.names)
-    positions = {str(number): at for at, number in enumerate(grouping.numbers)}
-    positions |= {name: at for at, name in enumerate(names)}
-    for key, name in chosen.items():
-        if key.strip() not in positions:
-            raise InputError(
-                f"--names renames group '{key}', but the analysis found "
-                f"{counted(len(names), 'group')}: {listed(sorted(grouping.numbers))}.",
-                option="names",
-            )
-        names[positions[key.strip()]] = name.strip() or names[positions[key.strip()]]
-    return names
 
 
 def _stabilities(grouping: Grouping, options: Options) -> np.ndarray | None:

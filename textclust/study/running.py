@@ -5,9 +5,11 @@ import gc
 import inspect
 import os
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, ParamSpec, cast
 
+from textclust.errors import InputError
 from textclust.manifest import own_files
 from textclust.options import Options
 from textclust.report import pictures
@@ -40,9 +42,21 @@ def carry_out(options: Options, study: Path | None = None) -> Result:
     in_place = study is not None and study.resolve() == (out / study_file.NAME).resolve()
     names = [*saving.ALWAYS, *([] if in_place else [study_file.NAME])]
     folder.check(out, names, set(_paths(list(dict(options).values()))))
-    result = analyse(options)
+    result = analyse(_with_earlier_names(options, [out, *([study.parent] if study else [])]))
     _save(result, out, with_study=not in_place)
     return result
+
+
+def _with_earlier_names(options: Options, folders: list[Path]) -> Options:
+    """Where a report in these folders had the same names, they mean the groups that bore them."""
+    from textclust.scoring.renaming import marks_in
+
+    marks = options.named
+    for folder in folders if options.names else ():
+        with suppress(InputError, OSError):  # There is no report, or none that can be read.
+            if (earlier := load(folder)).analysis == options.analysis:
+                marks = marks_in(earlier) | marks
+    return options.model_copy(update={"named": marks})
 
 
 def run(study: str | Path, out: str | Path | None = None) -> Result:
