@@ -1,6 +1,9 @@
 """The one error that users are meant to see."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
+
+from textclust.wording import argument, flag
 
 FAULTS_SHOWN = 25
 
@@ -11,6 +14,8 @@ class Fault:
 
     message: str
     option: str | None = None
+    answer: str | None = None
+    """For a doubt: the likeliest value of that option, such as `Votes=count` for `read`."""
 
 
 class InputError(ValueError):
@@ -21,9 +26,21 @@ class InputError(ValueError):
         super().__init__(*self.faults)
 
     def __str__(self) -> str:
-        if len(self.faults) == 1:
-            return self.faults[0].message
         lines = [f"- {fault.message}" for fault in self.faults[:FAULTS_SHOWN]]
         if len(self.faults) > FAULTS_SHOWN:
             lines.append(f"- and {len(self.faults) - FAULTS_SHOWN} more")
-        return "\n".join([f"{len(self.faults)} things need fixing:", *lines])
+        title = f"{len(self.faults)} things need fixing:"
+        lines = [title, *lines] if len(lines) > 1 else [self.faults[0].message]
+        lines += getattr(self, "__notes__", [])
+        if answers := pasted(self.faults):
+            lines.append(f"If the likeliest answers are right, add: {answers}")
+        return "\n".join(lines)
+
+
+def pasted(faults: Iterable[Fault]) -> str:
+    """The likeliest answers to the doubts, as they are typed after the command."""
+    answers: dict[str, list[str]] = {}
+    for fault in faults:
+        if fault.option and fault.answer:
+            answers.setdefault(flag(fault.option), []).append(argument(fault.answer))
+    return " ".join(" ".join([name, *dict.fromkeys(its)]) for name, its in answers.items())

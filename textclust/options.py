@@ -15,6 +15,8 @@ from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal, TypeAlias
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 
+from textclust.plan import Plan
+
 if TYPE_CHECKING:
     import pandas as pd
 
@@ -92,6 +94,8 @@ class Options(BaseModel):
     """What the analysis answers, in a user's words."""
     everyday: ClassVar[tuple[str, ...]] = ()
     """The options that most users need. The others are folded away."""
+    parts: ClassVar[tuple[str, ...]] = ()
+    """Further inputs that `textclust check` can read alone, through `read_part` in `analysis`."""
     general: ClassVar[bool] = False
     """Takes any table, so `textclust check` falls back on it."""
 
@@ -99,7 +103,8 @@ class Options(BaseModel):
         default=None, description="Folder for the report."
     )
     labels: File = Field(
-        default=None, description="Known groups to score against: a table of id and label."
+        default=None,
+        description="Known groups to score against: a table of id and label, or a column's name.",
     )
     profiles: File = Field(
         default=None,
@@ -119,6 +124,15 @@ class Options(BaseModel):
         default=None, description="Also save each chart as a file of this kind."
     )
     seed: int = Field(default=0, ge=0, lt=2**31, description="Seed for every random step.")
+    read: dict[str, str] = Field(
+        default={},
+        title="Columns' roles",
+        description="What a column holds, such as Votes=count or Room=ignore. FILE:HEADER=ROLE is"
+        " for one file, and *=ignore for every column in doubt.",
+    )
+    plan: Annotated[Sequence[Plan], Mark.STUDY] = Field(
+        default=(), description="How each shape of file is read, as an earlier run wrote it down."
+    )
     sheet: str | None = Field(default=None, description="The sheet of the workbook to read.")
     dates: Literal["day-first", "month-first"] | None = Field(
         default=None, description="How to read dates like 04/06/2024, where the file does not show."

@@ -1,5 +1,7 @@
 """Small pieces of English that messages and reports share."""
 
+import re
+import shlex
 from collections.abc import Iterable
 
 INSTRUCTIONS = "How to fill it in"
@@ -27,3 +29,10 @@ def quoted(items: Iterable[object], most: int = 8, last: str = "and") -> str:
 def flag(option: str) -> str:
     """An option as it is typed on the command line."""
     return "--" + option.replace("_", "-")
+
+
+def argument(text: str) -> str:
+    """Text as it is typed on the command line, quoted so that a shell leaves it as it is."""
+    if re.fullmatch(r"[\w.]+", text):
+        return text
+    return shlex.quote(text) if re.search(r'["$`!\\]', text) else f'"{text}"'

@@ -149,12 +149,12 @@ def test_sections_are_pooled_by_their_responses(figures, saved):
     assert found.exams["avg_grade"].tolist() == [3.75]
 
 
-MEANS = "course;year;forms returned;Clarity;Pace\nA;2023;10;4,2;3,5\nA;2023;30;3,8;2,5"
+MEANS = "course;year;forms returned;Clarity;Help\nA;2023;10;4,2;3,5\nA;2023;30;3,8;2,5"
 
 
 def test_means_are_reported_as_means(saved):
     result = textclust.courses(saved(MEANS), answers="1..5")
-    assert result.tables["course_years"].loc[0, ["Clarity", "Pace"]].tolist() == [3.9, 2.75]
+    assert result.tables["course_years"].loc[0, ["Clarity", "Help"]].tolist() == [3.9, 2.75]
     assert "percent_positive" not in result.tables["paragraphs"]
     assert not any("positive" in sentence for sentence in result.summary)
 
@@ -168,17 +168,17 @@ def test_means_are_reported_as_means(saved):
         ("course,responses,Q1\nA,9,55\nB,12,70", {}, "--holds percentages"),
         ("course,question,Disagree,Agree\nA,Q1,40,60\nB,Q1,33,67", {}, "--holds counts"),
         ("course,question,n1,n2,n3\nA,Q1,4,6,1", {}, "1, 2 and 3. Bare numbers"),
-        ("course,question,n1,n2,n3\nA,Q1,4,6,1", {"answers": "1..2"}, "'n3' stands beside"),
-        ("course,question,Disagree,Meh,Agree\nA,Q1,4,6,1", {}, "cell D1: 'Meh'"),
+        ("course,question,n1,n2,n3\nA,Q1,4,6,1", {"answers": "1..2"}, "'n3' counts an answer"),
+        ("course,question,Disagree,Meh,Agree\nA,Q1,4,6,1", {}, "'Meh' (6) stands beside"),
         ("course,question,Disagree,Agree\nA,Q1,4,2.5\nB,Q1,3,9", {}, "not a number of people"),
         ("course,question,Agree,Strongly agree\nA,Q1,4,6", {}, "only positive answers"),
-        ("course,repeat,clarity\nA,1,4\nA,2,5", {"answers": "1..5"}, "--questions"),
-        ("Unit taught,Q1\nMaths,Agree\nLaw,Agree", {}, "'Unit taught' holds the course"),
-        ("course,Wave,Q1\nA,2022/23,Agree\nA,2023/24,Agree", {}, "'Wave' holds the year"),
+        ("course,repeat,clarity\nA,1,4\nA,2,5", {"answers": "1..5"}, "repeat=rating"),
+        ("Unit taught,Q1\nMaths,Agree\nLaw,Agree", {}, "Unit taught=course"),
+        ("course,Wave,Q1\nA,2022,Agree\nA,2023,Agree", {}, "Wave=year"),
         ("course,term,Q1\nA,F24,Agree", {}, "--terms F=spring"),
         ("course,year,Q1\nA,2023,Agree\nA,soon,Agree", {}, "'soon' in column 'year'"),
         ("course,Q1\nA,Agree\n,Agree\n,Agree", {}, "no course"),
-        ("course,Q1\nA,Yay\nA,Nay\nA,Yay", {}, "'Q1' holds 'Nay' and 'Yay'"),
+        ("course,Q1\nA,Yay\nA,Nay\nA,Yay", {}, "'Q1' are 'Nay' and 'Yay'"),
         ("course,Q1\nA,Agree", {"course": "module"}, "no column 'module'"),
         ("course,Q1\nA,N/A", {"questions": ["Q1"]}, "no answers"),
     ],
@@ -191,7 +191,7 @@ def test_doubts_are_messages(shares, saved, text, options, message):
 
 def test_the_summary_names_a_question_that_is_not_counted():
     forms = pd.DataFrame({"course": "A", "Q1": LABELS, "Q2": ["Yay", "Yay", "Nay", "Nay", "Nay"]})
-    assert textclust.courses(forms).summary[-1].endswith("no known scale of ratings: 'Q2'.")
+    assert textclust.courses(forms).summary[-1].startswith("Not used: 'Q2'.")
 
 
 def test_enrolment_counts_once_however_it_is_spread(figures):
@@ -204,30 +204,30 @@ def test_a_misspelt_question_is_a_fault_and_a_retired_one_is_not(shares):
     listed = pd.DataFrame({"question": ["The aims where clear", "Q2"], "paragraph": "P"})
     with pytest.raises(InputError, match="'The aims were clear'"):
         shares(forms, paragraphs=listed)
-    assert shares(forms, paragraphs=listed.replace("The aims where clear", "Q9")) == {
-        ("A", 0, "P"): (100, 5)
-    }
+    same = {"The aims were clear": "same as:The aims where clear"}
+    assert shares(forms, paragraphs=listed, read=same) == {("A", 0, "P"): (70, 5)}
+    assert shares(forms[["course", "Q2"]], paragraphs=listed) == {("A", 0, "P"): (100, 5)}
 
 
 EXPORTS = {
     "Google Forms": (
-        "Timestamp,Email Address,Course,Rate the course [Pace],Any comments?",
+        "Timestamp,Email Address,Course,Rate the course [Clarity],Any comments?",
         "2024/03/20 3:08:44 PM GMT+1,ann{n}@example.org,A,{label},",
         {},
     ),
     "Microsoft Forms": (
-        "ID,Start time,Completion time,Email,Name,Course,Pace",
+        "ID,Start time,Completion time,Email,Name,Course,Clarity",
         "{n},3/20/24 10:00:00,3/20/24 10:02:00,anonymous,Ann,A,{n}",
         NUMBERED,
     ),
     "EvaSys": (
         "Teilbereich;Anrede;Titel;Vorname;Nachname;Lehrveranstaltung;Kennung;Raum/Ort;Studiengang;"
-        "LV-Art;Teilnehmer;Sekundärdozenten;Periode;Bogen;Pace",
+        "LV-Art;Teilnehmer;Sekundärdozenten;Periode;Bogen;Clarity",
         "Physik;Frau;Dr.;Ann;Groß;Mechanik;A;H1;Physik;1;5;;WS23/24;{n};{n}",
         NUMBERED,
     ),
     "Wenjuanxing": (
-        "序号,提交答卷时间,所用时间,来源,来源详情,来自IP,1、课程名称,2、年级,3、Pace",
+        "序号,提交答卷时间,所用时间,来源,来源详情,来自IP,1、课程名称,2、年级,3、Clarity",
         "{n},2024/3/20 10:00:00,35秒,微信,N/A,192.0.2.1,A,2,{n}",
         NUMBERED,
     ),
@@ -241,4 +241,4 @@ def test_metadata_is_never_a_question(shares, saved, tool):
     (((course, year, question), figure),) = shares(
         saved("\n".join([header, *rows])), **options
     ).items()
-    assert (course, year, question.removeprefix("3、"), figure) == ("A", 2023, "Pace", (40, 5))
+    assert (course, year, question.removeprefix("3、"), figure) == ("A", 2023, "Clarity", (40, 5))

@@ -130,7 +130,7 @@ def test_a_month_is_in_its_academic_year(shares, tmp_path, month, year):
 @pytest.mark.parametrize(("degree", "module"), [("Course", "Module"), ("Corso", "Insegnamento")])
 def test_the_modules_of_a_degree_are_not_pooled(shares, degree, module):
     table = pd.concat(rated(n, **{degree: "Biology", module: f"B{n}"}) for n in (9, 2))
-    with pytest.raises(InputError, match=f"several values under '{module}'.*--course"):
+    with pytest.raises(InputError, match=f"{module}=course"):
         shares(table)
     assert shares(table, course=module) == {("B9", 0, "Q1"): (90, 10), ("B2", 0, "Q1"): (20, 10)}
 
@@ -182,7 +182,7 @@ def test_names_that_only_look_like_codes_or_years_keep_courses_apart(shares, tmp
         key[:2]: found[0] for key, found in shares(in_folder(folder, tables).parent).items()
     } == {
         ("Level 100 / Genetics", 2023): 10,
-        ("Art since 2000", 2023): 20,
+        ("Level 100 / Art since 2000", 2023): 20,
         ("BIO101", 2023): 30,
         ("CHE101", 2023): 40,
     }
@@ -211,7 +211,7 @@ def test_a_question_that_runs_against_the_others_is_not_called_the_worst():
         Q2=pleased["Q1"], Q3=pleased["Q1"], Lost=["Disagree"] * 70 + ["Agree"] * 30
     )
     summary = " ".join(textclust.courses(table).summary)
-    assert "'Lost' run against the others" in summary and "“Lost” worst" not in summary
+    assert "'Lost' may be best at either end" in summary and "“Lost” worst" not in summary
 
 
 def test_a_short_question_among_long_ones_counts(shares):
@@ -244,7 +244,7 @@ def test_what_stands_beside_a_mark(figures, columns, options, expected):
 
 def test_a_count_of_an_unknown_grade_is_not_dropped(figures, saved):
     exams = saved("course,year,Fair,Pass,Fail\nA,2023,30,10,10", "exams.csv")
-    with pytest.raises(InputError, match="'Fair' is not a grade"):
+    with pytest.raises(InputError, match="Fair=count:fair"):
         figures(forms(2023), exams=exams)
     found = figures(forms(2023), exams=exams, grades={"fair": "pass"})
     assert found.exams["pass_rate"].tolist() == [80]
@@ -322,7 +322,7 @@ def test_a_catalogue_may_list_a_courses_programmes_in_one_cell(figures, cell, pr
 )
 def test_courses_under_a_question_are_not_pooled(figures, header):
     both = forms(2023).drop(columns="course").assign(**{header: ["Botany", "Optics"] * 5})
-    with pytest.raises(InputError, match="holds the course"):
+    with pytest.raises(InputError, match="may hold the course"):
         figures(both)
 
 

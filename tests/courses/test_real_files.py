@@ -44,7 +44,7 @@ def test_dtu(figures, reference):
 
 def test_turkiye(figures, reference):
     path = reference / "courses/turkiye/turkiye.csv"
-    with pytest.raises(InputError, match="which of its numeric columns are questions"):
+    with pytest.raises(InputError, match=r"repeat=ignore.*attendance=ignore.*difficulty="):
         figures(path, answers="1..5")
     table = pd.read_csv(path)
     items = table.iloc[:, -28:]
@@ -110,5 +110,5 @@ def test_no_export_is_guessed_at(reference):
     ]
     assert len(paths) == 7
     for path in paths:
-        with pytest.raises(InputError, match=r"--answers|--questions"):
+        with pytest.raises(InputError, match=r"--answers|--questions|--holds"):
             read(CoursesOptions(files=path), TableReader())

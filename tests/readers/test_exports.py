@@ -1,5 +1,7 @@
 import pytest
 
+from textclust.analyses import ClusterOptions
+from textclust.readers.plain import TABLE
 from textclust.readers.tables import TableReader
 
 QUALTRICS = "StartDate,EndDate,Status,IPAddress,Finished,ResponseId,RecipientEmail,Q1\n"
@@ -30,7 +32,7 @@ EXPORTS = [
         "1,2024/1/5,9秒,微信,,192.0.2.1,Agree\n2,2024/1/5,9秒,微信,,192.0.2.1,Disagree\n",
     ),
     (
-        "Google Forms",
+        None,
         "Timestamp,Email Address,Rate it [Clear]\n2020/10/30 3:08:44 PM GMT+1,a@example.org,Agree\n"
         "2020/10/30 3:09:44 PM GMT+1,a@example.org,Disagree\n",
     ),
@@ -48,13 +50,22 @@ EXPORTS = [
 ]
 
 
-@pytest.mark.parametrize(("tool", "text"), EXPORTS, ids=[tool for tool, _ in EXPORTS])
+@pytest.mark.parametrize(
+    ("tool", "text"), EXPORTS, ids=[tool or "Google Forms" for tool, _ in EXPORTS]
+)
 def test_only_the_question_is_left_and_no_respondent_is_lost(tmp_path, tool, text):
     (tmp_path / "a.csv").write_text(text, encoding="utf-16")
-    [sheet] = TableReader().sheets(tmp_path / "a.csv")
-    [question] = sheet.columns
-    assert (sheet.export, sheet.text(question).tolist()) == (tool, ["Agree", "Disagree"])
-    assert not {"192.0.2.1", "a@example.org", "Student A"} & set(sheet.cells.to_numpy().ravel())
+    sheet = planned(tmp_path / "a.csv")
+    [question] = sheet.plan.having("feature", "category")
+    assert sheet.plan.settings.get("tool") == tool
+    assert sheet.text(question).tolist() == ["Agree", "Disagree"]
+    shown = {text for texts in sheet.account.examples.values() for text in texts}
+    assert not {"192.0.2.1", "a@example.org", "Student A"} & shown
+
+
+def planned(path):
+    [sheet] = TableReader().tables(path, TABLE, ClusterOptions(files=path))
+    return sheet
 
 
 @pytest.mark.parametrize(
@@ -70,13 +81,15 @@ def test_only_the_question_is_left_and_no_respondent_is_lost(tmp_path, tool, tex
     ],
 )
 def test_real_exports(reference, name, tool, responses, questions):
-    [sheet] = TableReader().sheets(reference / "exports" / name)
-    assert (sheet.export, len(sheet.cells), len(sheet.columns)) == (tool, responses, questions)
+    sheet = planned(reference / "exports" / name)
+    assert (sheet.plan.settings["tool"], len(sheet.cells)) == (tool, responses)
+    added = [role for role in sheet.plan.columns.values() if role in ("id", "ignore", "personal")]
+    assert len(sheet.cells.columns) - len(added) == questions
 
 
 def test_spss_labels_and_user_missing_values(reference):
     [sheet] = TableReader().sheets(reference / "exports/spss/sample_missing.sav")
-    column = sheet.match(["ordinal"])
+    column = sheet.named("ordinal")
     assert sheet.text(column).tolist() == ["low", "medium", "high", "low", "low", ""]
     assert sheet.numbers(column).dropna().tolist() == [1, 2, 3, 1, 1]
     assert sheet.numbers("mynum").dropna().tolist() == [1.1, 1.2, -1000.3, -1.4, 1000.3]

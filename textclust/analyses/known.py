@@ -1,41 +1,35 @@
 """Reads the labels and the other variables that any analysis can be given."""
 
-import re
 from collections.abc import Sequence
+from pathlib import Path
 
 import pandas as pd
 
 from textclust.codes import commonest_spellings, folded
-from textclust.options import Options, Source
-from textclust.readers.asking import asked_for
-from textclust.readers.exports import NAMES
-from textclust.readers.identifiers import is_bookkeeping
+from textclust.errors import InputError
+from textclust.options import Options
 from textclust.readers.log import ImportLog
-from textclust.readers.logs.columns import GIVEN_NAME, SURNAME
 from textclust.readers.numbers import MISSING, is_number, missing_codes
+from textclust.readers.plain import LABELS, PROFILES
 from textclust.readers.sheet import Sheet
 from textclust.readers.tables import TableReader
 from textclust.scoring.grouping import Known
 
-IDS = ("id", "member", "keyword", "word")
-LABELS = ("label", "category", "class", "group", "theme", "level")
-
 
 def read_known(options: Options, reader: TableReader) -> Known:
+    log, labels = reader.log, options.labels
     # The files that go with a table often call their id column what the table calls it.
-    named = (
-        reader.log.settings.get(name) or getattr(options, name, None) for name in ("id", "user")
-    )
-    ids = (*(name for name in named if name), *IDS)
-    missing = getattr(options, "missing", ())
-    known = Known(
-        None if options.labels is None else _labels(options.labels, ids, reader),
-        None if options.profiles is None else _profiles(options.profiles, ids, missing, reader),
-    )
+    named = (log.settings.get(name) or getattr(options, name, None) for name in ("id", "user"))
+    ids = [name for name in named if name]
+    is_column = isinstance(labels, Path) and f"labels={labels.name}" in log.heeded
+    labelled = reader.tables(None if is_column else labels, LABELS, options, "labels", ids)
+    profiled = reader.tables(options.profiles, PROFILES, options, "profiles", ids)
+    log.raise_faults()
+    known = Known(_labels(labelled, log), _profiles(profiled, getattr(options, "missing", ())))
     if options.general:
-        _refuse_other_ids(reader.log)
-        if ids == IDS:
-            _refuse_other_index(reader.log, known)
+        _refuse_other_ids(log)
+        if not ids and (labelled or profiled):
+            _refuse_other_index(log, known)
     return known
 
 
@@ -63,67 +57,35 @@ def _refuse_other_index(log: ImportLog, known: Known) -> None:
         )
 
 
-def _labels(source: Source, ids: tuple[str, ...], reader: TableReader) -> pd.Series:
+def _labels(sheets: Sequence[Sheet], log: ImportLog) -> pd.Series | None:
+    """From the files of labels, and from any column of the input that has that role."""
     parts = []
-    for sheet in reader.sheets(source, "labels", expect=(*ids, *LABELS)):
-        key = _id_column(sheet, ids)
-        others = [column for column in sheet.columns if column != key]
-        label = sheet.match(name for name in LABELS if sheet.match([name]) != key)
-        label = label or (others[0] if len(others) == 1 else None)
-        if label is None:
-            advice = "Give it a column called 'id' and one called 'label'."
-            reader.log.fault(
-                f"{sheet.title} does not show which column is the label. {advice}", "labels"
-            )
-        elif label in sheet.distinct(label) and not sheet.match(LABELS):
-            reader.log.fault(f"{sheet.title} has no header. Add a first row: id, label.", "labels")
-        else:
-            sheet.use(label, "label")
-            sheet.leave_out(sheet.text(label).isin(["", "NA"]), "no label")
-            parts.append(_by_id(sheet, key, sheet.text(label).to_frame("label"))["label"])
-    reader.log.raise_faults()
-    labels = pd.concat(parts)
-    return _in_one_case(labels[~labels.index.duplicated()])
+    for sheet in sheets:
+        sheet.leave_out(sheet.joined("label").isin(["", "NA"]), "no label")
+        parts.append(_by_id(sheet, sheet.joined("label").to_frame("label"))["label"])
+    log.raise_faults()
+    if log.labels:
+        own = _in_one_case(pd.concat(log.labels))
+        if (kinds := own.groupby(level=0).nunique()).max() > 1:
+            message = f"'{log.redact(kinds.idxmax())}' has more than one label in its rows."
+            raise InputError(message, option="labels")
+        parts.append(own.rename("label").rename_axis("id"))
+    labels = pd.concat(parts) if parts else None
+    return None if labels is None else _in_one_case(labels[~labels.index.duplicated()])
 
 
-def _profiles(
-    source: Source, ids: tuple[str, ...], missing: Sequence[str], reader: TableReader
-) -> pd.DataFrame:
+def _profiles(sheets: Sequence[Sheet], missing: Sequence[str]) -> pd.DataFrame | None:
     parts = []
-    for sheet in reader.sheets(source, "profiles", expect=ids):
-        key = _id_column(sheet, ids)
-        others = (
-            name
-            for name in sheet.columns
-            if name != key and not (_is_personal(sheet, name) or _is_spare_id(sheet, name))
-        )
-        variables = {name: _variable(sheet, name, missing) for name in others}
+    for sheet in sheets:
+        variables = {c: _variable(sheet, c, missing) for c in sheet.plan.having("variable")}
         if not variables:
-            reader.log.fault(f"{sheet.title} has ids but no other column.", "profiles")
-        parts.append(_by_id(sheet, key, pd.DataFrame(variables, sheet.cells.index)))
-    reader.log.raise_faults()
-    return pd.concat(parts).groupby(level=0).first()
-
-
-def _is_personal(sheet: Sheet, column: str) -> bool:
-    """Names and addresses would be printed as the categories of a variable."""
-    has_address = any(re.fullmatch(r"\S+@\S+\.\w+", text) for text in sheet.distinct(column)[:50])
-    return has_address or bool(re.fullmatch(NAMES, asked_for(column))) or column == _surname(sheet)
-
-
-def _is_spare_id(sheet: Sheet, column: str) -> bool:
-    """Row numbers would show a difference wherever the file was sorted."""
-    ids = sheet.text(column)
-    is_named = is_bookkeeping(column, column == sheet.cells.columns[0])
-    return is_named and ids[ids != ""].is_unique and not ids.str.contains(r"\d[.,]\d").any()
-
-
-def _surname(sheet: Sheet) -> str | None:
-    return sheet.match(SURNAME.split("|"))
+            sheet.log.fault(f"{sheet.title} has ids but no other column.", "profiles")
+        parts.append(_by_id(sheet, pd.DataFrame(variables, sheet.cells.index)))
+        sheet.log.raise_faults()
+    return pd.concat(parts).groupby(level=0).first() if parts else None
 
 
 def _variable(sheet: Sheet, column: str, missing: Sequence[str]) -> pd.Series:
-    sheet.use(column, "variable")
     sheet.blank(column, missing)
     words = [v for v in sheet.distinct(column) if v.lower() not in MISSING and not is_number(v)]
     texts = sheet.text(column)
@@ -139,24 +101,18 @@ def _in_one_case(texts: pd.Series) -> pd.Series:
     return texts.map(commonest_spellings(texts.dropna().tolist())).astype("str")
 
 
-def _id_column(sheet: Sheet, ids: tuple[str, ...]) -> str:
-    column = sheet.match(ids) or sheet.cells.columns[0]
-    if column == sheet.match(GIVEN_NAME.split("|")) and (surname := _surname(sheet)):
-        full = (sheet.text(column) + " " + sheet.text(surname)).str.strip()
-        sheet.cells[column] = full.astype("category")
-        sheet.use(surname, "id")
-    sheet.use(column, "id")
-    sheet.leave_out(sheet.text(column) == "", "no id")
-    return column
-
-
-def _by_id(sheet: Sheet, key: str, values: pd.DataFrame) -> pd.DataFrame:
-    ids = sheet.text(key)
+def _by_id(sheet: Sheet, values: pd.DataFrame) -> pd.DataFrame:
+    key, ids = (
+        sheet.plan.having("id")[0],
+        (sheet.joined("id") + " " + sheet.joined("surname")).str.strip(),
+    )
+    sheet.leave_out(ids == "", "no id")
+    ids, values = ids[ids != ""], values[ids != ""]
     repeats = pd.concat([ids, values], axis=1).duplicated()
     for row in ids.index[ids.duplicated() & ~repeats][:3]:
         sheet.log.fault(
             f"{sheet.place(row, key)}: the id '{ids[row]}' is already in an earlier row, with other"
-            " values. Each id needs one row, and the id column must come first or be called 'id'.",
+            ' values. Each id needs one row. If another column has them, give --read "HEADER=id".',
             sheet.account.option,
         )
     sheet.leave_out(repeats, "repeats an earlier row")

@@ -19,7 +19,7 @@ from textclust.readers.log import ImportLog
 from textclust.readers.tables import TableReader
 from textclust.result import Named, Result
 from textclust.scoring.grouping import Known
-from textclust.wording import listed
+from textclust.wording import listed, quoted
 
 # The libraries whose version can change a figure, by the name that they are imported under.
 LIBRARIES = {
@@ -29,18 +29,42 @@ LIBRARIES = {
 }
 
 
-def read(options: Options, log: ImportLog) -> tuple[Any, Known]:
-    """Read and check all the input. The log is filled as far as reading gets."""
+def read(options: Options, log: ImportLog, part: str | None = None) -> tuple[Any, Known]:
+    """Read and check all the input, or the files as one of its `parts`.
+
+    The log is filled as far as reading gets.
+    """
     reader = TableReader(options.sheet, options.dates, options.decimal, log)
     try:
-        data = _module(options).read(options, reader)
+        module = _module(options)
+        data = module.read_part(part, options, reader) if part else module.read(options, reader)
         known = read_known(options, reader)
+        _check_heeded(options, log)
+        log.raise_faults()
     except InputError as error:
-        raise InputError(*dict.fromkeys([*log.faults, *error.faults])) from error
+        stop = InputError(*dict.fromkeys([*log.faults, *error.faults]))
+        if unused := [column for column in log.unexplained if f"'{column}'" not in str(stop)]:
+            stop.add_note(
+                log.redact(f"Not used: {quoted(unused, 20)}. --read gives a column its role.")
+            )
+        raise stop from error
     except OSError as error:
         raise InputError(f"{error.filename} cannot be read: {error.strerror or error}.") from error
-    log.raise_faults()
     return data, known
+
+
+def _check_heeded(options: Options, log: ImportLog) -> None:
+    """A misspelt header or role in `--read` would leave its column to a guess."""
+    planned = {name for plan in options.plan for name in (*plan.columns, *plan.questions)}
+    roles = dict.fromkeys(role for account in log.accounts for role in account.choices)
+    for key, role in options.read.items():
+        if key not in log.heeded and not any(key.endswith(name) for name in planned):
+            cause = (
+                f"no file has a column '{key}' that can be that"
+                if role.partition(":")[0] in roles
+                else f"the roles are {listed(roles, 50)}"
+            )
+            log.fault(f"--read gives '{key}' the role '{role}', but {cause}.", "read")
 
 
 def analyse(options: Options) -> Result:
@@ -52,11 +76,14 @@ def analyse(options: Options) -> Result:
         result: Result = _module(options).analyse(data, options, known)
     versions = _versions()
     software = listed((f"{name} {number}" for name, number in versions.items()), most=20)
-    study = options.model_dump(exclude_unset=True, exclude={"out", "named"})
+    study = options.model_dump(exclude_unset=True, exclude={"out", "named", "plan"})
     study["seed"] = options.seed
     # Listed names must be in no output. Other redactions would change what the study does.
     rename = log.redact if study.get("pseudonyms") is not None else str
     named = {"named": result.provenance["named"]} if "named" in result.provenance else {}
+    if unused := [name if len(name) < 50 else f"{name[:47]}..." for name in log.unexplained]:
+        sentence = f"Not used: {quoted(unused, 6)}. The import log has every column's role."
+        result = result.extended(summary=[log.redact(sentence)], last=True)
     return replace(
         result,
         tables=Named([*result.tables.entries.values(), log.table()]),
@@ -71,7 +98,11 @@ def analyse(options: Options) -> Result:
                 for file, digest in digests.items()
             ],
         },
-        study={name: _repeatable(value, rename) for name, value in study.items()} | named,
+        study={
+            name: _repeatable(value, rename)
+            for name, value in (study | {"plan": log.plain_plans()}).items()
+        }
+        | named,
     )
 
 
@@ -112,7 +143,7 @@ def _repeatable(value: Any, rename: Callable[[str], str]) -> Any:
         case str():
             return rename(value)
         case dict():
-            return {key: _repeatable(item, rename) for key, item in value.items()}
+            return {rename(key): _repeatable(item, rename) for key, item in value.items()}
         case list() | tuple():
             return [_repeatable(item, rename) for item in value]
     return value

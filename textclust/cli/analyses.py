@@ -8,6 +8,7 @@ from typing import Annotated, Any, Literal
 from cyclopts import Group, Parameter
 
 from textclust.cli.display import show_result, showing_progress
+from textclust.cli.questions import asking
 from textclust.options import Options
 from textclust.study.running import carry_out
 from textclust.study.settings import INPUT, Setting, options_from, pairs_of, settings_of
@@ -37,9 +38,7 @@ def command_for(analysis: type[Options]) -> Callable[..., None]:
         }
         out = Path(values.setdefault("out", f"{analysis.analysis}-report"))
         options = options_from(analysis, {INPUT: files, **values})
-        with showing_progress():
-            result = carry_out(options)
-        show_result(result, out)
+        show_result(asking(options, showing_progress()(carry_out)), out)
 
     parameters = [_parameter(setting) for setting in settings.values()]
     command.__doc__ = analysis.__doc__

@@ -1,16 +1,17 @@
 """The commands that are not analyses."""
 
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
 from cyclopts import Parameter
 
-from textclust.analyses import ANALYSES
-from textclust.cli.display import show_result, showing_progress
+from textclust.cli.display import show_plans, show_result, showing_progress
+from textclust.cli.questions import asking
 from textclust.errors import InputError
 from textclust.study import examples, running
 from textclust.study import file as study_file
-from textclust.study.settings import INPUT, options_from
+from textclust.study.settings import INPUT, pairs_of
 from textclust.wording import listed
 
 
@@ -21,9 +22,10 @@ def run(study: Path, /, *, out: Path | None = None) -> None:
         study: The study file.
         out: Folder for the report, if not the one that the file names.
     """
-    with showing_progress():
-        result = running.run(study, out)
-    show_result(result, Path(out or study_file.read_study(study).out or ""))
+    options = study_file.read_study(study)
+    options = options.model_copy(update={"out": out}) if out else options
+    result = asking(options, showing_progress()(partial(running.carry_out, study=study)))
+    show_result(result, Path(options.out or ""))
 
 
 def demo(*, out: Path = Path("textclust-demo")) -> None:
@@ -47,34 +49,36 @@ def demo(*, out: Path = Path("textclust-demo")) -> None:
 def check(
     *files: Path,
     analysis: Annotated[str | None, Parameter(name="--as")] = None,
+    read: Annotated[list[str] | None, Parameter(consume_multiple=True)] = None,
     out: Path = Path(),
 ) -> None:
-    """Show how files would be read, and write a study.toml to start from.
+    """Show the plan by which files would be read, and write a study.toml that keeps it.
 
     Args:
         files: Data files, or a study.toml to check with all its options.
-        analysis: The analysis to read them for. By default, the one that they suit.
+        analysis: The analysis to read them for, or exams or catalogue. By default, what they suit.
+        read: What a column holds, such as Votes=count.
         out: Folder for the study.toml.
     """
     from textclust.study import checking
 
-    if analysis is not None and analysis not in ANALYSES:
-        raise InputError(f"--as takes {listed(ANALYSES, last='or')}, not '{analysis}'.")
-    is_study = len(files) == 1 and files[0].suffix.lower() == ".toml"
+    if analysis is not None and analysis not in checking.KINDS:
+        raise InputError(f"--as takes {listed(checking.KINDS, 20, 'or')}, not '{analysis}'.")
+    is_study, told = (
+        len(files) == 1 and files[0].suffix.lower() == ".toml",
+        pairs_of("read", read or []),
+    )
     if is_study:
-        found = checking.check(study_file.read_study(files[0]))
-    elif analysis:
-        found = checking.check(options_from(ANALYSES[analysis], {INPUT: files}))
+        options = study_file.read_study(files[0])
+        found = checking.check(options.model_copy(update={"read": options.read | told}))
     else:
-        found = checking.check_as_any(files)
+        values = {INPUT: files} | ({"read": told} if told else {})
+        found = checking.check_as([analysis] if analysis else checking.KINDS, values)
     if found.log.accounts:
-        print(f"Read as the main input of: textclust {found.options.analysis}")
+        print(f"Read as the {found.part or 'main input'} of: textclust {found.options.analysis}")
         if not (analysis or is_study):
-            print("--as chooses another analysis. Further files, such as exams, go in study.toml.")
-        for file, entries in found.log.table().value.groupby("file", sort=False):
-            print(f"\n{file}")
-            for entry, rows, detail in entries.astype("str").fillna("").to_numpy()[:, 1:]:
-                print(f"  {entry:<9}{rows:>9}  {detail}".rstrip())
+            print("--as chooses another analysis, or exams or catalogue.")
+        show_plans(found.log)
         if not is_study:
             _write_study(study_file.study_text(found.options.analysis, found.study, out), out)
     if found.faults:

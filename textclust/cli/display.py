@@ -4,10 +4,14 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from textwrap import fill
+from textwrap import fill, shorten
+from typing import TYPE_CHECKING
 
 from textclust.progress import listening
 from textclust.result import Result
+
+if TYPE_CHECKING:
+    from textclust.readers.log import ImportLog
 
 
 @contextmanager
@@ -32,6 +36,23 @@ def showing_progress() -> Iterator[None]:
 
     with bar, listening(show):
         yield
+
+
+def show_plans(log: "ImportLog") -> None:
+    """For each file: its rows, each column's role with a few values, and what else is planned."""
+    plans = {file: plan for plan in log.plans for file in plan.files}
+    for file, entries in log.table().value.groupby("file", sort=False):
+        print(f"\n{file}")
+        for entry, rows, detail in entries.astype("str").fillna("").to_numpy()[:, 1:]:
+            if entry != "column" or file not in plans:
+                print(f"  {entry:<9}{rows:>9}  {detail}".rstrip())
+        if plan := plans.get(file):
+            examples = next((a.examples for a in log.accounts if a.file == file), {})
+            for name, role in (*plan.columns.items(), *plan.questions.items()):
+                values = shorten(" | ".join(examples.get(name, ())), 40, placeholder="...")
+                print(f"  {role:<28} {name}{f'  ({values})' if values else ''}")
+            for name, value in (plan.settings | plan.files[file]).items():
+                print(f"  {name}: {value}")
 
 
 def show_result(result: Result, out: Path) -> None:

@@ -3,37 +3,41 @@
 import re
 import unicodedata
 from collections.abc import Iterable
+from contextlib import suppress
 from datetime import date, timedelta
+from functools import lru_cache
 
 import pandas as pd
 
 from textclust.codes import folded
 
 TIME = (
-    r"(?i)[T\s,]*(?:at |alle |a las )?(?P<before>上午|下午)?\s*"
+    r"(?i)(?:T|[\s,]*)(?P<before>上午|下午|午前|午後|오전|오후)?\s*"
     r"(?P<hour>\d{1,2}):(?P<minute>\d\d)(?:[:.](?P<second>\d\d(?:[.,]\d+)?))?"
-    r"[\s\x{202f}]*(?:(?P<after>[ap])\.? ?m\b\.?)?\s*(?:Z|GMT|UTC|[A-Z]{2,3}T)?"
-    r"(?:(?P<sign>[-+])(?P<zone_hours>\d{1,2}):?(?P<zone_minutes>\d\d)?)?\s*$"
+    "[\\s\u202f\xa0]*(?:(?P<after>[ap])\\.?[ \xa0]?m\\b|(?P<late>下午|午後|오후))?[^\\d+-]*"
+    r"(?:(?P<sign>[-+])(?P<zone_hours>\d{1,2}):?(?P<zone_minutes>\d\d)?)?\D*$"
 )
-"""The time of day at the end of a text, in RE2's syntax. What is left of the text is the day."""
+"""The time of day at the end of a text, with its zone by any name. What is left is the day."""
 _DOTTED_TIME = r"(\d[T ,]+)(\d\d?)[.h](\d\d)(\.\d\d)?$"
+_WORDED = r"^\D*(\d+[-/.]\d+[-/.]\d+)\D*$"
+"""A day in digits between a weekday and a word such as `at`."""
 SWAPPED = "A spreadsheet had swapped day and month in some dates. They were swapped back."
 YEARLESS = 2000
 """The year given to dates that have none: a leap year, so that 29 February exists."""
 
 _MONTHS = (
-    "january gennaio enero januar janvier",
-    "february febbraio febrero februar fevrier",
-    "march marzo marz mars",
+    "january gennaio enero januar janvier janeiro januari",
+    "february febbraio febrero februar fevrier fevereiro februari",
+    "march marzo marz mars marco maart mrt",
     "april aprile abril avril",
-    "may maggio mayo mai",
-    "june giugno junio juni juin",
-    "july luglio julio juli juillet",
-    "august agosto aout",
-    "september settembre septiembre septembre",
-    "october ottobre octubre oktober octobre",
-    "november novembre noviembre",
-    "december dicembre diciembre dezember decembre",
+    "may maggio mayo mai maio mei",
+    "june giugno junio juni juin junho",
+    "july luglio julio juli juillet julho",
+    "august agosto aout augustus",
+    "september settembre septiembre septembre setembro",
+    "october ottobre octubre oktober octobre outubro",
+    "november novembre noviembre novembro",
+    "december dicembre diciembre dezember decembre dezembro",
 )
 MONTH_OF = {
     spelling: number
@@ -97,6 +101,19 @@ def day_of(text: str, order: str | None, yearless: bool = False) -> date:
     return found
 
 
+@lru_cache(4096)
+def likely_day(text: str) -> date | None:
+    """The day in a text that has a year or a time too, day first if it can be. Not of a number."""
+    if not 5 < len(text) < 90 or re.fullmatch(r"[\d.,]{,7}|\d+([.,]\d+)?|\D*", text):
+        return None
+    day = re.sub(TIME, "", re.sub(_DOTTED_TIME, r"\1\2:\3\4", text))
+    day = day if day == text else re.sub(_WORDED, r"\1", day)
+    for order in ("day-first", "month-first") if len(day.split()) < 8 else ():
+        with suppress(ValueError):
+            return day_of(day, order, yearless=day != text)
+    return None
+
+
 def _parts(text: str, order: str | None) -> tuple[int | None, int, int]:
     if either := _EITHER_WAY.fullmatch(text):
         first, second = int(either[1]), int(either[3])
@@ -143,13 +160,15 @@ def split_times(texts: pd.Series, utc: bool = False) -> tuple[pd.Series, pd.Seri
     def number(name: str) -> pd.Series:
         return pd.to_numeric(part[name].str.replace(",", "."), errors="coerce").fillna(0)
 
-    half = (part["before"] + part["after"].str.lower()).fillna("")
-    hours = number("hour").where(half == "", number("hour") % 12 + 12 * half.isin(["下午", "p"]))
+    half = (part["before"] + part["after"].str.lower() + part["late"]).fillna("")
+    is_late = half.isin(["下午", "午後", "오후", "p"])
+    hours = number("hour").where(half == "", number("hour") % 12 + 12 * is_late)
     seconds = 3600 * hours + 60 * number("minute") + number("second")
     if utc:
         offset = 3600 * number("zone_hours") + 60 * number("zone_minutes")
         seconds -= offset.where(part["sign"] != "-", -offset)
-    days = pc.replace_substring_regex(array, TIME, "").to_pandas()
+    days = pc.replace_substring_regex(array, TIME, "")
+    days = pc.replace_substring_regex(days, _WORDED, r"\1").to_pandas()
     # Excel's serial numbers carry the time as a fraction of the day.
     serial = days.str.fullmatch(r"[1-6]\d{4}[.,]\d+")
     seconds[serial] = (86400 * ("0." + days[serial].str[6:]).astype(float)).round()

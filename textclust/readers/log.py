@@ -1,6 +1,6 @@
 """The account of a run's reading: what was recognised, and what became of every row."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
 from typing import Any
@@ -8,6 +8,7 @@ from typing import Any
 import pandas as pd
 
 from textclust.errors import Fault, InputError
+from textclust.plan import IGNORE, Plan
 from textclust.result import Table
 
 PLACES_SHOWN = 5
@@ -23,7 +24,9 @@ class Account:
     layouts: list[str] = field(default_factory=list)
     columns: list[str] = field(default_factory=list)
     roles: dict[str, str] = field(default_factory=dict)
-    """What each column that was used was read as."""
+    """The plan's role for each column."""
+    choices: Sequence[str] = ()
+    """The roles that the layout has."""
     examples: dict[str, list[str]] = field(default_factory=dict)
     """A few values of each column, for the page's preview. They never reach a file."""
     left_out: dict[str, tuple[int, list[str]]] = field(default_factory=dict)
@@ -43,6 +46,13 @@ class Account:
 class ImportLog:
     accounts: list[Account] = field(default_factory=list)
     notes: list[tuple[str, str]] = field(default_factory=list)
+    plans: list[Plan] = field(default_factory=list)
+    heeded: set[str] = field(default_factory=set)
+    """The keys of `--read`, and the `option=column` of its short forms, that some file had."""
+    unexplained: dict[str, None] = field(default_factory=dict)
+    """The columns that vary, but were given no role."""
+    labels: list[pd.Series] = field(default_factory=list)
+    """Known groups by member, from the columns of the input that have the role `label`."""
     settings: dict[str, Any] = field(default_factory=dict)
     """The options that the files settled by themselves."""
     inputs: dict[str, Callable[[], str]] = field(default_factory=dict)
@@ -68,14 +78,19 @@ class ImportLog:
         if self.settings.setdefault(option, value) != value:
             self.settings[option] = None
 
-    def fault(self, message: str, option: str | None = None) -> None:
+    def fault(self, message: str, option: str | None = None, answer: str | None = None) -> None:
         """Keep a fault, so that all can be shown at once."""
-        if Fault(message, option) not in self.faults:
-            self.faults.append(Fault(message, option))
+        if (fault := Fault(message, option, answer)) not in self.faults:
+            self.faults.append(fault)
 
     def raise_faults(self) -> None:
         if self.faults:
             raise InputError(*self.faults)
+
+    def plain_plans(self) -> list[dict[str, Any]]:
+        return [
+            {"input": plan.input} | plan.model_dump(exclude_defaults=True) for plan in self.plans
+        ]
 
     def table(self) -> Table:
         rows = [
@@ -93,10 +108,12 @@ class ImportLog:
             for reason, (count, places) in account.left_out.items():
                 first = f" (first at {', '.join(places)})" if places else ""
                 yield account.file, "left out", count, reason + first
-            for role in dict.fromkeys(account.roles.values()):
-                columns = [column for column, its in account.roles.items() if its == role]
+            by_role: dict[str, list[str]] = {}
+            for column, role in account.roles.items():
+                by_role.setdefault("not used" if role.startswith(IGNORE) else role, []).append(
+                    column
+                )
+            for role, columns in sorted(by_role.items(), key=lambda pair: pair[0] == "not used"):
                 yield account.file, "column", None, f"{role}: {', '.join(columns)}"
-            if account.roles and (rest := [c for c in account.columns if c not in account.roles]):
-                yield account.file, "column", None, f"not used: {', '.join(rest)}"
         for file, text in self.notes:
             yield file, "note", None, text

@@ -65,3 +65,9 @@ def number_of(text: str, mark: str | None = ".") -> float:
     if grouped := _GROUPED.fullmatch(text):
         return float(f"{grouped[1].replace(grouped[2], '')}.{grouped[4] or 0}")
     raise ValueError("is not a number: correct it or leave the cell empty")
+
+
+def boxes_in(text: str) -> list[str]:
+    """The boxes that a cell such as `1,3` or `Labs; Notes` lists as ticked."""
+    mark = next((mark for mark in "┋|;" if mark in text), ",")
+    return [part.strip() for part in text.split(mark) if part.strip()]

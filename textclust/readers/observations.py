@@ -13,10 +13,10 @@ import pandas as pd
 from textclust.options import Sources, each
 from textclust.readers import numbers
 from textclust.readers.grid import Grid, cells_of
-from textclust.readers.header import ROWS_SEARCHED
 from textclust.readers.log import ImportLog
 from textclust.readers.sheet import Sheet
 
+ROWS_SEARCHED = 60
 TIME = (
     "interval",
     "time",

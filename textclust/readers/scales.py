@@ -1,30 +1,47 @@
 """Answer scales: which answers there are, in which order, and which of them are positive."""
 
+import html
 import re
+import tomllib
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
-from typing import Literal, NamedTuple
+from importlib.resources import files
+from typing import Literal, NamedTuple, get_args
 
 from textclust.errors import InputError
 
-Direction = Literal["normal", "reversed", "middle"]
+Direction = Literal["normal", "reversed", "middle", "unjudged"]
+DIRECTIONS: tuple[Direction, ...] = get_args(Direction)
 LONGEST_SCALE = 101
 
+NUMBERING = re.compile(
+    r"([A-Za-z]{0,2}[ _]?\d{1,7}(?:[._]\d+)*[a-z]?|\(\w{1,4}(?=\)))\s*[-–、.:)_]\s*(\D.*)"
+)
+GRID_ROW = re.compile(r".*\S\s*\[([^\[\]]+)\]")
 _RANGE = re.compile(r"([-+]?\d+)\s*(?:\.\.+|…|-|–|to)\s*([-+]?\d+)")
 _NUMBER = re.compile(r"([-+]?\d+)(?:[.,]0+)?")
 _NUMBERED = re.compile(
-    r"\(?(?P<before>[-+]?\d+)\s*[-–=.:)、\s]\s*(?P<after>\D+)"
-    r"|(?P<label>\D+?)\s*[(=]\s*(?P<number>[-+]?\d+)分?\)?"
+    r"\(?(?P<before>[-+]?\d+)\s*[-–=.:()、\s]\s*(?P<after>\D+)"
+    r"|(?P<label>\D+?)\s*(?:[(=]|[-–] ?|\s)\s*(?P<number>[-+]?\d+)分?\)?"
     r"|[a-j][.)、]\s*(?P<lettered>\D+)"
 )
+
+
+def unescaped(text: str) -> str:
+    """With `&#039;` and its like as the characters that a web form meant."""
+    return re.sub(r"&#?\w+;", lambda entity: html.unescape(entity[0]), text)
+
+
+def unnumbered(question: str) -> str:
+    return numbered[2] if (numbered := NUMBERING.fullmatch(question)) else question
 
 
 @lru_cache(maxsize=10_000)
 def spelling(text: str) -> str:
     """A label without what typists vary: case, accents, width, spacing and the final stop."""
-    letters = unicodedata.normalize("NFKD", text.replace("−", "-").replace("’", "'"))
+    letters = unicodedata.normalize("NFKD", unescaped(text).replace("−", "-").replace("’", "'"))
     plain = "".join(letter for letter in letters if not unicodedata.combining(letter))
     plain = re.sub(r"(?<=[aeiou])'(?!\w)", "", plain, flags=re.IGNORECASE)  # Italian piu' for più
     words = " ".join(plain.casefold().replace("_", " ").split()).rstrip(".。")
@@ -37,7 +54,8 @@ def number_and_label(text: str) -> tuple[str, str]:
     """The two parts of `4 - Agree`, `Agree (4)` or `B. Agree`; either may be empty."""
     if parts := _NUMBERED.fullmatch(spelling(text)):
         number = parts["before"] or parts["number"] or ""
-        return spelling(number), spelling(parts["after"] or parts["label"] or parts["lettered"])
+        label = parts["after"] or parts["label"] or parts["lettered"]
+        return spelling(number), spelling(label.strip("() "))
     return "", ""
 
 
@@ -76,6 +94,8 @@ class Scale:
 
     def directed(self, direction: Direction) -> "Scale":
         """The scale for a question whose good end is the other one, or the middle."""
+        if direction == "unjudged":
+            return replace(self, direction=direction)
         if direction in ("normal", self.direction) or self.direction == "middle":
             return self
         if direction == "reversed":
@@ -97,8 +117,11 @@ def _centred(length: int) -> tuple[int, ...]:
     return tuple(step for step in range(-half, half + 1) if step or length % 2)
 
 
+@lru_cache(maxsize=100)
 def declared(answers: str, positive_from: str | None = None) -> Scale:
-    """The user's scale, worst first: `1..5`, `5..1`, `-2..2` or `Bad, OK, Good`."""
+    """A known scale by its name, or the user's, worst first: `5..1` or `Bad, OK, Good`."""
+    if known := next((scale for scale in KNOWN_SCALES if scale.name == answers), None):
+        return known
     ends = None
     if numbers := _RANGE.fullmatch(answers.strip().replace("−", "-")):
         worst, best = ends = int(numbers[1]), int(numbers[2])
@@ -129,97 +152,44 @@ def declared(answers: str, positive_from: str | None = None) -> Scale:
     return Scale(name, tuple((label,) for label in labels), points, ends)
 
 
-def _ladder(name: str, *steps: str, evaluative: bool = True) -> Scale:
-    spellings = tuple(tuple(step.split("|")) for step in steps)
-    return Scale(name, spellings, _centred(len(steps)), evaluative=evaluative)
+def _known(name: str, steps: Sequence[str], words: Sequence[str] = ("",)) -> Scale:
+    """`{}` in a step stands for each of the words, and `{1}` for its opposite after a slash."""
+    pairs = [[*word.split("/"), ""] for word in words]
+    labels = [
+        dict.fromkeys(f.format(*pair).capitalize() for f in step.split("|") for pair in pairs)
+        for step in steps
+    ]
+    scale = Scale(name, tuple(map(tuple, labels)), _centred(len(steps)))
+    scale = replace(scale, evaluative=name not in _SCALES["not evaluative"])
+    return scale.directed("middle" if name in _SCALES["best in the middle"] else "normal")
 
 
-def _two_sided(name: str, bad: str, good: str, *neutral: str) -> Scale:
-    """A scale of two opposite words, each made stronger or weaker by the usual adverbs."""
-    strong = ("Strongly", "Very", "Completely", "Totally", "Fully", "Definitely", "Extremely")
-    weak = ("Slightly", "Somewhat", "Partly", "Partially", "Rather", "Tend to", "Fairly")
-
-    def degrees(word: str) -> list[str]:
-        return [
-            "|".join(f"{adverb} {word}" for adverb in strong) + f"|{word.capitalize()} strongly",
-            f"{word.capitalize()}|Mostly {word}|Moderately {word}",
-            "|".join(f"{adverb} {word}" for adverb in weak) + f"|{word.capitalize()} somewhat",
-        ]
-
-    neither = [f"Neither {a} {n} {b}" for a, b in ((good, bad), (bad, good)) for n in ("nor", "or")]
-    middle = [*neither, f"{neither[0]} (neutral)", "Neutral", "Neither", *neutral]
-    return _ladder(name, *degrees(bad), "|".join(middle), *degrees(good)[::-1])
-
-
+_SCALES = tomllib.loads((files(__package__) / "scales.toml").read_text("utf-8"))
 KNOWN_SCALES = (
-    _two_sided("agreement", "disagree", "agree", "Undecided", "Uncertain"),
-    _two_sided("satisfaction", "dissatisfied", "satisfied"),
-    _two_sided("satisfaction", "unsatisfied", "satisfied"),
-    _two_sided("favour", "unfavorably", "favorably"),
-    _ladder(
-        "quality",
-        *("Terrible", "Very poor|Very bad", "Poor|Bad|Below average"),
-        "Fair|Average|Neutral|Neither good nor bad",
-        *("Good|Above average", "Very good", "Excellent"),
+    *(
+        _known(name, _SCALES["two-sided"], its.split())
+        for name, its in _SCALES["opposites"].items()
     ),
-    _ladder(
-        "too little to too much",
-        *("Far too little|Much too light|Much too easy|Much too slow",),
-        *("Too little|Too light|Too easy|Too slow", "About right|Just right"),
-        *("Too much|Too heavy|Too hard|Too difficult|Too fast",),
-        *("Far too much|Much too heavy|Much too hard|Much too difficult|Much too fast",),
-    ).directed("middle"),
-    _ladder("accordo", "Decisamente no", "Più no che sì", "Più sì che no", "Decisamente sì"),
-    _ladder(
-        "accordo",
-        "Completamente in disaccordo|Fortemente in disaccordo|Per niente d'accordo",
-        "In disaccordo|Poco d'accordo",
-        "Né d'accordo né in disaccordo|Neutrale|Indifferente",
-        "D'accordo|Abbastanza d'accordo",
-        "Completamente d'accordo|Fortemente d'accordo|Molto d'accordo",
-    ),
-    _ladder(
-        "同意程度",
-        "非常不同意|完全不同意|很不同意|极不同意|極不同意",
-        "不同意",
-        "比较不同意|比較不同意|不太同意|有点不同意|有點不同意",
-        "一般|中立|不确定|不確定|普通",
-        "比较同意|比較同意|基本同意|有点同意|有點同意",
-        "同意",
-        "非常同意|完全同意|很同意",
-    ),
-    _ladder(
-        "满意程度",
-        "非常不满意|非常不滿意|很不满意|很不滿意",
-        "不满意|不滿意",
-        "比较不满意|比較不滿意|不太满意|不太滿意",
-        "一般|中立|不确定|不確定|普通",
-        "比较满意|比較滿意|较满意|較滿意|基本满意|基本滿意",
-        "满意|滿意",
-        "非常满意|非常滿意|很满意|很滿意",
-    ),
-    _ladder(
-        "符合程度",
-        *("非常不符合|完全不符合|很不符合", "不符合", "比较不符合|比較不符合|不太符合"),
-        "一般|中立|不确定|不確定|普通",
-        *("比较符合|比較符合|基本符合", "符合", "非常符合|完全符合|很符合"),
-    ),
-    _ladder("yes or no", "No|否|False", "Yes|Sì|是|True", evaluative=False),
-    _ladder(
-        "frequency",
-        *("Never|Almost never", "Rarely|Seldom", "Sometimes"),
-        *("Often|Usually|Most of the time", "Always|Almost always"),
-        evaluative=False,
-    ),
+    *(_known(name, steps) for name, steps in _SCALES["ladders"].items()),
+    _known("degree", _SCALES["degrees"], _SCALES["qualities"].split()),
 )
+NO_ANSWER = frozenset(map(spelling, _SCALES["no answer"].split("|")))
 
-_NO_ANSWER = (
-    "|-|--|–|—|N/A|NA|N.A.|NaN|NULL|Not applicable|Does not apply|No basis for evaluation"
-    "|No opinion|No answer|No response|Not answered|Don't know|I don't know|Do not know"
-    "|Prefer not to say|Prefer not to answer|Non so|Non risponde|Non applicabile|Non previsto"
-    "|不适用|不適用|未评价|未評價|不知道|(跳过)|(跳過)|(空)|-1|-2|-3|-9|-99|-999"
-)
-NO_ANSWER = frozenset(spelling(label) for label in _NO_ANSWER.split("|"))
+
+@lru_cache(maxsize=10_000)
+def _scales_with(text: str) -> tuple[int, ...]:
+    return tuple(at for at, scale in enumerate(KNOWN_SCALES) if scale.code(text) is not None)
+
+
+def best_scale(values: Mapping[str, int], beside: Mapping[str, int] = {}) -> Scale | None:
+    """The known scale that most values are on. Among equals, the answers `beside` them decide."""
+    covered = [[0, 0] for _ in KNOWN_SCALES]
+    for turn, answers in enumerate((values, beside)):
+        for text, count in answers.items():
+            for at in _scales_with(text) if len(text) < 60 else ():
+                covered[at][turn] += count
+    best = max(covered)
+    return KNOWN_SCALES[covered.index(best)] if best[0] else None
 
 
 def means_no_answer(text: str, further: Iterable[str] = ()) -> bool:

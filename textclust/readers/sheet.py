@@ -1,4 +1,4 @@
-"""A table that has been found in a file, and its columns as text, numbers or dates."""
+"""A table bound to its plan: columns found by role, as text, numbers or dates."""
 
 from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass, field
@@ -10,8 +10,10 @@ import pandas as pd
 
 from textclust.codes import folded
 from textclust.errors import InputError
+from textclust.plan import IGNORE, Plan
 from textclust.readers import dates, numbers
 from textclust.readers.grid import Grid
+from textclust.readers.layout import Layout
 from textclust.readers.log import Account, ImportLog
 from textclust.wording import counted, flag, quoted
 
@@ -25,24 +27,75 @@ class Sheet:
     grid: Grid
     cells: pd.DataFrame
     positions: Mapping[str, int]
-    header_row: int
-    """The number of the header's last row."""
+    plan: Plan
     account: Account
     log: ImportLog
-    export: str | None = None
-    """The survey tool that wrote it."""
     metadata: frozenset[str] = frozenset()
     """Columns that are never questions or features, such as time stamps."""
     wording: Mapping[str, str] = field(default_factory=dict)
     """The question behind a column's short name, as in Qualtrics and SPSS files."""
     date_order: str | None = None
     decimal: str | None = None
-    personal: pd.DataFrame = field(default_factory=pd.DataFrame)
-    """An export's names and addresses, which are kept out of `cells`."""
 
     @property
     def title(self) -> str:
         return self.grid.title
+
+    @property
+    def header_row(self) -> int:
+        """The number of the header's last row."""
+        return self.plan.header[-1]
+
+    def bind(self, plan: Plan, layout: Layout) -> None:
+        """Take the plan, apply what it says of rows and blanks, and write it into the account."""
+        self.plan = plan.model_copy(update={"header": self.plan.header})
+        self.account.roles, self.account.choices = plan.columns, layout.roles
+        if tool := plan.settings.get("tool"):
+            self.account.layouts.append(f"{tool} export")
+        for column, pattern in plan.leave_out.items():
+            reason = "a survey tool's test answer" if pattern else "unfinished response"
+            self.leave_out(self.cells[column].str.fullmatch(pattern), reason)
+        for column, cells in self.cells.head(50).items():
+            if "blanks" in plan.settings:
+                self.blank(column, plan.settings["blanks"].split())
+            if plan.role(column) not in ("personal", "student"):
+                self.account.examples[column] = [cell for cell in cells.unique() if cell][:4]
+            if plan.columns[column] == f"{IGNORE}:unexplained" or plan.role(column) == "person":
+                self.log.unexplained[self.worded(column)] = None
+        for option, role in layout.options.items():
+            if columns := plan.having(role):
+                self.log.settle(option, columns[0] if role in layout.one else columns)
+
+    def column(self, role: str) -> str | None:
+        """The first column with this role."""
+        return next(iter(self.plan.having(role)), None)
+
+    def joined(self, role: str) -> pd.Series:
+        """The text of the columns with this role, side by side; blank without one."""
+        first, *others = [*map(self.text, self.plan.having(role))] or [
+            pd.Series("", self.cells.index, "str")
+        ]
+        return first.str.cat(others, sep=" ").str.strip() if others else first
+
+    def keep_labels(self, members: pd.Series) -> None:
+        """Note the known group of each row's member, if a column has the role `label`."""
+        labels = self.joined("label").reindex(members.index, fill_value="")
+        if self.column("label"):
+            self.log.labels.append(labels.set_axis(members)[lambda label: ~label.isin(["", "NA"])])
+
+    def refuse(self, column: str, rows: pd.Series, cause: str, option: str | None = None) -> None:
+        """Record a fault at the first of these rows, if there is one."""
+        if rows.any():
+            self._fault(column, self.cells.index.isin(rows.index[rows]), cause, option)
+
+    def counts(self, column: str | None) -> pd.Series:
+        """Numbers of people, NaN when blank or without a column."""
+        if column is None:
+            return pd.Series(np.nan, self.cells.index)
+        found = self.numbers(column)
+        wrong = (found < 0) | (found % 1 > 0) | self.cells[column].str.endswith("%")
+        self.refuse(column, wrong, "is not a number of people")
+        return found.mask(wrong)
 
     @property
     def columns(self) -> list[str]:
@@ -55,6 +108,12 @@ class Sheet:
 
     def place(self, row: int, column: str) -> str:
         return self.grid.place(row, self.positions[column])
+
+    def named(self, name: str) -> str | None:
+        """The column that the user means, by its header or its wording in any spelling."""
+        names = {folded(text): column for column, text in self.wording.items()}
+        names |= {folded(column): column for column in reversed(self.cells.columns)}
+        return name if name in self.cells else names.get(folded(name) or "?")
 
     def match(self, aliases: Iterable[str]) -> str | None:
         """The column with the first of these names that any has, in any spelling."""
@@ -106,7 +165,7 @@ class Sheet:
     def recognised(self, layout: str) -> None:
         if layout not in self.account.layouts:
             self.account.layouts.append(layout)
-        self.log.recognised = True
+        self.log.recognised |= self.account.option == "files"
 
     def leave_out(self, rows: pd.Series | np.ndarray, reason: str) -> None:
         """Remove the rows where the mask is true, and account for them."""
@@ -165,6 +224,9 @@ class Sheet:
         plain = texts.str.fullmatch(numbers.PLAIN)
         odd = texts.where(~plain, "")
         mark = self._mark(texts) if any(map(numbers.needs_mark, odd[~plain].tolist())) else "."
+        if mark == ",":
+            self.plan.settings["decimal"] = "comma"
+        mark = mark or numbers.MARKS.get(self.plan.settings.get("decimal", ""))
         convert = partial(numbers.number_of, mark=mark)
         values = np.array(
             self._converted(column, odd, codes, convert, None if mark else "decimal"), dtype=float
@@ -181,6 +243,8 @@ class Sheet:
         order = self.date_order or dates.order_shown(distinct.tolist())
         if order and not self.date_order:
             self.log.note(self.title, f"The dates in '{column}' are {order.replace('-', ' ')}.")
+            self.plan.settings["dates"] = order
+        order = order or self.plan.settings.get("dates")
 
         if real := dates.unswapped(distinct.tolist()):
             self.log.note(self.title, dates.SWAPPED)

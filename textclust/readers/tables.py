@@ -1,13 +1,14 @@
-"""The one table reader: from files, folders and data frames to sheets with a header."""
+"""The one table reader: from files, folders and data frames to sheets with a plan."""
 
 import hashlib
 import re
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 
@@ -15,15 +16,19 @@ from textclust.codes import folded
 from textclust.errors import Fault, InputError
 from textclust.manifest import digest
 from textclust.options import Sources, each
+from textclust.plan import Plan
 from textclust.progress import announce
-from textclust.readers import exports, formats
+from textclust.readers import exports, formats, propose
 from textclust.readers.files import files_at, shown_names
 from textclust.readers.formats.delimited import too_many_fields
 from textclust.readers.formats.frames import from_frame
 from textclust.readers.grid import Grid, letters
-from textclust.readers.header import banded, header_row, is_data, rows_without_data
+from textclust.readers.layout import Layout
 from textclust.readers.log import Account, ImportLog
+from textclust.readers.propose.header import Expected, banded, header_of, header_row, is_data
+from textclust.readers.propose.told import chosen
 from textclust.readers.sheet import Sheet
+from textclust.readers.stray_rows import rows_without_data
 from textclust.wording import INSTRUCTIONS, quoted
 
 
@@ -68,32 +73,67 @@ class TableReader:
         """The raw cells of every sheet, for layouts that are not a table with one header."""
         return [grid for book in self._books(sources, option, rows) for grid in book]
 
+    def tables(
+        self,
+        sources: Sources | None,
+        layout: Layout,
+        options: Any = None,
+        option: str = "files",
+        hints: Any = None,
+    ) -> list[Sheet]:
+        """The data sheets, each with its plan. Doubts wait in the log, for `raise_faults`."""
+        sheets = self.sheets(sources, option, propose.expected(layout, options))
+        return self.planned(sheets, layout, options, hints)
+
+    def planned(
+        self, sheets: Sequence[Sheet], layout: Layout, options: Any = None, hints: Any = None
+    ) -> list[Sheet]:
+        """Give sheets their plans, one for each shape."""
+        shapes: dict[tuple[Any, ...], list[Sheet]] = {}
+        for sheet in sheets:
+            shape = propose.shape_of(sheet, layout, options) if sheets[1:] else ()
+            shapes.setdefault(shape, []).append(sheet)
+        before = len(self.log.faults)
+        for same in shapes.values():
+            self.log.plans.append(plan := propose.plan_for(same, layout, options, hints))
+            for sheet in same:
+                sheet.bind(plan, layout)
+        for name, column, _ in chosen(options, layout) if sheets else ():
+            if f"{name}={column}" not in self.log.heeded and name != "labels":
+                del self.log.faults[before:]  # They would ask for what the user tried to say.
+                columns = quoted(sheets[0].cells, 12)
+                message = f"{sheets[0].title} has no column '{column}'. Its columns are {columns}."
+                raise InputError(message, option=name)
+        return list(sheets)
+
     def sheets(
         self,
         sources: Sources | None,
         option: str | None = None,
-        expect: Iterable[str] = (),
+        expect: Expected | Iterable[str] = (),
         rows: int | None = None,
     ) -> list[Sheet]:
-        """The data sheets: in each file the likeliest, and those with much the same columns.
+        """The data sheets, without plans: in each file the likeliest, and those much like it.
 
-        `expect` has header words that mark the right sheet and row; `rows` reads only the head.
+        `expect` has headers that mark the right sheet and row; `rows` reads only the head.
         """
-        words = {folded(word) for word in expect}
+        expect = expect if isinstance(expect, Expected) else Expected(expect)
         found = []
         for book in self._books(sources, option, rows):
             with _faults_of(option):
-                tables = [self._table(grid, option, words) for grid in book]
-                found += self._likeliest([t for t in tables if t], words, book[0].file)
+                tables = [self._table(grid, option, expect) for grid in book]
+                found += self._likeliest([t for t in tables if t], expect, book[0].file)
         self.log.accounts += [sheet.account for sheet in found]
         return found
 
     def sheet_of(
-        self, grid: Grid, option: str | None = None, expect: Iterable[str] = ()
+        self, grid: Grid, option: str | None = None, expect: Expected | Iterable[str] = ()
     ) -> Sheet | None:
-        """The table in one grid, if it has one."""
+        """The table in one grid, if it has one, without a plan."""
         with _faults_of(option):
-            sheet = self._table(grid, option, {folded(word) for word in expect})
+            sheet = self._table(
+                grid, option, expect if isinstance(expect, Expected) else Expected(expect)
+            )
         if sheet:
             self.log.accounts.append(sheet.account)
         return sheet
@@ -138,23 +178,24 @@ class TableReader:
         names = quoted(grid.name for grid in grids)
         raise InputError(f"{path.name} has no sheet '{self.sheet}', only {names}.", option="sheet")
 
-    def _likeliest(self, sheets: list[Sheet], expect: set[str], file: str) -> list[Sheet]:
+    def _likeliest(self, sheets: list[Sheet], expect: Expected, file: str) -> list[Sheet]:
         if not sheets:
             raise InputError(f"{file} has no rows of data below a header.")
         names = [{folded(column) for column in sheet.cells} for sheet in sheets]
-        best = max(range(len(sheets)), key=lambda i: (len(names[i] & expect), sheets[i].cells.size))
-        marks, kept = names[best] & expect, []
-        for sheet, its in zip(sheets, names, strict=True):
+        known = [expect.among(sheet.cells) for sheet in sheets]
+        best = max(range(len(sheets)), key=lambda i: (len(known[i]), sheets[i].cells.size))
+        kept = []
+        for sheet, its, marks in zip(sheets, names, known, strict=True):
             alike = len(its & names[best]) > 0.6 * len(its | names[best])
             # A questionnaire may change from year to year while the leading columns stay.
-            marked = marks and its & expect == marks and 2 * len(its) > len(names[best])
+            marked = marks and marks == known[best] and 2 * len(its) > len(names[best])
             if alike or marked:
                 kept.append(sheet)
             else:
                 self.log.note(sheet.title, "Not read: its columns are not those of the data.")
         return kept
 
-    def _table(self, grid: Grid, option: str | None, expect: set[str]) -> Sheet | None:
+    def _table(self, grid: Grid, option: str | None, expect: Expected) -> Sheet | None:
         row = header_row(grid, expect)
         if row is None:
             return None
@@ -162,9 +203,9 @@ class TableReader:
         used = used.loc[:, (used != "").any()]
         if len(used) < 2:
             return None
-        top = used.head(3).to_numpy().tolist()
+        top = used.head(12).to_numpy().tolist()
         export = exports.export_of(top[0])
-        names, wording, depth = exports.header_of(export, top) if export else (top[0], top[0], 1)
+        names, wording, depth = header_of(top)
         body = used.iloc[depth:]
         _check_header(grid, row, names, body)
         columns = _unique(
@@ -174,12 +215,12 @@ class TableReader:
             grid,
             body.set_axis(columns, axis=1),
             dict(zip(columns, body.columns, strict=True)),
-            row + depth - 1,
+            Plan(layout="", header=[*range(row, row + depth)]),
             Account(grid.title, option, len(body), columns=columns),
             self.log,
             wording={
                 **grid.wording,
-                **{c: w for c, w, n in zip(columns, wording, top[0], strict=True) if w != n},
+                **{c: w for c, w, n in zip(columns, wording, names, strict=True) if w and w != n},
             },
             date_order=self.dates,
             decimal=self.decimal,
@@ -190,9 +231,6 @@ class TableReader:
         if sheet.cells.empty:
             return None
         _apply(export, sheet)
-        for column, cells in sheet.cells.head(50).items():
-            if column not in sheet.metadata:
-                sheet.account.examples[column] = [cell for cell in cells.unique() if cell][:4]
         return sheet
 
 
@@ -224,25 +262,7 @@ def _unique(names: list[str], positions: Iterable[int]) -> list[str]:
 
 
 def _apply(export: exports.Export | None, sheet: Sheet) -> None:
-    """Set aside what a survey tool adds to the answers."""
-
-    def named(pattern: str) -> list[str]:
-        return [c for c in sheet.cells if folded(c) and re.fullmatch(pattern, folded(c))]
-
-    if export is None:
-        sheet.metadata = frozenset(named(exports.CONTACT))
-        return
-    sheet.export = export.name
-    sheet.account.layouts.append(f"{export.name} export")
-    sheet.personal = sheet.cells[named(f"{exports.CONTACT}|{export.personal}")]
-    sheet.cells = sheet.cells.drop(columns=sheet.personal.columns)
-    sheet.metadata = frozenset(named(export.metadata))
-    if export.not_responses:
-        header, values, reason = export.not_responses
-        for column in named(header):
-            marks = [
-                t for t in sheet.cells[column].cat.categories if re.fullmatch(values, folded(t))
-            ]
-            sheet.leave_out(sheet.cells[column].isin(marks), reason)
-    for column in sheet.columns:
-        sheet.blank(column, export.blanks)
+    pattern = exports.CONTACT + (f"|{export.personal}|{export.metadata}" if export else "")
+    sheet.metadata = frozenset(
+        c for c in sheet.cells if folded(c) and re.fullmatch(pattern, folded(c))
+    )

@@ -5,6 +5,7 @@ A year is the number of the academic year's first calendar year: spring 2014 is 
 
 import re
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date
 from typing import NamedTuple
@@ -16,13 +17,14 @@ from textclust.errors import InputError
 from textclust.readers.dates import MONTH_OF
 from textclust.readers.numbers import MISSING
 from textclust.readers.scales import spelling
-from textclust.wording import listed
+from textclust.wording import flag, listed
 
 _SEASON_WORDS = {
-    "autumn": "autumn fall fa au aut ws wise wintersemester herbst autunno 秋 秋季",
-    "winter": "winter wi win inverno 冬 冬季",
-    "spring": "spring sp spr ss sose sommersemester primavera 春 春季",
-    "summer": "summer su sum estate 夏 夏季",
+    "autumn": "autumn fall fa au aut ws wise wintersemester herbst autunno otono automne ht host"
+    " 秋 秋季",
+    "winter": "winter wi win inverno invierno hiver 冬 冬季",
+    "spring": "spring sp spr ss sose sommersemester primavera printemps vt var 春 春季",
+    "summer": "summer su sum estate verano ete 夏 夏季",
 }
 SEASONS = {word: season for season, words in _SEASON_WORDS.items() for word in words.split()}
 _ORDINALS = {
@@ -42,6 +44,9 @@ _JOINED_SPAN = re.compile(r"(?<!\d)((?:19|20)\d\d)((?:19|20)?\d\d)(?!\d)")
 _YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?!\d)")
 _SHORT_YEAR = re.compile(r"(?<!\d)\d\d(?!\d)")
 _WORD = re.compile(r"[^\W\d]+|\d+")
+_SHIFTED = re.compile(r"([^\W\d]+) ?([-+]1)?")
+"""A season, and by how much its calendar year differs from the year in the code."""
+_CODE = re.compile(r"([a-z]{1,2}\d?)[ '-]?\d\d|(\d?)(?:19|20)\d\d([-.]?\d\d?| ?[a-z])")
 
 
 class Term(NamedTuple):
@@ -56,7 +61,7 @@ class Term(NamedTuple):
 
 
 class UnknownTermError(ValueError):
-    """A code such as F24, which is a fall in one country and a spring in another."""
+    """A code such as F24 or 201310, which registries use in different ways."""
 
 
 def year_label(year: float | None) -> str:
@@ -79,6 +84,8 @@ class Calendar:
 
     starts: tuple[tuple[int, int], ...]
     seasons: Mapping[str, str]
+    codes: Mapping[str, str]
+    """From a pattern of a registry's codes, with any year as its group, to what it stands for."""
 
     @classmethod
     def of(cls, term_starts: str = "09-01,03-01", codes: Mapping[str, str] = {}) -> "Calendar":
@@ -89,11 +96,39 @@ class Calendar:
                 f"--term-starts '{term_starts}' is not a list of months and days like 09-01,03-01.",
                 option="term_starts",
             ) from None
-        own = {spelling(code): SEASONS.get(spelling(word), "") for code, word in codes.items()}
-        if "" in own.values():
-            seasons = listed(_SEASON_WORDS, last="or")
-            raise InputError(f"--terms must give each code as {seasons}.", option="terms")
-        return cls(tuple(dict.fromkeys((d.month, d.day) for d in days)), SEASONS | own)
+        starts, patterns = tuple(dict.fromkeys((d.month, d.day) for d in days)), {}
+        own = {spelling(code): spelling(meaning) for code, meaning in codes.items()}
+        for code, meaning in own.items():
+            shifted, pattern = _SHIFTED.fullmatch(meaning), re.escape(code)
+            if shifted and shifted[1] in SEASONS:
+                year = r"((?:19|20)?\d\d)"
+                dated = pattern.replace("yyyy", r"((?:19|20)\d\d)").replace("yy", r"(\d\d)")
+                pattern = dated if "yy" in code else f"{pattern}[ '-]?{year}|{year}[ -]?{pattern}"
+            elif not (_YEAR.search(meaning) or _span(meaning)):
+                raise InputError(
+                    f"--terms must give each code as {listed(_SEASON_WORDS, last='or')}, or as a"
+                    " term such as Fall 2023.",
+                    option="terms",
+                )
+            patterns[pattern] = meaning
+        seasons = {code: SEASONS[meaning] for code, meaning in own.items() if meaning in SEASONS}
+        return cls(starts, SEASONS | seasons, patterns)
+
+    def knowing(self, codes: Mapping[str, str]) -> "Calendar":
+        """With further codes, which give way to its own."""
+        further = Calendar.of(codes=codes)
+        return Calendar(
+            self.starts, {**further.seasons, **self.seasons}, {**further.codes, **self.codes}
+        )
+
+    def _decoded(self, text: str) -> str:
+        """A registry's code as a season and its calendar year."""
+        for pattern, meaning in self.codes.items():
+            if found := re.fullmatch(pattern, text):
+                if not (found.lastindex and (shifted := _SHIFTED.fullmatch(meaning))):
+                    return meaning
+                return f"{shifted[1]} {_four_digits(found[found.lastindex]) + int(shifted[2] or 0)}"
+        return text
 
     def year_of_season(self, calendar_year: int, season: str | None) -> int:
         """The academic year that holds this season of a calendar year."""
@@ -120,7 +155,8 @@ class Calendar:
 
     def term(self, label: str) -> Term:
         """Read a cell that holds a year, a term or both, and nothing else."""
-        text = "" if label.casefold() in MISSING else _FILLER.sub(" ", spelling(label))
+        text = "" if label.casefold() in MISSING else self._decoded(spelling(label))
+        text = _FILLER.sub(" ", text)
         span = _span(text)
         found = span or _YEAR.search(text) or _SHORT_YEAR.search(text)
         words = _WORD.findall(text.replace(found[0], " ", 1) if found else text)
@@ -134,6 +170,8 @@ class Calendar:
             )
             return Term(int(year[0]), None, int(term[0]), certain=True)
         if unknown := [w for w in words if w not in self.seasons and w not in _ORDINALS]:
+            if code := _CODE.fullmatch(text):
+                raise UnknownTermError((code[1] or f"{code[2]}yyyy{code[3]}").upper())
             if found and len(unknown) == 1 and unknown[0].isalpha():
                 raise UnknownTermError(unknown[0].upper())
             raise ValueError(label)
@@ -143,6 +181,14 @@ class Calendar:
             raise ValueError(label)
         year = self.year_of_season(_four_digits(found[0]), season)
         return Term(year, season, place, certain=bool(season))
+
+    def year_of(self, label: str, option: str) -> int:
+        """The academic year that an option gives."""
+        with suppress(ValueError):
+            if year := self.term(label).year:
+                return year
+        message = f"{flag(option)} '{label}' is not a year such as 2023/24 or Fall 2023."
+        raise InputError(message, option=option)
 
     def in_name(self, name: str) -> tuple[Term, str]:
         """The year in a file's or a sheet's name, and the rest of that name."""
@@ -155,7 +201,7 @@ class Calendar:
             rf"(?![-./]?\d\d)(?:学年|學年)?(?:[- ]?(?:{seasons}|第.学期|[12])(?![a-z\d]))?",
             rf"(?<![a-z])(?:(?:{seasons})[- ]?{either}|{year}年?[- ]?(?:{seasons}))(?![a-z\d])",
             rf"(?<![a-z])(?-i:{months})[- ]{year}(?![a-z\d]|[-./]\d)",
-            rf"(?<![a-z\d]){year}(?![a-z\d]|[-./]\d)年?",
+            rf"(?<![a-z\d]){year}(?![a-z\d]|[-./](?:0\d|1[0-2]|\d[-./]|\d{{3}}))年?",
         )
         for pattern in patterns:
             for found in reversed(list(re.finditer(pattern, text, re.IGNORECASE))):

@@ -1,8 +1,7 @@
 """How files would be read, without analysing them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
 from textclust.analyses import ANALYSES, pipeline
@@ -17,30 +16,47 @@ class Check:
     options: Options
     log: ImportLog
     faults: tuple[Fault, ...]
+    part: str | None = None
+    """The option that the files were read as, if not as the main input."""
 
     @property
     def study(self) -> dict[str, Any]:
-        """The options that were given, and those that the files settled."""
-        declared = type(self.options).model_fields
-        settled = {name: value for name, value in self.log.settings.items() if name in declared}
+        """The options that were given, and the plans. A doubt is not written down as settled."""
         given = self.options.model_dump(exclude_unset=True)
-        return {INPUT: given.get(INPUT)} | settled | given
+        files = {self.part or INPUT: given.pop(INPUT, None)}
+        doubted = {fault.answer for fault in self.faults}
+        plans = self.log.plain_plans() if not any(doubted) else None
+        return files | given | {"plan": plans}
 
 
-def check(options: Options) -> Check:
+def check(options: Options, part: str | None = None) -> Check:
     log = ImportLog()
     try:
-        pipeline.read(options, log)
+        pipeline.read(options, log, part)
     except InputError as error:
-        return Check(options, log, error.faults)
-    return Check(options, log, ())
+        return Check(options, log, error.faults, part)
+    return Check(options, log, (), part)
 
 
-def check_as_any(files: Sequence[Path]) -> Check:
-    """The check by the analysis that the files suit best."""
+KINDS: dict[str, tuple[type[Options], str | None]] = {
+    part or name: (analysis, part)
+    for name, analysis in ANALYSES.items()
+    for part in (None, *analysis.parts)
+}
+"""What files can be checked as: an analysis's main input, or one of its parts."""
+
+
+def check_as(kinds: Iterable[str], values: Mapping[str, Any]) -> Check:
+    """The check as the one of these kinds that the files suit best."""
     checks = []
-    for analysis in ANALYSES.values():
-        checks.append(check(options_from(analysis, {INPUT: files})))
-        if checks[-1].log.recognised and not checks[-1].faults:
+    for analysis, part in map(KINDS.__getitem__, kinds):
+        checks.append(check(options_from(analysis, values), part))
+        if all(_suitability(checks[-1])[:3]):
             break
-    return max(checks, key=lambda it: (it.log.recognised, not it.faults, it.options.general))
+    return max(checks, key=_suitability)
+
+
+def _suitability(found: Check) -> tuple[bool, ...]:
+    """A catalogue has little that other course files lack, so it is the last to be believed."""
+    is_sure = found.log.recognised and found.part != "catalogue"
+    return is_sure, found.log.recognised, not found.faults, found.options.general

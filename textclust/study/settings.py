@@ -95,7 +95,8 @@ def pairs_of(name: str, texts: Sequence[str]) -> dict[str, str]:
             raise InputError(
                 f"{flag(name)} takes pairs like name=value, not '{text}'.", option=name
             )
-    pairs = (text.partition("=") for text in texts)
+    # A header may hold the sign, as in `Pace (1=slow)`, but a role does not.
+    pairs = ((text.rpartition if name == "read" else text.partition)("=") for text in texts)
     return {key.strip(): value.strip() for key, _, value in pairs}
 
 

@@ -4,6 +4,7 @@ from textclust.analyses.cluster.options import ClusterOptions
 from textclust.analyses.cluster.rows import Rows
 from textclust.analyses.cluster.table import Table, in_order_of_id, read_answers, read_numbers
 from textclust.errors import InputError
+from textclust.readers.plain import TABLE
 from textclust.readers.tables import TableReader
 from textclust.result import Result
 from textclust.scoring.grouping import Known
@@ -20,8 +21,9 @@ def read(options: ClusterOptions, reader: TableReader) -> Table:
         for name in names:
             if getattr(options, name) and options.method != method:
                 raise InputError(f"{flag(name)} needs --method {method}.", option=name)
-    expect = [*options.columns, *filter(None, [options.id])]
-    rows = Rows(reader.sheets(options.files, option="files", expect=expect), options.missing)
+    rows = Rows(reader.tables(options.files, TABLE, options), options.missing)
+    rows.check_alike()
+    reader.log.raise_faults()
     table = (read_answers if options.method == "lca" else read_numbers)(rows, options)
     reader.log.raise_faults()
     table.check(options.k, rows.title)

@@ -1,6 +1,6 @@
 """Any table, from one sheet or several, as columns of ids, numbers or answers."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -8,15 +8,9 @@ import numpy as np
 import pandas as pd
 
 from textclust.analyses.cluster.ratings import numbered_ratings
-from textclust.codes import commonest_spellings
-from textclust.readers.identifiers import (
-    is_bookkeeping,
-    is_unnamed,
-    lists_people,
-    may_number_members,
-    names_members,
-)
-from textclust.readers.numbers import MISSING, missing_codes
+from textclust.codes import commonest_spellings, folded, naturally
+from textclust.errors import InputError
+from textclust.readers.numbers import MISSING, boxes_in, missing_codes
 from textclust.readers.scales import means_no_answer, number_and_label, spelling
 from textclust.readers.sheet import Sheet
 from textclust.wording import quoted
@@ -24,6 +18,7 @@ from textclust.wording import quoted
 MOST_ANSWERS = 12
 """A column with more different values is not taken for a question with set answers."""
 MOST_SPELLINGS = 100
+FEATURES = ("feature", "category", "boxes")
 
 
 @dataclass(frozen=True)
@@ -37,40 +32,62 @@ class Rows:
     def title(self) -> str:
         return self.sheets[0].title
 
-    def find(self, chosen: str | None, option: str, aliases: Iterable[str] = ()) -> str:
-        """The column's name in the first sheet. Every sheet must have it."""
-        names = [sheet.require(aliases, chosen=chosen, option=option) for sheet in self.sheets]
-        return names[0]
+    def having(self, *roles: str) -> list[str]:
+        """The columns with these roles in any sheet, each once."""
+        found = {
+            folded(name) or name: name
+            for name in reversed([n for s in self.sheets for n in _names(s, roles)])
+        }
+        return [
+            *dict.fromkeys(found[folded(n) or n] for s in self.sheets for n in _names(s, roles))
+        ]
 
-    def id_column(self, chosen: str | None) -> str | None:
-        first = self.sheets[0]
-        plain = first.match(["id"])
-        if not chosen and plain in first.metadata:
-            # A survey tool's own numbers are in no other file; those that it asked for are.
-            for column in first.columns:
-                if names_members(first.worded(column), False) and self._is_key(column):
-                    return self.find(None, "id", [column])
-        if chosen or plain:
-            return self.find(chosen, "id", ["id"])
-        for at, column in enumerate(first.cells):
-            named = names_members(column, at == 0)
-            if (named or may_number_members(column)) and not self._lists_people(column):
-                ids = self.text(column)
-                # A few repeats or blanks are slips, for `ids` to name. Many mean it is no id.
-                if ids[ids != ""].nunique() >= (0.9 if named else 1) * len(ids):
-                    return self.find(None, "id", [column])
-        if is_unnamed(column := first.cells.columns[0]) and self._is_key(column):
-            ids = self.text(column)
-            # pandas' own numbers from 0 name nothing.
-            if (ids != ids.index.astype(str)).any():
-                return self.find(None, "id", [column])
-        return None
+    def column(self, role: str) -> str | None:
+        return next(iter(self.having(role)), None)
 
-    def ids(self, column: str | None) -> pd.Series:
-        """The column's values or, without one, the rows' numbers from 1."""
+    def named(self, name: str, option: str) -> str:
+        """The column that an option names."""
+        if column := self.sheets[0].named(name):
+            return column
+        columns = quoted(self.sheets[0].cells, 12)
+        raise InputError(
+            f"{self.title} has no column '{name}'. Its columns are {columns}.", option=option
+        )
+
+    def check_alike(self) -> None:
+        """Files that each have columns of their own are not one table, or have a header changed."""
+        own = [{folded(n): n for n in _names(sheet, FEATURES)} for sheet in self.sheets]
+        for sheet, its in zip(self.sheets, own, strict=True):
+            extra, lacking = (
+                [a[k] for k in a if k not in b] for a, b in ((its, own[0]), (own[0], its))
+            )
+            if extra and lacking:
+                raise InputError(
+                    f"{sheet.title} has {quoted(extra)} where {self.title} has {quoted(lacking)}"
+                    f"{'' if its.keys() & own[0].keys() else ', so they share no column'}. If two"
+                    f' are the same, give --read "{extra[0]}=feature:{lacking[0]}". If not, analyse'
+                    " the files apart, or choose with --columns.",
+                    option="read",
+                )
+
+    def boxes(self, column: str) -> dict[str, pd.Series]:
+        """For each box that the column lists: 1 where it was ticked, else 0."""
+        lists = self.categories(column).map(boxes_in, na_action="ignore")
+        return {
+            f"{column}: {box}": lists.map(
+                lambda its, box=box: box in its, na_action="ignore"
+            ).astype(float)
+            for box in sorted(set(lists.dropna().explode().dropna()), key=naturally)
+        }
+
+    def ids(self) -> pd.Series:
+        """Each row's id or, without a column of them, its number from 1. Labels go by these."""
+        numbers = pd.Series(np.arange(1, sum(len(s.cells) for s in self.sheets) + 1)).astype(str)
+        ids = self.text(column) if (column := self.column("id")) else numbers
+        if label := self.column("label"):
+            self.sheets[0].log.labels.append(self.categories(label).set_axis(ids).dropna())
         if column is None:
-            return pd.Series(np.arange(1, sum(len(s.cells) for s in self.sheets) + 1)).astype(str)
-        ids = self.text(column)
+            return ids
         advice = "Give each row its own id, or name another column with --id"
         self.refuse(column, ids == "", f"is no id. {advice}", "id")
         self.refuse(column, ids.duplicated() & (ids != ""), f"is used twice. {advice}", "id")
@@ -85,20 +102,6 @@ class Rows:
             sheet.log.fault(
                 f"{sheet.place(row, name)}: {value} in column '{name}' {cause}.", option
             )
-
-    def candidates(self, taken: Iterable[str | None]) -> list[str]:
-        """The columns that may measure something: no ids, contact details or a tool's metadata."""
-        first = self.sheets[0]
-        return [
-            column
-            for column in self._columns
-            if column not in taken
-            and not any(
-                is_bookkeeping(header, column == first.cells.columns[0])
-                for header in (column, first.worded(column))
-            )
-            and self._values(column)
-        ]
 
     def is_numeric(self, column: str) -> bool:
         return any(sheet.is_numeric(name) for sheet, name in self._each(column) if name)
@@ -167,19 +170,6 @@ class Rows:
             return numbers.mask(numbers < 0)
         return numbers
 
-    def use(self, columns: Iterable[str], role: str) -> None:
-        for column in columns:
-            for sheet, name in self._each(column):
-                if name:
-                    sheet.use(name, role)
-
-    def _is_key(self, column: str) -> bool:
-        ids = self.text(column)
-        return ids.is_unique and (ids != "").all() and not self._lists_people(column)
-
-    def _lists_people(self, column: str) -> bool:
-        return lists_people(column, self.text(column).tolist())
-
     def _numbers(self, sheet: Sheet, name: str) -> pd.Series:
         if not name:
             return pd.Series(np.nan, sheet.cells.index)
@@ -189,7 +179,14 @@ class Rows:
         return sheet.numbers(name)
 
     def _each(self, column: str) -> list[tuple[Sheet, str]]:
-        return [(s, column if column in s.cells else s.match([column]) or "") for s in self.sheets]
+        """The column in each sheet, which the plan may call by another header; "" if absent."""
+        roles = {sheet.plan.role(column) for sheet in self.sheets} & {"id", "group", "label"}
+
+        def own(sheet: Sheet) -> str:
+            renamed = (c for c in sheet.plan.having(*FEATURES) if sheet.plan.detail(c) == column)
+            return next(iter([*sheet.plan.having(*roles), *renamed]), sheet.named(column) or "")
+
+        return [(sheet, own(sheet)) for sheet in self.sheets]
 
     def _values(self, column: str) -> set[str]:
         """The different answers in a column."""
@@ -204,11 +201,13 @@ class Rows:
 
     @cached_property
     def _ratings(self) -> dict[str, dict[str, int]]:
-        worded = (c for c in self._columns if not self._is_varied(c) and not self.is_numeric(c))
+        worded = (
+            c
+            for c in self.having(*FEATURES, "covariate", "weight")
+            if not self._is_varied(c) and not self.is_numeric(c)
+        )
         return numbered_ratings({column: self._values(column) for column in worded})
 
-    @property
-    def _columns(self) -> list[str]:
-        first = self.sheets[0]
-        further = {c for sheet in self.sheets[1:] for c in sheet.columns if not first.match([c])}
-        return [*first.columns, *sorted(further)]
+
+def _names(sheet: Sheet, roles: Sequence[str]) -> list[str]:
+    return [sheet.plan.detail(column) or column for column in sheet.plan.having(*roles)]

@@ -1,6 +1,6 @@
 """The table to group, in an order of its own."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -54,32 +54,24 @@ class Table:
 
 
 def read_numbers(rows: Rows, options: ClusterOptions) -> Table:
-    id_column = rows.id_column(options.id)
-    return Table.of(rows.ids(id_column), measurements(rows, options.columns, [id_column]))
+    return Table.of(rows.ids(), measurements(rows, options.columns))
 
 
 def read_answers(rows: Rows, options: ClusterOptions) -> Table:
     """Columns with set answers become categories; numbers with many values stay numbers."""
-    id_column = rows.id_column(options.id)
     others = {}
-    if options.weights:
-        column = rows.find(options.weights, "weights")
+    if column := rows.column("weight"):
         others[column] = rows.numbers(column)
         rows.refuse(column, ~(others[column] >= 0), "is not a weight of 0 or more", "weights")
         if not (others[column] > 0).any():
             raise InputError(f"{rows.title} has no weight above 0 in '{column}'.", option="weights")
-    for column in (rows.find(name, "covariates") for name in options.covariates):
+    for column in _in_order(rows, options.covariates, "covariate"):
         others[column] = rows.numbers(column) if rows.is_numeric(column) else rows.answers(column)
         if not (rows.is_numeric(column) or rows.has_set_answers(column)):
             message = f"{rows.title}: '{column}' has too many categories for a covariate."
             raise InputError(message, option="covariates")
-    columns = _chosen(rows, options.columns) or [
-        column
-        for column in rows.candidates([id_column, *others])
-        if rows.is_numeric(column) or rows.is_rated(column) or rows.has_set_answers(column)
-    ]
-    rows.use(columns, "indicator")
-    for column in (rows.find(name, "ordered") for name in options.ordered):
+    columns = _in_order(rows, options.columns, "feature", "category")
+    for column in (rows.named(name, "ordered") for name in options.ordered):
         if not (rows.is_numeric(column) or rows.places(column)):
             raise InputError(
                 f"{rows.title}: the answers in '{column}' have no known order. Code them as "
@@ -90,32 +82,34 @@ def read_answers(rows: Rows, options: ClusterOptions) -> Table:
         column: rows.numbers(column) if rows.is_measured(column) else rows.answers(column)
         for column in columns
     }
+    for column in rows.having("boxes"):
+        values |= {
+            box: ticks.map({0: "no", 1: "yes"}).astype("category")
+            for box, ticks in rows.boxes(column).items()
+        }
     return Table.of(
-        rows.ids(id_column), pd.DataFrame(values).dropna(axis=1, how="all"), pd.DataFrame(others)
+        rows.ids(), pd.DataFrame(values).dropna(axis=1, how="all"), pd.DataFrame(others)
     )
 
 
-def measurements(rows: Rows, chosen: Sequence[str], taken: Iterable[str | None]) -> pd.DataFrame:
-    """The chosen columns as numbers or, by default, all that hold numbers or ratings."""
-    columns = _chosen(rows, chosen) or [
-        column
-        for column in rows.candidates(list(taken))
-        if rows.is_numeric(column) or rows.is_rated(column)
-    ]
+def measurements(rows: Rows, chosen: Sequence[str]) -> pd.DataFrame:
+    """The features as numbers, in the order in which they were `chosen`."""
+    columns = _in_order(rows, chosen, "feature")
     if len(columns) > MOST_COLUMNS:
         raise InputError(
             f"{rows.title} has {len(columns):,} columns of numbers, and at most {MOST_COLUMNS:,} "
             "can be used. Choose some with --columns.",
             option="columns",
         )
-    rows.use(columns, "feature")
-    return pd.DataFrame({column: rows.numbers(column) for column in columns}).dropna(
-        axis=1, how="all"
-    )
+    values = {column: rows.numbers(column) for column in columns}
+    for column in rows.having("boxes"):
+        values |= rows.boxes(column)
+    return pd.DataFrame(values).dropna(axis=1, how="all")
 
 
-def _chosen(rows: Rows, names: Sequence[str]) -> list[str]:
-    return list(dict.fromkeys(rows.find(name, "columns") for name in names))
+def _in_order(rows: Rows, chosen: Sequence[str], *roles: str) -> list[str]:
+    columns, first = rows.having(*roles), map(rows.sheets[0].named, chosen)
+    return list(dict.fromkeys([*(c for c in first if c and c in columns), *columns]))
 
 
 def in_order_of_id(result: Result) -> Result:

@@ -10,7 +10,7 @@ from textclust.analyses.courses.clusters import group_course_years, member_ids
 from textclust.analyses.courses.comments import Comments, comment_sections, comments_of
 from textclust.analyses.courses.figures import Figures, figures_of
 from textclust.analyses.courses.flags import flags_of
-from textclust.analyses.courses.inputs import Inputs, read
+from textclust.analyses.courses.inputs import Inputs, read, read_part
 from textclust.analyses.courses.layout import table
 from textclust.analyses.courses.options import CoursesOptions
 from textclust.analyses.courses.trajectories import Trajectories, trajectories_of
@@ -18,7 +18,7 @@ from textclust.progress import announce, track
 from textclust.result import Chart, Result, Table
 from textclust.scoring.grouping import Known
 
-__all__ = ["analyse", "read"]
+__all__ = ["analyse", "read", "read_part"]
 
 FRONT_LINES = 5
 REFERENCES = (
@@ -126,6 +126,7 @@ def _report(
     if len(own.paragraphs):
         sheets += [*tables.details(own, everyone, options), tables.benchmarks(programmes, everyone)]
     sheets += [answers.answer_table(spread)] if len(spread) else []
+    sheets += [answers.unjudged_table(own, options.all_years)] if len(own.unjudged) else []
     sheets += comment_tables
     sheets += [tables.exam_table(own, options)] if own.exams.notna().any(axis=None) else []
     sheets += [tables.trajectory_table(findings.trajectories, own), *findings.shared]

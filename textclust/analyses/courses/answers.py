@@ -7,7 +7,7 @@ import pandas as pd
 
 from textclust.analyses.courses import evidence
 from textclust.analyses.courses.figures import Figures
-from textclust.analyses.courses.layout import in_order, table
+from textclust.analyses.courses.layout import in_order, latest_years, table, with_courses
 from textclust.readers.evaluations.model import NO_POINTS, Evaluations
 from textclust.readers.offerings import KEY
 from textclust.readers.scales import Scale
@@ -16,6 +16,7 @@ from textclust.result import Chart, Table
 
 SIDES = ["Very negative", "Negative", "Neutral", "Positive", "Very positive"]
 BARS_PER_CHART = 16
+MOST_UNJUDGED = 5000
 FEWEST_FOR_RELIABILITY = 30
 
 
@@ -61,6 +62,18 @@ def answer_table(spread: pd.DataFrame) -> Table:
         _titled("How often each answer was given", spread) + ". Hidden figures are left out.",
         labels={"side": "Counts as"},
         formats={"percent": "percent"},
+    )
+
+
+def unjudged_table(figures: Figures, all_years: bool) -> Table:
+    rows = figures.unjudged if all_years else latest_years(figures.unjudged, MOST_UNJUDGED)
+    return table(
+        "unjudged",
+        "Not judged",
+        with_courses(rows, figures),
+        "Questions for which it is not clear which answer is good. They count in no other figure.",
+        labels={"figure": "Figure" if figures.measure.is_mean else "Percent"},
+        formats={"figure": "number" if figures.measure.is_mean else "percent"},
     )
 
 

@@ -30,7 +30,7 @@ _LIKE_AN_ID = re.compile(r"[a-z]{1,2}\d{6,}")
 @dataclass(frozen=True)
 class Comments:
     texts: pd.DataFrame
-    """`course`, `year`, `text`, and with themes `theme` and `rank` (0 is the best quotation)."""
+    """`course`, `year`, `question`, `text`; with themes `theme` and `rank` (0 is quoted first)."""
     keywords: Sequence[Sequence[str]] = ()
     """By the number in `theme`."""
     method: str = ""
@@ -46,7 +46,7 @@ def comments_of(inputs: Inputs, figures: Figures, options: CoursesOptions) -> Co
     kept = texts if options.all_years else latest_years(texts, MOST_COMMENTS)
     students = {student.casefold() for student in inputs.students if len(student) >= SHORTEST_ID}
     kept = kept.assign(text=[mask_contacts(_without_ids(text, students)) for text in kept["text"]])
-    kept = kept.sort_values([*KEY, "text"], ignore_index=True)
+    kept = kept.sort_values([*KEY, "question", "text"], ignore_index=True)
     shortened = len(kept) < len(texts)
     if not options.themes or kept["text"].nunique() < FEWEST_FOR_THEMES:
         return Comments(kept, shortened=shortened)

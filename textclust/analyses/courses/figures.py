@@ -15,7 +15,7 @@ import pandas as pd
 
 from textclust.analyses.courses.inputs import Inputs
 from textclust.analyses.courses.outcomes import OUTCOMES, outcomes_of
-from textclust.analyses.courses.respondents import contrary_questions, likeness, uniform_forms
+from textclust.analyses.courses.respondents import likeness, uniform_forms
 from textclust.readers.evaluations.model import Evaluations, Tally
 from textclust.readers.offerings import KEY
 from textclust.readers.scales import Scale, spelling
@@ -64,8 +64,9 @@ class Figures:
     exams: pd.DataFrame
     """By course and year: `pass_rate`, `avg_grade` and `avg_delay`, with intervals and people."""
     tallies: Sequence[Tally]
-    contrary: Sequence[str]
-    """The questions that seem to be reverse-worded, and are not marked so."""
+    unjudged: pd.DataFrame
+    """`course`, `year`, `question`, `answer`, `figure` and `people`, of the questions whose good
+    end is in doubt. The figure is the percent who gave the answer, or else a ready one."""
 
     @cached_property
     def paragraph_names(self) -> list[str]:
@@ -96,19 +97,20 @@ class Figures:
             codes = frame["course"] if "course" in frame else frame.index.get_level_values("course")
             return frame[codes.isin(courses)]
 
-        frames = ("courses", "offerings", "questions", "paragraphs", "exams")
+        frames = ("courses", "offerings", "questions", "paragraphs", "exams", "unjudged")
         return replace(self, **{name: own(getattr(self, name)) for name in frames})
 
 
 def figures_of(inputs: Inputs, min_people: int) -> Figures:
     evaluations, scale = inputs.evaluations, inputs.evaluations.mean_scale
-    asked = _asked(evaluations)
+    asked = _asked(evaluations.tallies)
     questions = asked[~(_at_least(asked, evaluations.offerings) < min_people)].drop(columns="scale")
     paragraph_of = {q: _clear_of_columns(p) for q, p in evaluations.paragraphs.items()}
     paragraphs = _paragraphs(questions, evaluations, paragraph_of)
     forms = _form_codes(asked.assign(paragraph=asked["question"].map(paragraph_of)), inputs.facts)
+    measure = Measure(*scale.ends, is_mean=True) if scale and scale.ends else Measure()
     return Figures(
-        Measure(*scale.ends, is_mean=True) if scale and scale.ends else Measure(),
+        measure,
         paragraph_of,
         _courses(inputs),
         _offerings(inputs, questions, min_people),
@@ -116,7 +118,7 @@ def figures_of(inputs: Inputs, min_people: int) -> Figures:
         paragraphs.join(forms, on=[*KEY, "paragraph"]),
         outcomes_of(inputs.exams, min_people).reindex(evaluations.offerings.index),
         evaluations.tallies,
-        contrary_questions(questions, evaluations),
+        _unjudged(evaluations, measure, min_people),
     )
 
 
@@ -128,17 +130,44 @@ def _at_least(asked: pd.DataFrame, offerings: pd.DataFrame) -> pd.Series:
     return people.clip(upper=its["enrolled"].where(its["enrolled"] > 0))
 
 
+def _unjudged(evaluations: Evaluations, measure: Measure, min_people: int) -> pd.DataFrame:
+    keys, columns = [*KEY, "question"], [*KEY, "question", "answer", "figure", "people"]
+    if not evaluations.unjudged:
+        return pd.DataFrame(columns=columns)
+    asked = _asked(evaluations.unjudged)
+    asked = asked[~(_at_least(asked, evaluations.offerings) < min_people)]
+    counts = [
+        counts.rename("count")
+        .reset_index()
+        .assign(question=tally.question, step=code, answer=tally.scale.answers[code].label)
+        for tally in evaluations.unjudged
+        if tally.counts is not None and tally.scale
+        for code, counts in tally.counts.items()
+    ]
+    found = asked.assign(
+        answer=measure.name if measure.is_mean else "Ready percentage",
+        figure=measure.value(asked["share"]),
+    )
+    if counts:
+        given = pd.concat(counts).groupby([*keys, "step", "answer"], as_index=False)["count"].sum()
+        given = given[given["count"] > 0].merge(asked[[*keys, "people"]])
+        given["figure"] = (
+            100 * given["count"] / given.groupby(keys)["count"].transform("sum")
+        ).round(10)
+        found = pd.concat([given, found[~found["question"].isin(given["question"])]])
+    return found.sort_values(keys, kind="stable", ignore_index=True)[columns]
+
+
 def _clear_of_columns(paragraph: str) -> str:
     """A paragraph becomes a column, beside those that every report has."""
     taken = ("course", "name", "year", "responses", "response_rate", "same_answer", *OUTCOMES)
     return f"{paragraph} (paragraph)" if paragraph in taken else paragraph
 
 
-def _asked(evaluations: Evaluations) -> pd.DataFrame:
+def _asked(tallies: Sequence[Tally]) -> pd.DataFrame:
     """Every question that was answered in each course and year, small or not."""
     totals = pd.concat(
-        tally.totals.assign(question=tally.question, scale=_code(tally.scale))
-        for tally in evaluations.tallies
+        tally.totals.assign(question=tally.question, scale=_code(tally.scale)) for tally in tallies
     )
     grouped = totals[totals["answers"] > 0].groupby([*KEY, "question"])
     asked = grouped[["answers", "positive", "people"]].sum(min_count=1)

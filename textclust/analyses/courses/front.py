@@ -82,11 +82,11 @@ def summary_of(figures: Figures, everyone: Figures, options: CoursesOptions) -> 
             f" {'is' if hidden == 1 else 'are'} hidden."
         )
     sentences = [" ".join(basis), *([_standing(figures, everyone)] if len(shown) else [])]
-    if figures.contrary:
+    if len(doubted := figures.unjudged["question"].unique()):
         sentences.append(
-            f"The answers to {quoted(figures.contrary, 3)} run against the others. If agreeing is"
-            " bad there, read those figures and flags the other way round, or mark the direction"
-            " as reversed in a paragraph file and run again."
+            f"{quoted(doubted, 3)} may be best at either end, or be about the student, so the"
+            " answers are shown on the sheet 'Not judged' and count in no rating or flag. To judge"
+            ' one, give --read "QUESTION=rating:normal", or reversed or middle.'
         )
     if (uniform := uniform_share(figures)) >= MANY_UNIFORM:
         sentences.append(
@@ -124,8 +124,7 @@ def _standing(figures: Figures, everyone: Figures) -> str:
         return measure.worded(own[name]) + beside
 
     when = f"In {year_label(year)} students" if year else "Students"
-    sure = own.drop(figures.contrary, errors="ignore")
-    best, worst = (sure if len(sure) else own).agg(["idxmax", "idxmin"])
+    best, worst = own.agg(["idxmax", "idxmin"])
     if best == worst:
         return f"{when} rated {f'“{best}”' if len(own) == 1 else 'everything'} at {figure(best)}."
     return f"{when} rated “{best}” best ({figure(best)}) and “{worst}” worst ({figure(worst)})."

@@ -9,17 +9,13 @@ from textclust.analyses.courses.options import CoursesOptions
 from textclust.codes import commonest_spellings, one_spelling, unspaced
 from textclust.errors import InputError
 from textclust.readers import exams as exam_files
-from textclust.readers.catalogue import Catalogue, read_catalogue
-from textclust.readers.evaluations.columns import passed_over
-from textclust.readers.evaluations.layouts import EXPECTED, read_batches
-from textclust.readers.evaluations.model import Evaluations, Guide
+from textclust.readers.catalogue import CATALOGUE, Catalogue, read_catalogue
+from textclust.readers.evaluations import EVALUATIONS, read_batches
+from textclust.readers.evaluations.model import Evaluations, Survey
 from textclust.readers.evaluations.pooling import pooled
-from textclust.readers.evaluations.questionnaire import read_questionnaire
-from textclust.readers.exams.grades import own_grades
+from textclust.readers.evaluations.questionnaire import PARAGRAPHS, read_questionnaire
 from textclust.readers.offerings import KEY, UNDATED
-from textclust.readers.offerings.placing import Placing
 from textclust.readers.scales import declared
-from textclust.readers.sheet import Sheet
 from textclust.readers.tables import TableReader
 from textclust.readers.terms import Calendar
 from textclust.wording import counted, quoted
@@ -39,18 +35,29 @@ class Inputs:
 
 
 def read(options: CoursesOptions, reader: TableReader) -> Inputs:
-    calendar = Calendar.of(options.term_starts, options.terms)
-    guide = _guide(options, calendar, reader)
-    sheets = reader.sheets(options.files, "files", EXPECTED)
+    survey = survey_of(options, reader)
+    sheets = reader.tables(options.files, EVALUATIONS, options, hints=survey)
     if not sheets:
         raise InputError("Give a file of evaluations.", option="files")
-    batches = read_batches(sheets, guide)
-    results = _read_exams(options, calendar, reader) or [
-        exam_files.averages(sheet, batch.rows, batch.rows["responses"])
-        for sheet, batch in zip(sheets, batches, strict=True)
-        if "responses" in batch.rows and exam_files.has_averages(sheet)
-    ]
-    catalogue = read_catalogue(options.catalogue, reader, calendar, options.one_year_plan)
+    codes = frozenset(
+        c for s in sheets for column in s.plan.having("course") for c in s.distinct(column)
+    )
+    examined = reader.tables(options.exams, exam_files.EXAMS, options, "exams", codes)
+    listed = reader.tables(options.catalogue, CATALOGUE, options, "catalogue", codes)
+    reader.log.raise_faults()
+
+    batches = read_batches(sheets, survey)
+    results = (
+        exam_files.read_exams(examined, survey.calendar, options)
+        if examined
+        else [
+            frame
+            for sheet, batch in zip(sheets, batches, strict=True)
+            if "responses" in batch.rows
+            for frame in exam_files.ready_results(sheet, batch.rows, batch.rows["responses"])
+        ]
+    )
+    catalogue = read_catalogue(listed, survey.calendar, options.one_year_plan) if listed else None
     reader.log.raise_faults()
 
     tables = [
@@ -59,7 +66,7 @@ def read(options: CoursesOptions, reader: TableReader) -> Inputs:
         *([catalogue.rows] if catalogue else []),
     ]
     code = _course_codes([table["course"].unique() for table in tables])
-    evaluations = pooled(batches, code, guide)
+    evaluations = pooled(batches, code, survey)
     if not any(tally.totals["answers"].sum() for tally in evaluations.tallies):
         raise InputError(f"{sheets[0].title} holds no answers.", option="files")
     exams = pd.concat(results, ignore_index=True) if results else exam_files.no_exams()
@@ -83,11 +90,27 @@ def read(options: CoursesOptions, reader: TableReader) -> Inputs:
     _check_counted(exams, options)
     _note_unevaluated(exams, evaluations, reader)
     facts = facts[facts["course"].isin(evaluated)].reset_index(drop=True)
-    exams, omissions = (
-        _with_delays(exams, catalogue, reader),
-        _omissions(sheets, guide, evaluations),
+    asked = [*evaluations.paragraphs, *(tally.question for tally in evaluations.unjudged)]
+    absent = [] if options.questions else survey.questionnaire.absent(asked)
+    omissions = (
+        [f"The paragraph file's {quoted(absent, 2)} is in none of the evaluations."]
+        if absent
+        else []
     )
+    exams = _with_delays(exams, catalogue, reader)
     return Inputs(evaluations, exams, facts, unmatched, students, omissions)
+
+
+def read_part(part: str, options: CoursesOptions, reader: TableReader) -> None:
+    """Read the exams or the catalogue by themselves, to check them."""
+    calendar = Calendar.of(options.term_starts, options.terms)
+    layout = exam_files.EXAMS if part == "exams" else CATALOGUE
+    sheets = reader.tables(options.files, layout, options, part)
+    reader.log.raise_faults()
+    if part == "exams":
+        exam_files.read_exams(sheets, calendar, options)
+    else:
+        read_catalogue(sheets, calendar, options.one_year_plan)
 
 
 def _course_codes(files: Sequence[Sequence[str]]) -> dict[str, str]:
@@ -97,59 +120,18 @@ def _course_codes(files: Sequence[Sequence[str]]) -> dict[str, str]:
     return {code: chosen[same] for code, same in cased.items()}
 
 
-def _omissions(sheets: Sequence[Sheet], guide: Guide, evaluations: Evaluations) -> list[str]:
-    if guide.questions:
-        return []
-    if guide.questionnaire.questions:
-        names = guide.questionnaire.absent(evaluations.paragraphs)
-        cause = "are in the paragraph file but in none of the evaluations"
-    else:
-        names = sorted({name for sheet in sheets for name in passed_over(sheet, guide)})
-        cause = "are not counted, as their answers are on no known scale of ratings"
-    shown = quoted((name if len(name) < 60 else f"{name[:57]}..." for name in names), 2)
-    return [f"Some questions {cause}: {shown}."] if names else []
-
-
-def _guide(options: CoursesOptions, calendar: Calendar, reader: TableReader) -> Guide:
+def survey_of(options: CoursesOptions, reader: TableReader) -> Survey:
     if options.positive_from and not options.answers:
         raise InputError("--positive-from needs the whole scale in --answers.", option="answers")
-    placing = Placing(
-        calendar, options.course, options.year, options.for_course, options.for_year, options.years
-    )
-    chosen = ("teacher", "programme", "enrolled", "responses", "student")
-    return Guide(
-        placing,
-        read_questionnaire(options.paragraphs, reader),
+    calendar = Calendar.of(options.term_starts, options.terms)
+    return Survey(
+        calendar,
+        read_questionnaire(reader.tables(options.paragraphs, PARAGRAPHS, options, "paragraphs")),
         declared(options.answers, options.positive_from) if options.answers else None,
+        {calendar.year_of(y, "answers_in"): declared(its) for y, its in options.answers_in.items()},
         options.missing,
-        options.holds,
-        options.questions,
-        options.comments,
-        {option: getattr(options, option) for option in chosen},
         options.min_people,
     )
-
-
-def _read_exams(
-    options: CoursesOptions, calendar: Calendar, reader: TableReader
-) -> list[pd.DataFrame]:
-    sheets = reader.sheets(options.exams, "exams", exam_files.EXPECTED)
-    placing = Placing(
-        calendar,
-        options.exam_course,
-        options.exam_year,
-        options.for_course,
-        options.for_year,
-        options.years,
-        prefix="exam_",
-    )
-    columns = {
-        option: getattr(options, option) for option in ("student", "date", "grade", "cohort")
-    }
-    guide = exam_files.ExamGuide(
-        placing, columns, own_grades(options.grades), options.pass_mark, options.low_marks_best
-    )
-    return exam_files.read_exams(sheets, guide) if sheets else []
 
 
 def _unmatched(
@@ -216,7 +198,7 @@ def _note_unevaluated(exams: pd.DataFrame, evaluations: Evaluations, reader: Tab
 
 
 def _check_counted(exams: pd.DataFrame, options: CoursesOptions) -> None:
-    uncounted = exams["count"].isna() & exams[["points", "delay"]].notna().any(axis=1)
+    uncounted = exams["count"].isna() & exams[["points", "delay", "passed"]].notna().any(axis=1)
     if options.min_people > 1 and uncounted.any():
         raise InputError(
             f"The average grade of {exams.loc[uncounted, 'course'].min()} does not say how many"

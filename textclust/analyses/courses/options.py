@@ -21,6 +21,7 @@ class CoursesOptions(Options):
     analysis = "courses"
     title = "Course evaluations"
     question = "Which courses need a conversation, and which have improved?"
+    parts = ("exams", "catalogue")
     everyday = ("files", "paragraphs", "exams", "catalogue", "answers", "course", "year")
 
     files: Files = Field(kw_only=False, description="The evaluations: files or a folder.")
@@ -41,6 +42,9 @@ class CoursesOptions(Options):
         default=None,
         description="The answer scale, worst first: 1..5, 5..1, or labels such as Bad,OK,Good.",
         examples=["1..5", "5..1", "1..4", "4..1", "1..7", "0..10", "-2..2"],
+    )
+    answers_in: dict[str, str] = Field(
+        default={}, description="The scale of a year that had another, such as 2022/23=1..4."
     )
     positive_from: str | None = Field(
         default=None,
@@ -73,7 +77,8 @@ class CoursesOptions(Options):
         default=None, description="Whether 2024 beside Spring is 2024/25, or the spring of 2024."
     )
     terms: dict[str, str] = Field(
-        default={}, description="The season that a term code stands for, such as F=spring."
+        default={},
+        description="What a term code stands for: F=spring, YYYY10=autumn-1 or T7=Fall 2023.",
     )
     term_starts: str = Field(
         default="09-01,03-01",

@@ -9,9 +9,6 @@ from textclust.readers.evaluations.model import NO_POINTS, NO_TICK, Evaluations
 from textclust.readers.offerings import KEY
 
 FEWEST_FOR_UNIFORM = 3
-CONTRARY = -0.2
-"""A correlation with the other questions. It must be four standard errors below zero, too."""
-FORMS_COMPARED = 20_000
 TYPICAL_WEIGHT = 30
 """A class's own agreement between questions is blended with this many typical respondents'."""
 
@@ -76,20 +73,3 @@ def uniform_forms(
     counts = judged["uniform"].agg(judged="size", uniform="sum")
     counts = counts[judged["person"].nunique() >= min_people]
     return counts.set_axis(index[counts.index]).reindex(index)
-
-
-def contrary_questions(questions: pd.DataFrame, evaluations: Evaluations) -> list[str]:
-    """Those that people answer well when they answer the others badly: perhaps reverse-worded."""
-    names = [name for name in questions["question"].unique() if name in evaluations.points]
-    if len(names) < FEWEST_FOR_UNIFORM:
-        return []
-    step = len(evaluations.forms) // FORMS_COMPARED + 1
-    points = pd.DataFrame({name: evaluations.points[name][::step] for name in names}, dtype=float)
-    points = points.mask(points == NO_POINTS)
-    points -= points.mean()
-    found = []
-    for name in names:
-        pairs = pd.concat([points[name], points.drop(columns=name).mean(axis=1)], axis=1).dropna()
-        if len(pairs) > 30 and pairs.corr().iat[0, 1] < min(CONTRARY, -4 / len(pairs) ** 0.5):
-            found.append(name)
-    return found

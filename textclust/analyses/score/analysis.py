@@ -9,6 +9,7 @@ from textclust.analyses.cluster.table import Table, in_order_of_id, measurements
 from textclust.analyses.score.options import ScoreOptions
 from textclust.codes import matching
 from textclust.errors import InputError
+from textclust.readers.plain import GROUPS
 from textclust.readers.tables import TableReader
 from textclust.result import Result
 from textclust.scoring.assessment import assess
@@ -17,19 +18,19 @@ from textclust.scoring.naming import describe, number_in
 from textclust.scoring.scaling import IN_WORDS, scaled
 from textclust.wording import listed
 
-GROUP_NAMES = ("group", "cluster", "topic", "segment", "class", "theme")
 NOISE = ("-1", "-1.0")
 """What scikit-learn and BERTopic give to a row in no group."""
 MOST_GROUPS = 200
 
 
 def read(options: ScoreOptions, reader: TableReader) -> Table:
-    expect = [options.groups] if options.groups else GROUP_NAMES
-    rows = Rows(reader.sheets(options.files, option="files", expect=expect), options.missing)
-    column, id_column = rows.find(options.groups, "groups", GROUP_NAMES), rows.id_column(options.id)
+    rows = Rows(reader.tables(options.files, GROUPS, options), options.missing)
+    rows.check_alike()
+    reader.log.raise_faults()
+    column = rows.having("group")[0]
     groups = rows.categories(column)
     groups = groups.mask(groups.isin(NOISE))
-    ids, values = rows.ids(id_column), measurements(rows, options.columns, [id_column, column])
+    ids, values = rows.ids(), measurements(rows, options.columns)
     reader.log.raise_faults()
     if not 1 <= groups.nunique() <= MOST_GROUPS:
         raise InputError(

@@ -1,126 +1,126 @@
-"""A column of answers: which scale it is on, and each cell's place on that scale."""
+"""The questions that a plan lists, and each answer's place on its question's scale."""
 
-from collections.abc import Callable, Iterable, Mapping
-from functools import partial
-from itertools import islice
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 
 import numpy as np
+import pandas as pd
 
-from textclust.readers.evaluations.model import NO_TICK, Guide
-from textclust.readers.evaluations.questionnaire import Question
-from textclust.readers.numbers import is_number, number_of
-from textclust.readers.scales import KNOWN_SCALES, Scale, means_no_answer
+from textclust.errors import InputError
+from textclust.readers.evaluations.model import NO_TICK, Survey
+from textclust.readers.scales import (
+    DIRECTIONS,
+    GRID_ROW,
+    Direction,
+    Scale,
+    declared,
+    means_no_answer,
+    spelling,
+)
 from textclust.readers.sheet import Sheet
-from textclust.wording import listed, quoted
-
-VALUES_TRIED = 150
-"""Only a column's most frequent values decide what it is, so free text costs little."""
 
 
-def given(sheet: Sheet, column: str, guide: Guide) -> dict[str, int]:
-    """How often each answer occurs, most frequent first, without those that mean no answer."""
-    cells = sheet.cells[column].array
-    counts = np.bincount(cells.codes, minlength=len(cells.categories))
-    common = np.argsort(-counts, kind="stable")[: min(VALUES_TRIED, np.count_nonzero(counts))]
-    texts = cells.categories.array.take(common).tolist()
-    return {
-        text: count
-        for text, count in zip(texts, counts[common].tolist(), strict=True)
-        if (guide.scale and guide.scale.code(text) is not None)
-        or not means_no_answer(text, guide.missing)
-    }
+@dataclass(frozen=True)
+class Rating:
+    """One question, and the rows and the column that answer it."""
+
+    name: str
+    scale: Scale | None
+    """Turned the question's way. Ready percentages have none."""
+    direction: Direction
+    sheet: Sheet
+    column: str
 
 
-def covered(scale: Scale, values: Mapping[str, int]) -> int:
-    return sum(count for text, count in values.items() if scale.code(text) is not None)
+def scale_and_direction(role: str) -> tuple[str, Direction | None]:
+    """The two details of `rating:1..5:reversed`, either of which may be absent."""
+    detail = role.partition(":")[2]
+    scale, _, last = detail.rpartition(":")
+    direction = next((its for its in DIRECTIONS if its == last.strip().lower()), None)
+    return (scale if direction else detail).strip(), direction
 
 
-def best_scale(values: Mapping[str, int], own: Scale | None) -> Scale | None:
-    """The scale that most of the values are on. Labels say more than the numbers beside them."""
-    scales = [*KNOWN_SCALES]
-    if own:
-        scales.insert(len(scales) if own.ends else 0, own)
-    best = max(scales, key=lambda scale: covered(scale, values))
-    return best if covered(best, values) else None
+def ratings_in(sheet: Sheet, survey: Survey) -> Iterator[Rating]:
+    plan = sheet.plan
+    if question := sheet.column("question"):
+        unused = [text for text, role in plan.questions.items() if role.startswith("ignore")]
+        sheet.leave_out(sheet.text(question) == "", "no question")
+        sheet.leave_out(
+            sheet.cells[question].isin(unused), "a total, or a question that is not used"
+        )
+        answer = sheet.column("answer") or ""
+        found = [([t], plan.questions[t], own, answer) for t, own in by_question(sheet, "rating")]
+    elif columns := plan.having("rating"):
+        found = [(_names(sheet, column), plan.columns[column], sheet, column) for column in columns]
+    else:
+        found = [([text], role, sheet, "") for text, role in plan.questions.items()]
+    uses = Counter(name for names, *_ in found for name in set(names))
+    for names, role, own, column in found:
+        listed = survey.questionnaire.match(*names[::-1])
+        name = listed.name if listed else next((n for n in names if uses[n] == 1), names[-1])
+        text, direction = scale_and_direction(role)
+        scale = declared(text) if text else None
+        # The user's own has their --positive-from.
+        scale = (
+            survey.scale if scale and survey.scale and scale.steps == survey.scale.steps else scale
+        )
+        try:
+            scale = scale and scale.directed(direction or "normal")
+        except ValueError as error:
+            raise InputError(f"'{name}' is marked as best in the middle, but {error}.") from None
+        yield Rating(name, scale, direction or "normal", own, column)
 
 
-def mostly_numbers(values: Mapping[str, int]) -> bool:
-    return 2 * sum(n for text, n in values.items() if is_number(text)) > sum(values.values())
+def _names(sheet: Sheet, column: str) -> list[str]:
+    """What a column's question may be called, shortest first: grid row, wording or header."""
+    if column in sheet.plan.questions:
+        return [sheet.plan.questions[column]]
+    text = sheet.worded(column)
+    return [row[1] if (row := GRID_ROW.fullmatch(text)) else text, text, column]
 
 
-def in_order(values: Iterable[str]) -> str:
-    """The values that a message shows."""
-    texts = [*dict.fromkeys(values)]
-    if all(map(is_number, texts)):
-        return listed(sorted(texts, key=number_of), 12)
-    return quoted(sorted(text[:40] for text in islice(texts, 12)), 8)
-
-
-def ask_for_scale(sheet: Sheet, what: str, values: Mapping[str, int], numbers: bool) -> None:
-    advice = (
-        "Bare numbers do not say how long the scale is or which end is good: give its ends,"
-        " worst first, as in --answers 1..5 or --answers 5..1."
-        if numbers
-        else "They are on no known scale: list them, worst first, as in --answers Bad,OK,Good."
-    )
-    sheet.log.fault(f"{sheet.title}: {what} {in_order(values)}. {advice}", "answers")
-
-
-def facing(scale: Scale, question: Question, sheet: Sheet) -> Scale:
-    """The scale, turned the question's way."""
-    try:
-        return scale.directed(question.direction)
-    except ValueError as error:
-        message = f"'{question.name}' is marked as best in the middle, but {error}."
-        sheet.log.fault(message, "paragraphs")
-        return scale
+def by_question(sheet: Sheet, role: str) -> Iterator[tuple[str, Sheet]]:
+    """The rows of each question with this role, in a sheet with a column of questions."""
+    spellings: dict[str, list[str]] = {}
+    for text, its in sheet.plan.questions.items():
+        if its.startswith(role):
+            spellings.setdefault(spelling(text), []).append(text)
+    for same in spellings.values():
+        if (rows := sheet.cells[sheet.column("question")].isin(same)).any():
+            yield same[0], replace(sheet, cells=sheet.cells[rows])
 
 
 def read_ticks(
-    sheet: Sheet, columns: Mapping[str, Question], guide: Guide
+    rating: Rating, rows: pd.DataFrame, survey: Survey
 ) -> dict[tuple[str, Scale], np.ndarray]:
-    """The codes in each question's column, by question and scale."""
-    ticks, unplaced = {}, {}
-    for column, question in columns.items():
-        values, own = given(sheet, column, guide), question.scale or guide.scale
-        scale = question.scale or best_scale(values, own)
-        if values and not own and (not scale or mostly_numbers(values)):
-            unplaced[question.name] = values
-            continue
-        # SPSS keeps a number behind each label, for labels that are on no scale.
-        labels, numbers = sheet.grid.value_labels.get(column, {}), {}
-        if (
-            own
-            and own.ends
-            and labels
-            and not (scale and covered(scale, values) == sum(values.values()))
-        ):
-            scale, numbers = own, {text: f"{labels[text]:g}" for text in values if text in labels}
-        scale = scale or own or KNOWN_SCALES[0]
-        codes = _codes(sheet, column, partial(_code_on, scale, guide, numbers))
-        ticks[question.name, facing(scale, question, sheet)] = codes
-    for numeric in (True, False):
-        alike = {name: v for name, v in unplaced.items() if mostly_numbers(v) == numeric}
-        if alike:
-            found = {text: 1 for values in alike.values() for text in values}
-            ask_for_scale(sheet, f"the answers to {quoted(alike, 3)} are", found, numeric)
+    """Each row's code, by question and scale. A year with a scale of its own has its own codes."""
+    assert rating.scale
+    yearly = survey.yearly_scales if rating.scale.ends else {}
+    parts = [(rating.scale, ~rows["year"].isin(yearly))]
+    parts += [(s.directed(rating.direction), rows["year"] == year) for year, s in yearly.items()]
+    ticks: dict[tuple[str, Scale], np.ndarray] = {}
+    for scale, its in parts:
+        sheet = replace(rating.sheet, cells=rating.sheet.cells[its]) if yearly else rating.sheet
+        codes = ticks.setdefault((rating.name, scale), np.full(len(rows), NO_TICK, np.int8))
+        codes[its] = _codes(sheet, rating.column, scale, survey)
     return ticks
 
 
-def _code_on(scale: Scale, guide: Guide, numbers: Mapping[str, str], text: str) -> int:
-    """A value inside the scale is never a missing code."""
-    code = scale.code(numbers.get(text, text))
-    if code is not None:
-        return code
-    if means_no_answer(numbers.get(text, text), guide.missing):
-        return NO_TICK
-    raise ValueError(
-        f"is not on the scale ({scale.name}): correct it, give the scale with --answers,"
-        " list the value under --missing, or choose the columns with --questions"
-    )
+def _codes(sheet: Sheet, column: str, scale: Scale, survey: Survey) -> np.ndarray:
+    # SPSS keeps a number behind each label.
+    numbers = sheet.grid.value_labels.get(column, {}) if scale.ends else {}
 
+    def code_of(text: str) -> int:
+        text = f"{numbers[text]:g}" if text in numbers else text
+        code = scale.code(text)
+        if code is None and not means_no_answer(text, survey.missing):
+            raise ValueError(
+                f"is not on the scale ({scale.name}): correct it, list it under --missing, or give"
+                ' the scale with --answers or --read "HEADER=rating:Bad,OK,Good"'
+            )
+        return NO_TICK if code is None else code
 
-def _codes(sheet: Sheet, column: str, code_of: Callable[[str], int]) -> np.ndarray:
     cells = sheet.cells[column].array
     texts, used = cells.categories.tolist(), np.flatnonzero(np.bincount(cells.codes))
     codes = np.full(len(texts), NO_TICK, np.int8)

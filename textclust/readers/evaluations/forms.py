@@ -1,125 +1,102 @@
 """Evaluations with the students' own answers: a row per respondent, or a row per answer."""
 
 import re
-from collections.abc import Iterator, Mapping
-from dataclasses import replace
+from collections.abc import Mapping
 
 import numpy as np
 import pandas as pd
 
-from textclust.codes import naturally
-from textclust.errors import InputError
-from textclust.readers.evaluations import columns
-from textclust.readers.evaluations.answers import best_scale, given, mostly_numbers, read_ticks
-from textclust.readers.evaluations.model import NO_TICK, Batch, Guide, Tally
-from textclust.readers.evaluations.questionnaire import Question
+from textclust.readers.evaluations.answers import by_question, ratings_in, read_ticks
+from textclust.readers.evaluations.model import NO_TICK, Batch, Survey, Tally
 from textclust.readers.offerings import KEY
-from textclust.readers.offerings.columns import whole_numbers
-from textclust.readers.offerings.people import unsigned
-from textclust.readers.scales import Scale, means_no_answer, spelling
+from textclust.readers.scales import Scale, means_no_answer, unescaped
 from textclust.readers.sheet import Sheet
-from textclust.wording import quoted
 
 CLASS = [*KEY, "term", "section"]
-_TOTAL = re.compile(r"(?:grand |sub ?-?)?totals?|totale|gesamt|summe|all questions|合计|总计|小计")
+STUDENT = "[student]"
 
 
-def row_per_respondent(sheet: Sheet, rows: pd.DataFrame, guide: Guide) -> Batch:
+def row_per_respondent(sheet: Sheet, rows: pd.DataFrame, survey: Survey) -> Batch:
+    sheet.recognised("a row per respondent")
     rows = _sent_once(sheet, rows)
-    named = columns.named_questions(sheet, guide)
-    written = columns.comment_columns(sheet, guide, list(named or ()))
-    questions = columns.found_questions(sheet, guide) if named is None else named
-    for column in questions:
-        sheet.use(column, "questions")
-    ticks = read_ticks(sheet, questions, guide)
-    if ticks or named:
-        sheet.recognised("a row per respondent")
-    comments = [comments_in(sheet, column, rows, guide) for column in written]
-    answered = np.zeros(len(rows), dtype=bool)
-    for codes in ticks.values():
-        answered |= codes != NO_TICK
+    ticks: dict[tuple[str, Scale], np.ndarray] = {}
+    for rating in ratings_in(sheet, survey):
+        ticks |= read_ticks(rating, rows, survey)
+    comments = [comments_in(sheet, column, rows, survey) for column in sheet.plan.having("comment")]
+    answered = np.any([codes != NO_TICK for codes in ticks.values()], axis=0)
     for texts in comments:
         answered |= rows.index.isin(texts.index)
-    if ticks or not questions:  # Answers whose scale has been asked for are not missing.
-        sheet.leave_out(~answered, "no answers")
-    ticks = {key: codes[answered] for key, codes in ticks.items()}
-    return Batch(rows[answered], ticks, comments=comments)
+    sheet.leave_out(~answered, "no answers")
+    rows, ticks = rows[answered], {key: codes[answered] for key, codes in ticks.items()}
+    if count := sheet.column("count"):
+        indexed = {key: pd.Series(codes, rows.index) for key, codes in ticks.items()}
+        return _totals_only(rows, indexed, sheet.counts(count).fillna(0), comments)
+    return Batch(rows, ticks, comments=comments)
 
 
 def _sent_once(sheet: Sheet, rows: pd.DataFrame) -> pd.DataFrame:
-    """A student who sends the same form again gains no weight by it.
+    """Without rows that were pasted twice, and forms that a student sent again.
 
-    Where most send several, as in a weekly survey, that is by design and all count.
+    Where most students send several, as in a weekly survey, that is by design and all count.
     """
+    if (date := sheet.column("date")) and (twice := sheet.cells.duplicated()).any():
+        stamps = sheet.text(date)
+        # A class that answers in the same minute may well agree, but not in its comments.
+        is_exact = stamps.str.contains(r"\d:\d\d:(?!00)\d\d") | (
+            sheet.joined("comment").str.len() > 20
+        )
+        is_copy = is_exact | (twice.groupby(rows["course"]).transform("mean") >= 0.5)
+        if 2 * stamps.nunique() > (~twice).sum() > 2:
+            sheet.leave_out(twice & is_copy & stamps.str.contains(":"), "repeats an earlier row")
+            rows = rows.loc[sheet.cells.index]
     known = rows.loc[rows["student"] != "", [*CLASS, "teacher", "student"]]
     several = known.duplicated(keep=False)
     if not several.any():
         return rows
     usual = several.where(~known.duplicated()).astype(float).groupby([known[key] for key in KEY])
     known = known[several & (usual.transform("mean") < 0.5)]
-    answers = sheet.cells.loc[known.index, sheet.columns]
+    answers = sheet.cells.loc[known.index, sheet.plan.having("rating", "comment")]
     forms = pd.concat([known, answers], axis=1, ignore_index=True)
     sheet.leave_out(forms.duplicated(), "the same student's form again")
     return rows.loc[sheet.cells.index]
 
 
-def comments_in(sheet: Sheet, column: str, rows: pd.DataFrame, guide: Guide) -> pd.DataFrame:
+def comments_in(sheet: Sheet, column: str, rows: pd.DataFrame, survey: Survey) -> pd.DataFrame:
     # Not `sheet.text`: a comment that Excel took for a formula is no reason to stop.
     texts = sheet.cells[column].astype("str")
     short = texts[texts.str.len() < 30].unique()
-    empty = [text for text in short if means_no_answer(text, guide.missing) or text == "#NAME?"]
+    empty = [text for text in short if means_no_answer(text, survey.missing) or text == "#NAME?"]
     texts = texts[~texts.isin(empty)]
-    return rows.loc[texts.index, KEY].assign(text=unsigned(texts, sheet, rows))
+    texts.update(texts[texts.str.contains("&", regex=False)].map(unescaped))
+    for names in sheet.plan.having("personal", "student"):
+        own = sheet.cells[names][texts.index].astype("str")
+        texts = pd.Series([*map(_unsigned, own, texts)], texts.index, "str")
+    question = sheet.joined("question")[texts.index].replace("", sheet.worded(column))
+    return rows.loc[texts.index, KEY].assign(question=question, text=texts)
 
 
-def by_question(sheet: Sheet, column: str, guide: Guide) -> Iterator[tuple[Question, Sheet]]:
-    """The rows of each question that counts, in a sheet with a column of questions."""
-    sheet.leave_out(sheet.text(column) == "", "no question")
-    totals = [text for text in sheet.distinct(column) if _TOTAL.fullmatch(spelling(text))]
-    if len(totals) < len(sheet.distinct(column)):
-        # A sum over the questions counts each person several times.
-        sheet.leave_out(sheet.cells[column].isin(totals), "total of the questions")
-    if sheet.cells.empty:
-        raise InputError(f"{sheet.title}: the column '{column}' is empty.", option="files")
-    chosen = {spelling(part) for name in guide.questions for part in (name, *name.split(","))}
-    listed, texts = guide.questionnaire, sorted(sheet.distinct(column), key=naturally)
-    questions = {
-        text: listed.match(text) if listed.questions else Question(text)
-        for text in texts
-        if not chosen or spelling(text) in chosen
-    }
-    counted = {text: question for text, question in questions.items() if question}
-    if not counted:
-        raise InputError(
-            f"{sheet.title} has none of the questions that were named. Its questions are"
-            f" {quoted(texts)}.",
-            option="paragraphs" if listed.questions else "questions",
-        )
-    sheet.leave_out(~sheet.cells[column].isin(counted), "a question that was not named")
-    spellings: dict[str, list[str]] = {}
-    for text, question in counted.items():
-        spellings.setdefault(spelling(question.name), []).append(text)
-    for same in spellings.values():
-        yield counted[same[0]], replace(sheet, cells=sheet.cells[sheet.cells[column].isin(same)])
+def _unsigned(name: str, text: str) -> str:
+    if re.search(r"[@\d]", name) or not (words := re.findall(r"[^\W\d_]{2,}", name)):
+        return text
+    # Chinese has no spaces, and `will` is not `Will`.
+    word = "|".join(dict.fromkeys([*words, *map(str.title, words)]))
+    whole = f"(?i:{re.escape(name)})" if len(words) > 1 else word
+    return re.sub(rf"(?<![A-Za-z])(?:{whole}|{word})(?![A-Za-z])", STUDENT, text)
 
 
-def row_per_answer(
-    sheet: Sheet, rows: pd.DataFrame, guide: Guide, question: str, answer: str, count: str | None
-) -> Batch:
+def row_per_answer(sheet: Sheet, rows: pd.DataFrame, survey: Survey) -> Batch:
     """With a count beside each answer or no respondent, only the totals can be known."""
+    count, answer = sheet.column("count"), sheet.plan.having("answer")[0]
     sheet.recognised("a count per answer" if count else "a row per answer")
-    ticks, comments = {}, []
-    for asked, own in by_question(sheet, question, guide):
-        values = given(own, answer, guide)
-        is_free = not (mostly_numbers(values) or best_scale(values, guide.scale))
-        if not asked.paragraph and is_free and columns.is_prose(asked.name, values, guide):
-            comments.append(comments_in(own, answer, rows, guide))
-        elif asked.paragraph or guide.questions or not columns.is_no_rating(asked.name):
-            for key, codes in read_ticks(own, {answer: asked}, guide).items():
-                ticks[key] = pd.Series(codes, own.cells.index)
+    ticks: dict[tuple[str, Scale], pd.Series] = {}
+    for rating in ratings_in(sheet, survey):
+        index = rating.sheet.cells.index
+        found = read_ticks(rating, rows.loc[index], survey)
+        ticks |= {key: pd.Series(codes, index) for key, codes in found.items()}
+    comments = [comments_in(own, answer, rows, survey) for _, own in by_question(sheet, "comment")]
     rows = rows.loc[sheet.cells.index]
-    if count or (rows["person"] == "").any() or not ticks:
-        weights = whole_numbers(sheet, count).fillna(0) if count else pd.Series(1, rows.index)
+    if count or (rows["respondent"] == "").any():
+        weights = sheet.counts(count).fillna(0) if count else pd.Series(1, rows.index)
         return _totals_only(rows, ticks, weights, comments)
     return _gathered(rows, ticks, comments)
 
@@ -154,17 +131,16 @@ def _gathered(
     rows: pd.DataFrame, ticks: Mapping[tuple[str, Scale], pd.Series], comments: list[pd.DataFrame]
 ) -> Batch:
     """Each respondent's answers as one form, or several if they answered a question again."""
-    person = rows.groupby([*CLASS, "person", "teacher"]).ngroup()
+    person = rows.groupby([*CLASS, "respondent", "teacher"]).ngroup()
+    ticks = {key: codes[codes != NO_TICK] for key, codes in ticks.items()}
     turn = pd.concat(person[codes.index].groupby(person).cumcount() for codes in ticks.values())
-    answered = pd.concat(codes != NO_TICK for codes in ticks.values()).sort_index()
-    kept = answered.index[answered]
+    kept = turn.index.sort_values()
     form = pd.Series(pd.factorize(person[kept] * len(rows) + turn[kept])[0], kept)
     forms = rows.loc[kept[~form.duplicated()]]
     gathered = {}
     for key, codes in ticks.items():
-        given_codes = codes[codes != NO_TICK]
         gathered[key] = np.full(len(forms), NO_TICK, np.int8)
-        gathered[key][form[given_codes.index]] = given_codes
+        gathered[key][form[codes.index]] = codes
     return Batch(forms, gathered, comments=comments)
 
 
@@ -178,4 +154,6 @@ def tally_of(
         "positive": answers[:, positive].sum(axis=1),
         "people": answers.sum(axis=1) if people is None else people,
     }
-    return Tally(question, pd.DataFrame(totals, counts.index), scale, counts)
+    return Tally(
+        question, pd.DataFrame(totals, counts.index), scale, counts, scale.direction != "unjudged"
+    )

@@ -8,8 +8,8 @@ import numpy as np
 import pandas as pd
 
 from textclust.readers.evaluations.questionnaire import Questionnaire
-from textclust.readers.offerings.placing import Placing
 from textclust.readers.scales import Scale
+from textclust.readers.terms import Calendar
 
 NO_TICK = -1
 NO_POINTS = np.iinfo(np.int8).min
@@ -18,17 +18,15 @@ Ticks = Mapping[tuple[str, Scale], np.ndarray]
 
 
 @dataclass(frozen=True)
-class Guide:
-    """The user's word on the files. `columns` are those chosen through options, by option."""
+class Survey:
+    """What the user says of the evaluations as a whole."""
 
-    placing: Placing
+    calendar: Calendar
     questionnaire: Questionnaire = field(default_factory=Questionnaire)
     scale: Scale | None = None
+    yearly_scales: Mapping[int, Scale] = field(default_factory=dict)
+    """Where a year had another scale."""
     missing: Sequence[str] = ()
-    holds: str | None = None
-    questions: Sequence[str] = ()
-    comments: Sequence[str] = ()
-    columns: Mapping[str, str | None] = field(default_factory=dict)
     min_people: int = 5
     """Above 1, figures without a number of responses are refused: they could not be hidden."""
 
@@ -44,6 +42,7 @@ class Tally:
     scale: Scale | None = None
     counts: pd.DataFrame | None = None
     """A column for each answer that was given, named by its code on the scale."""
+    judged: bool = True
 
 
 @dataclass
@@ -56,7 +55,11 @@ class Batch:
     classes: list[pd.DataFrame] = field(default_factory=list)
     """Beside tallies: each question's `answers` and `enrolled`, by class and teacher."""
     comments: list[pd.DataFrame] = field(default_factory=list)
-    means: bool = False
+    mean_scale: Scale | None = None
+    doubles: list[pd.DataFrame] = field(default_factory=list)
+    """For each column that may name teachers or students: `fewest` and `forms_each` by class."""
+    names: frozenset[str] = frozenset()
+    """What its personal columns hold."""
 
     @property
     def questions(self) -> list[str]:
@@ -69,6 +72,8 @@ class Evaluations:
     """The paragraph of each question, in the questionnaire's order."""
     tallies: Sequence[Tally]
     """A question has several where files or scales differ."""
+    unjudged: Sequence[Tally]
+    """The questions whose good end is in doubt. They are in no other field."""
     offerings: pd.DataFrame
     """By course and year: `responses`, `enrolled`, and two figures for forms without ids, of which
     a student may have filled in one per teacher: the most `forms_each`, and the `fewest` people."""
@@ -78,9 +83,11 @@ class Evaluations:
     """A row per filled-in form: the position of its `offering`, and a number for the `person`."""
     ticks: Ticks
     comments: pd.DataFrame
-    """`course`, `year` and `text`."""
+    """`course`, `year`, `question` and `text`."""
     students: frozenset[str]
     """Ids that must not reach an output."""
+    names: frozenset[str]
+    """Names and addresses of senders and teachers."""
     mean_scale: Scale | None
     """The scale, where the files hold means."""
 

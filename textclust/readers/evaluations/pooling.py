@@ -7,15 +7,16 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from textclust.readers.asking import unnumbered
 from textclust.readers.evaluations import forms
-from textclust.readers.evaluations.columns import FACTS
-from textclust.readers.evaluations.model import NO_TICK, Batch, Evaluations, Guide, Tally, Ticks
+from textclust.readers.evaluations.model import NO_TICK, Batch, Evaluations, Survey, Tally, Ticks
 from textclust.readers.offerings import KEY
-from textclust.readers.scales import Scale, spelling
+from textclust.readers.scales import Scale, spelling, unnumbered
+
+FACTS = ["teacher", "questionnaire", "programme", "name"]
+_OVER_CLASSES = {"fewest": "sum", "forms_each": "max"}
 
 
-def pooled(batches: Sequence[Batch], code: Mapping[str, str], guide: Guide) -> Evaluations:
+def pooled(batches: Sequence[Batch], code: Mapping[str, str], survey: Survey) -> Evaluations:
     """`code` gives the one spelling of each course."""
     respelled = {old: new for old, new in code.items() if old != new}
 
@@ -25,14 +26,18 @@ def pooled(batches: Sequence[Batch], code: Mapping[str, str], guide: Guide) -> E
 
     name, filled = _question_names(batches), [batch for batch in batches if batch.ticks]
     who = [
-        batch.rows[[*forms.CLASS, "enrolled", "person", "student", "teacher"]]
+        batch.rows[[*forms.CLASS, "enrolled", "respondent", "student", "teacher"]]
         for batch in filled or batches[:1]
     ]
     rows = joined([own.assign(sheet=number) for number, own in enumerate(who)])
-    rows = rows.assign(person=_people(rows)) if filled else rows[:0].astype({"person": int})
+    rows = rows.assign(person=_people(rows)) if filled else rows[:0].assign(person=0)
     sizes = [joined(batch.classes) for batch in batches if batch.classes]
     totals = _offerings(pd.concat([_classes(rows), *map(_summarised, sizes)]))
-    totals = totals.join(_least_people(rows, sizes))
+    doubles = [
+        joined([found]).groupby(KEY).agg(_OVER_CLASSES) for b in batches for found in b.doubles
+    ]
+    least = pd.concat([_least_people(rows, sizes), *doubles]).groupby(KEY)
+    totals = totals.join(least.agg({"fewest": "min", "forms_each": "max"}))
     offering = totals.index.get_indexer(pd.MultiIndex.from_frame(rows[KEY]))
     form = pd.DataFrame({"offering": offering, "person": rows["person"].to_numpy()})
     ticks = _side_by_side(filled, name)
@@ -43,20 +48,24 @@ def pooled(batches: Sequence[Batch], code: Mapping[str, str], guide: Guide) -> E
             k: f.rename(respelled, level="course") for k, f in frames.items() if f is not None
         }
         tallies.append(replace(tally, question=name[tally.question], **frames))
-    listed = {q.name: q.paragraph for q in guide.questionnaire.questions if q.name in name}
-    no_comments = batches[0].rows[KEY][:0].assign(text=pd.Series(dtype="str"))
+    unjudged = {tally.question for tally in tallies if not tally.judged}
+    listed = {q.name: q.paragraph for q in survey.questionnaire.questions if q.name in name}
+    listed |= {question: question for question in name.values() if question not in listed}
+    no_comments = batches[0].rows[KEY][:0].assign(question="", text=pd.Series(dtype="str"))
     # A row of a summary speaks for enough people.
-    said = [batch.rows.assign(people=1 if batch.ticks else guide.min_people) for batch in batches]
+    said = [batch.rows.assign(people=1 if batch.ticks else survey.min_people) for batch in batches]
     return Evaluations(
-        paragraphs={q: listed.get(q) or q for q in listed or name.values()},
-        tallies=tallies,
+        paragraphs={q: listed[q] or q for q in listed if q not in unjudged},
+        tallies=[tally for tally in tallies if tally.question not in unjudged],
+        unjudged=[tally for tally in tallies if tally.question in unjudged],
         offerings=totals,
-        facts=_facts(joined(said), guide.min_people),
+        facts=_facts(joined(said), survey.min_people),
         forms=form,
-        ticks=ticks,
+        ticks={key: codes for key, codes in ticks.items() if key[0] not in unjudged},
         comments=joined([no_comments, *(texts for batch in batches for texts in batch.comments)]),
         students=frozenset(s for batch in batches for s in batch.rows["student"].unique() if s),
-        mean_scale=guide.scale if batches[0].means else None,
+        names=frozenset().union(*(batch.names for batch in batches)),
+        mean_scale=batches[0].mean_scale,
     )
 
 
@@ -90,7 +99,7 @@ def _least_people(rows: pd.DataFrame, sizes: list[pd.DataFrame]) -> pd.DataFrame
     parts = [own, *(its.groupby(by_teacher, as_index=False)["answers"].max() for its in sizes)]
     rated = pd.concat(part[[*by_teacher, "answers"]] for part in parts).groupby(by_teacher).sum()
     classes = rated["answers"].groupby(forms.CLASS).agg(fewest="max", forms_each="size")
-    return classes.groupby(KEY).agg({"fewest": "sum", "forms_each": "max"})
+    return classes.groupby(KEY).agg(_OVER_CLASSES)
 
 
 def _facts(rows: pd.DataFrame, min_people: int) -> pd.DataFrame:
@@ -141,7 +150,7 @@ def _people(rows: pd.DataFrame) -> np.ndarray:
     Respondent numbers start again in each file and class; student ids do not.
     """
     number = np.arange(len(rows))
-    for known, keys in (("person", [*forms.CLASS, "sheet"]), ("student", KEY)):
+    for known, keys in (("respondent", [*forms.CLASS, "sheet"]), ("student", KEY)):
         named = (rows[known] != "").to_numpy()
         groups = rows.loc[named, [*keys, known]].groupby([*keys, known]).ngroup().to_numpy()
         number[named] = groups + number.max(initial=0) + 1

@@ -1,48 +1,36 @@
 """The paragraph file: which questions count, in which paragraph, and which way round."""
 
-import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 from textclust.errors import InputError
-from textclust.options import Source
-from textclust.readers.asking import NUMBERING, unnumbered
+from textclust.readers.layout import Layout
 from textclust.readers.observations import marks
-from textclust.readers.offerings.columns import column_for, headers, refuse
-from textclust.readers.scales import Direction, Scale, declared, spelling
+from textclust.readers.scales import (
+    DIRECTIONS,
+    GRID_ROW,
+    NUMBERING,
+    Direction,
+    declared,
+    spelling,
+    unnumbered,
+)
 from textclust.readers.sheet import Sheet
-from textclust.readers.tables import TableReader
 
-QUESTION = headers(
-    "question, question text, question code, question id, item, domanda, quesito, frage, 题目,"
-    " 问题, 題目, 問題, 评价指标"
+PARAGRAPHS = Layout(
+    "paragraphs",
+    one=("question", "code", "paragraph", "direction", "reversed", "answers"),
+    required=("question",),
 )
-_PARAGRAPH = headers(
-    "paragraph, section, group, theme, topic, category, dimension, paragrafo, sezione, 维度,"
-    " 維度, 类别"
-)
-_DIRECTION = headers("direction, polarity, scoring, direzione, verso, 方向")
-_REVERSED = headers(
-    "reversed, reverse, reverse scored, reverse coded, reverse worded, reverse scoring, inverted,"
-    " negative, negatively worded, invertita, inversa, 反向, 反向题, 反向计分"
-)
-_DIRECTIONS: dict[str, Direction] = {
-    "": "normal",
-    "normal": "normal",
-    "reversed": "reversed",
-    "reverse": "reversed",
-    "middle": "middle",
-}
-GRID_ROW = re.compile(r".*\S\s*\[([^\[\]]+)\]")
 
 
 @dataclass(frozen=True)
 class Question:
     name: str
     paragraph: str | None = None
-    direction: Direction = "normal"
-    scale: Scale | None = None
+    direction: Direction | None = None
+    scale: str = ""
     code: str = ""
     """Another name for it, where the paragraph file has two."""
 
@@ -78,58 +66,53 @@ class Questionnaire:
         return [question.name for question in self.questions if question.name not in names]
 
 
-def read_questionnaire(source: Source | None, reader: TableReader) -> Questionnaire:
-    expect = (*QUESTION, *_PARAGRAPH, "direction")
+def read_questionnaire(sheets: Sequence[Sheet]) -> Questionnaire:
     questions: dict[str, Question] = {}
-    for sheet in reader.sheets(source, "paragraphs", expect) if source is not None else ():
+    for sheet in sheets:
+        sheet.log.raise_faults()
         _add(sheet, questions)
-    reader.log.raise_faults()
-    if source is not None and not questions:
+        sheet.log.raise_faults()
+    if sheets and not questions:
         raise InputError("The paragraph file lists no question.", option="paragraphs")
     return Questionnaire(tuple(questions.values()))
 
 
 def _add(sheet: Sheet, questions: dict[str, Question]) -> None:
-    name = sheet.require(QUESTION, role="question")
-    codes = sheet.text(code) if (code := column_for(sheet, QUESTION, role="question")) else {}
-    direction = sheet.find(_DIRECTION)
-    turned = None if direction else sheet.find(_REVERSED, role="direction")
-    answers = sheet.find(["answers", "scale"])
-    paragraph = sheet.find(
-        _PARAGRAPH, required=not (direction or turned or answers), role="paragraph"
-    )
-    sheet.leave_out(sheet.text(name) == "", "no question")
-    if paragraph:
-        sheet.leave_out(sheet.text(paragraph) == "", "no paragraph")
-    directions = sheet.convert(direction, _direction) if direction else {}
-    directions = sheet.convert(turned, _ticked) if turned else directions
+    for role in ("question", "paragraph"):
+        if sheet.column(role):
+            sheet.leave_out(sheet.joined(role) == "", f"no {role}")
+    turned, answers = sheet.column("direction") or sheet.column("reversed"), sheet.column("answers")
+    read = direction_of if sheet.column("direction") else _ticked
+    directions = sheet.convert(turned, read) if turned else {}
     scales = sheet.convert(answers, _scale) if answers else {}
-    paragraphs = sheet.text(paragraph) if paragraph else {}
-    for row, text in sheet.text(name).items():
-        part, scale = paragraphs.get(row, text), scales.get(row)
+    paragraphs, codes, names = map(sheet.joined, ("paragraph", "code", "question"))
+    for row, text in names.items():
+        part = paragraphs[row] or text
         same = (q.paragraph for q in questions.values() if spelling(q.paragraph) == spelling(part))
         question = Question(
-            text, next(same, part), directions.get(row, "normal"), scale, codes.get(row, "")
+            text, next(same, part), directions.get(row), scales.get(row, ""), codes[row]
         )
         if replace(questions.setdefault(spelling(text), question), name=text) != question:
-            here = sheet.cells.index.to_series() == row
-            refuse(sheet, name, here, "is listed twice, in different ways")
+            here = names.index.to_series() == row
+            sheet.refuse(str(names.name), here, "is listed twice, in different ways")
 
 
-def _direction(text: str) -> Direction:
-    if spelling(text) not in _DIRECTIONS:
-        raise ValueError("is not normal, reversed or middle")
-    return _DIRECTIONS[spelling(text)]
+def direction_of(text: str) -> Direction:
+    for direction in DIRECTIONS:
+        if spelling(text or "normal") in (direction, direction.removesuffix("d")):
+            return direction
+    raise ValueError("is not normal, reversed, middle or unjudged")
 
 
 def _ticked(text: str) -> Direction:
-    if spelling(text) in (*_DIRECTIONS, "r"):
-        return _DIRECTIONS.get(spelling(text), "reversed")
-    return "reversed" if spelling(text) in ("si", "sì") or marks(text) else "normal"
-
-
-def _scale(text: str) -> Scale | None:
     try:
-        return declared(text) if text else None
+        return direction_of(text)
+    except ValueError:
+        return "reversed" if spelling(text) in ("r", "si") or marks(text) else "normal"
+
+
+def _scale(text: str) -> str:
+    try:
+        return text if text and declared(text) else ""
     except InputError:
         raise ValueError("is not a scale such as 1..5 or Bad,OK,Good") from None

@@ -1,45 +1,23 @@
 """Exam results with a mark in each row: which rows are attempts, and which of those passed."""
 
-import re
-from collections.abc import Iterator
-
 import numpy as np
 import pandas as pd
 
-from textclust.codes import folded
 from textclust.readers.exams import grades
 from textclust.readers.exams.grades import Grading, Mark
-from textclust.readers.numbers import MISSING, is_number
+from textclust.readers.numbers import MISSING
 from textclust.readers.offerings import KEY
-from textclust.readers.offerings.columns import TEACHER, headers
+from textclust.readers.scales import spelling
 from textclust.readers.sheet import Sheet
-
-_STATUS = re.compile(
-    r"(?!.*(?:student|career|carriera|fee|pay|enrol|regist|visa|marital|学籍|学生))"
-    r"(?:.*(?:status|stato|outcome|esito|result|状态).*|notes?|remarks?)"
-)
-"""The attempt's, and not the student's."""
-_ORDINARY = headers(
-    "completed, graded, final, normal, regular, resit, retake, enrolled, registered, active,"
-    " attended, present, submitted, 正常, 补考, 重修"
-)
-"""Statuses that leave it to the mark."""
-_VERDICT = re.compile("(?:final|module|course|overall)?(?:result|outcome|status|esito)")
-_RESIT = re.compile(r"(?:resit|retake|reassessment|补考)\d?(mark|grade|score|成绩)?\d?")
-_PART = headers(
-    "assessment, assessment name, assessment type, component, assignment, grade item, weight,"
-    " weighting"
-)
 
 
 def attempts(sheet: Sheet, rows: pd.DataFrame, column: str, grading: Grading) -> pd.DataFrame:
     """The rows with `passed` and `points`. A resit beside a mark is a row more."""
     _refuse_parts(sheet, rows)
     marks = _marks(sheet, column, grading)
-    outcomes = _outcomes(sheet, column, grading, marks["passed"])
+    outcomes = _outcomes(sheet, grading, marks["passed"])
     last, earlier = marks, []
-    for resit in _resit_columns(sheet, grading):
-        sheet.use(resit, "resit")
+    for resit in sheet.plan.having("resit"):
         again = _marks(sheet, resit, grading)
         sat = again["passed"].notna() & (last["passed"] != 1)
         earlier.append(last[sat & last["passed"].notna()])
@@ -76,40 +54,26 @@ def _marks(sheet: Sheet, column: str, grading: Grading) -> pd.DataFrame:
     return table.take(codes).set_axis(sheet.cells.index)
 
 
-def _resit_columns(sheet: Sheet, grading: Grading) -> Iterator[str]:
-    """A column called just `Resit` may hold ticks instead."""
-    for column in sheet.columns:
-        if (named := _RESIT.fullmatch(folded(column))) and column not in sheet.account.roles:
-            values = {text for text in sheet.distinct(column) if text.casefold() not in MISSING}
-            if named[1] or (values - {"0", "1"} and all(map(grading.mark, values))):
-                yield column
-
-
-def _outcomes(sheet: Sheet, grade: str, grading: Grading, passed: pd.Series) -> pd.Series:
+def _outcomes(sheet: Sheet, grading: Grading, passed: pd.Series) -> pd.Series:
     """Whether the registry counts a row as passed; NaN if as no attempt.
 
     A good mark may be refused, and a poor one compensated, though not by a `Lab result`.
     """
     outcomes = pd.Series(np.nan, sheet.cells.index)
     is_no_attempt = pd.Series(False, sheet.cells.index)
-    for status in (c for c in sheet.columns if c != grade and _STATUS.fullmatch(folded(c))):
-        sheet.blank(status, [text for text in sheet.distinct(status) if text.lower() in _ORDINARY])
-        words = [text for text in sheet.distinct(status) if len(text.encode()) > 2]
-        known = [text for text in words if grading.mark(text) and not is_number(text)]
-        if not known or (status.lower().startswith(("note", "remark")) and known != words):
-            continue
-        sheet.use(status, "status")
+    for status in sheet.plan.having("status"):
+        sheet.blank(status, [t for t in sheet.distinct(status) if spelling(t) in grades.ORDINARY])
         outcome = _marks(sheet, status, grading)["passed"]
         is_no_attempt |= outcome.isna() & sheet.cells[status].str.lower().isin(grades.OUTCOMES)
         outcomes = np.fmin(outcomes, outcome)
-        if _VERDICT.fullmatch(folded(status)):
+        if sheet.plan.detail(status) == "final":
             passed = passed.mask(outcome == 1, 1)
     return np.fmin(passed, outcomes).mask(is_no_attempt)
 
 
 def _refuse_parts(sheet: Sheet, rows: pd.DataFrame) -> None:
     """Coursework and an exam are not two attempts, and only the registry knows how they add up."""
-    part, named = sheet.match(_PART), rows[rows["student"] != ""]
+    part, named = sheet.column("part"), rows[rows["student"] != ""]
     if part and (named.groupby([*KEY, "student"]).size() > 1).mean() > 0.5:
         sheet.log.fault(
             f"{sheet.title} has a row for each part of a student's assessment (column '{part}')."
@@ -120,10 +84,10 @@ def _refuse_parts(sheet: Sheet, rows: pd.DataFrame) -> None:
 
 def _once_for_all_teachers(sheet: Sheet, rows: pd.DataFrame) -> pd.DataFrame:
     """Nobody passes twice, so a pass under two teachers shows that the course lists all of them."""
-    teacher = sheet.match(TEACHER)
+    teacher = sheet.column("teacher")
     if teacher is None:
         return rows
-    read = [sheet.cells[column] for column in sheet.account.roles if column in sheet.cells]
+    read = [sheet.cells[column] for column in sheet.plan.having("term", "date", "grade", "status")]
     attempt = rows.groupby([*KEY, "student", *read], observed=True).ngroup()
     turn = attempt.groupby([attempt, sheet.cells[teacher]], observed=True).cumcount()
     again = pd.concat([attempt, turn], axis=1).duplicated() & (rows["student"] != "")

@@ -35,6 +35,11 @@ OUTCOMES = {
     for words, mark in ((_PASSES, PASS), (_FAILS, FAIL), (_NO_ATTEMPTS, IGNORED))
     for word in words.split("|")
 }
+ORDINARY = (
+    *("completed", "graded", "final", "normal", "regular", "resit", "retake", "enrolled"),
+    *("registered", "active", "attended", "present", "submitted", "正常", "补考", "重修"),
+)
+"""Statuses that leave it to the mark."""
 LETTERS = {
     letter + sign: min(round(points + step, 1), 4.0)
     for letter, points in {"a": 4, "b": 3, "c": 2, "d": 1}.items()
@@ -109,8 +114,9 @@ def grading_of(
     own: Mapping[str, Mark | float],
     pass_mark: float | None = None,
     low_is_best: bool = False,
+    planned: str = "",
 ) -> Grading | None:
-    """The scale that these grades, with their counts, are on. None if they do not settle it."""
+    """The `planned` scale, or the one that these grades and their counts show, if they do."""
     seen = {grade: count for grade, count in seen.items() if spelling(grade) not in own}
     numbers = [(n, count) for g, count in seen.items() if (n := number_in(g)) is not None]
     values = {number for number, _ in numbers}
@@ -123,10 +129,12 @@ def grading_of(
     if not values:
         return Grading("words", None, own, BANDS)
     written = {grade.strip().replace("−", "-") for grade in seen}
-    if values <= DANISH and (written & {"02", "00", "-3"} or (12 in values and len(values) > 2)):
+    is_danish = written & {"02", "00", "-3"} or (12 in values and len(values) > 2)
+    if planned == "Danish 7-step" or (values <= DANISH and is_danish):
         return Grading("Danish 7-step", 2, own, {}, limits=(min(DANISH), max(DANISH)))
     passes = sum(count for number, count in numbers if 18 <= number <= 30)
     strays = sum(count for number, count in numbers if number > 30)
-    if max(values) > 20 and passes >= numeric / 2 and strays <= numeric / 10:
+    is_italian = max(values) > 20 and passes >= numeric / 2 and strays <= numeric / 10
+    if planned == "thirtieths" or is_italian:
         return Grading("thirtieths", 18, own, {}, limits=(0, 30))
     return None

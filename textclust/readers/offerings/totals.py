@@ -5,7 +5,6 @@ import re
 import pandas as pd
 
 from textclust.readers.offerings import KEY
-from textclust.readers.offerings.columns import PROGRAMME, SECTION, TEACHER, TERM
 from textclust.readers.scales import spelling
 from textclust.readers.sheet import Sheet
 
@@ -13,7 +12,7 @@ REASON = "total row"
 _TOTAL = re.compile(
     r"(?:\S+ ){0,3}(?:(?:sub ?-?)?totals?|average|mean|overall)|combined|gesamt|summe"
     r"|(?:all|tutti|tutte)(?: (?:courses|modules|sections|classes|terms|teachers|instructors"
-    r"|groups|students|years|programmes|programs|i corsi|gli insegnamenti))?"
+    r"|groups|questions|students|years|programmes|programs|i corsi|gli insegnamenti))?"
     r"|totale(?: \D+)?|media (?:di |del )?(?:ateneo|dipartimento|cds|corso|generale)\D*"
     r"|\D{0,4}(?:合计|总计|小计|汇总|平均[值分]?)|全部"
 )
@@ -32,7 +31,7 @@ def leave_out_totals(sheet: Sheet, column: str | None) -> None:
 
 def without_subtotals(sheet: Sheet, rows: pd.DataFrame) -> pd.DataFrame:
     """For counts and averages: a section called `All`, beside other sections of its course."""
-    for column in filter(None, map(sheet.match, (SECTION, TERM, TEACHER, PROGRAMME))):
+    for column in sheet.plan.having("section", "term", "teacher", "programme"):
         totals = sheet.cells[column].isin(list(filter(is_total, sheet.distinct(column))))
         if totals.any():
             only = totals.groupby([rows[key] for key in KEY]).transform("all")

@@ -85,13 +85,20 @@ function inPageWords(message) {
   });
 }
 
+function takeAnswer(field, answer) {
+  const input = control(field);
+  input.value = input.type === "textarea" ? `${input.value}\n${answer}`.trim() : answer;
+  input.dispatchEvent(new Event("change", { bubbles: true }));
+}
+
 export function showFaults(faults) {
   for (const list of document.querySelectorAll(".faults")) list.replaceChildren();
   for (const field of fields.values()) control(field).removeAttribute("aria-invalid");
-  for (const { message, option } of faults) {
+  for (const { message, option, answer } of faults) {
     const field = fields.get(option);
     const list = field?.querySelector(".faults") ?? document.getElementById("faults");
-    list.append(element("li", {}, inPageWords(message)));
+    const accept = () => element("button", { type: "button", onclick: () => takeAnswer(field, answer) }, `Use ${answer}`);
+    list.append(element("li", {}, inPageWords(message), ...(field && answer ? [" ", accept()] : [])));
     if (field) {
       control(field).setAttribute("aria-invalid", "true");
       bringForward(field);

@@ -3,14 +3,29 @@
 import { element } from "./fields.js";
 
 const SHEETS_SHOWN = 12;
+const DIRECTIONS = ["normal", "reversed", "middle", "unjudged"].map((direction) => `rating:${direction}`);
 const count = (number) => number.toLocaleString("en");
+
+// A choice becomes a line of the field for columns' roles, for this kind of input alone.
+function roleChooser(sheet, column) {
+  const role = sheet.roles[column];
+  if (!sheet.choices.length) return role ?? "not used";
+  const roles = [role, ...(role.startsWith("rating") ? DIRECTIONS : []), ...sheet.choices];
+  const select = element("select", { ariaLabel: `Role of ${column}` }, ...[...new Set(roles)].map((its) => new Option(its, its)));
+  select.onchange = () => {
+    const [field, key] = [document.getElementById("field-read"), `${sheet.option}:${column}=`];
+    const others = field.value.split("\n").filter((line) => line && !line.startsWith(key));
+    field.value = [...others, key + select.value].join("\n");
+  };
+  return select;
+}
 
 function columnsTable(sheet) {
   const cells = (tag, texts) => texts.map((text) => element(tag, {}, text));
   const rows = sheet.columns.map((column) => {
-    const role = sheet.roles[column];
+    const isUsed = !(sheet.roles[column] ?? "ignore").startsWith("ignore");
     const examples = (sheet.examples[column] ?? []).map((text) => text.slice(0, 40)).join(" · ");
-    return element("tr", { className: role ? "" : "unused" }, ...cells("td", [column, role ?? "not used", examples]));
+    return element("tr", { className: isUsed ? "" : "unused" }, ...cells("td", [column, roleChooser(sheet, column), examples]));
   });
   const header = element("tr", {}, ...cells("th", ["Column", "Read as", "First values"]));
   return element("div", { className: "scroll", tabIndex: 0 }, element("table", {}, header, ...rows));

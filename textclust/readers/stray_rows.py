@@ -1,19 +1,13 @@
-"""Where the table is on a sheet: its header, and the rows that are not data."""
+"""The rows of a table that are not data: empty ones, totals, repeated headers and notes."""
 
 import re
-from collections.abc import Collection, Iterator
-from dataclasses import dataclass
-from itertools import accumulate
 
 import numpy as np
 import pandas as pd
 
-from textclust.codes import folded
-from textclust.readers.exports import export_of
-from textclust.readers.grid import Grid
 from textclust.readers.numbers import is_number
 
-ROWS_SEARCHED = 60
+FOOT_ROWS = 60
 _TOTAL = re.compile(
     r"((grand |sub ?-?)?totals?|totale( complessivo)?|gesamt|summe|合计|总计|小计)( ?:| \(.*\))?"
     r"|(sub ?-?)?total for .+",
@@ -28,89 +22,6 @@ _SUMMARY = re.compile(
 )
 _ALSO_NAMES = {"max": "max", "min": "min", "media": "mean"}
 _UNIT = re.compile(r"[-%]*|\(\D{0,12}\)|\[\D{0,12}\]")
-
-
-@dataclass(frozen=True)
-class _Row:
-    number: int
-    cells: list[str]
-    expected: int
-
-    @property
-    def filled(self) -> int:
-        return sum(map(bool, self.cells))
-
-    @property
-    def has_number(self) -> bool:
-        return any(map(is_number, self.cells))
-
-
-def header_row(grid: Grid, expect: Collection[str]) -> int | None:
-    """The number of the header's row, or None on an empty sheet. `expect` is folded."""
-    if grid.headed:
-        return 1
-    top = grid.cells[(grid.cells != "").any(axis=1)].head(ROWS_SEARCHED)
-    rows = [
-        _Row(number, cells, len({folded(cell) for cell in cells}.intersection(expect)))
-        for number, cells in zip(top.index, top.to_numpy().tolist(), strict=True)
-    ]
-    if not rows:
-        return None
-    for row in rows[:15]:
-        if row.filled > 1 and export_of(row.cells):
-            return row.number
-    widest = max(row.filled for row in rows)
-    wide = [row for row in rows if 2 * row.filled > widest and not _is_note(row, widest)] or rows
-    named = max(wide[:10], key=lambda row: row.expected)
-    at = wide.index(named) if named.expected > 1 else 0
-    while at + 1 < len(wide) and _better(wide[at + 1], wide[at], wide[at + 2 :]):
-        at += 1
-    return wide[at].number
-
-
-def _is_note(row: _Row, widest: int) -> bool:
-    first = next(cell for cell in row.cells if cell)
-    return first.startswith("# ") or (row.filled <= 2 <= widest and first.endswith((":", "：")))
-
-
-def _better(lower: _Row, upper: _Row, body: list[_Row]) -> bool:
-    """Whether `upper` is a title or a band above the real header."""
-    if lower.has_number or not body or lower.expected < upper.expected:
-        return False
-    gap = lower.number > upper.number + 1
-    if lower.expected > upper.expected:
-        return gap or lower.filled > upper.filled or not upper.expected
-    if lower.filled > upper.filled:
-        return gap or _over_numbers(lower, body) > _over_numbers(upper, body)
-    alone = gap and body[0].number == lower.number + 1 and not upper.expected
-    return alone and lower.filled == 1 and len(upper.cells[0].split()) > 1
-
-
-def _over_numbers(row: _Row, body: list[_Row]) -> int:
-    """How many of the row's cells are words above a column of numbers."""
-    return sum(
-        bool(cell) and not is_number(cell) and 2 * sum(map(is_number, below)) > len(below)
-        for cell, *below in zip(row.cells, *(lower.cells for lower in body[:10]), strict=True)
-    )
-
-
-def is_data(names: list[str], first_below: str) -> bool:
-    """Whether what stands in the header's place is numbers, after at most an id like the next."""
-    if len(names) < 2 or not all(map(is_number, names[1:])):
-        return False
-    if is_number(names[0]):
-        return not all(re.fullmatch(r"(19|20)\d\d", name) for name in names)
-    return names[0] != re.sub(r"\d+", "#", names[0]) == re.sub(r"\d+", "#", first_below)
-
-
-def banded(names: list[str], above: pd.DataFrame) -> list[str]:
-    """Names that occur twice, told apart by the band above them, as in `Term 2 math`."""
-    bands = above.to_numpy().ravel().tolist()
-    if sum(map(bool, bands)) < 2:
-        return names
-    spread: Iterator[str] = accumulate(bands, lambda left, own: own or left)
-    pairs = zip(spread, names, strict=True)
-    return [f"{band} {name}".strip() if names.count(name) > 1 else name for band, name in pairs]
 
 
 def rows_without_data(body: pd.DataFrame, header: list[str]) -> dict[str, np.ndarray]:
@@ -170,7 +81,7 @@ def _numbers(cells: pd.Series) -> np.ndarray:
 def _sums_up(body: pd.DataFrame, row: int) -> bool:
     """Max and Min are also people, and Media a course, so their numbers must bear the word out."""
     statistic = _ALSO_NAMES.get(next(filter(None, body.iloc[row])).casefold())
-    if statistic is None or len(body) - row > ROWS_SEARCHED:
+    if statistic is None or len(body) - row > FOOT_ROWS:
         return True
     above = pd.DataFrame(
         {at: _numbers(cells)[: row + 1] for at, (_, cells) in enumerate(body.items())}

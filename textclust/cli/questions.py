@@ -1,0 +1,53 @@
+"""Settles the readers' doubts in a terminal."""
+
+import sys
+from collections.abc import Callable
+from textwrap import fill
+
+from textclust.errors import Fault, InputError
+from textclust.options import Options
+from textclust.result import Result
+from textclust.study.settings import options_from, pairs_of, settings_of
+
+
+def asking(options: Options, run: Callable[[Options], Result]) -> Result:
+    """Run, and again with the user's answers for as long as only doubts stand in the way."""
+    while True:
+        try:
+            return run(options)
+        except InputError as error:
+            is_terminal = sys.stdin.isatty() and sys.stderr.isatty()
+            if not is_terminal or not all(fault.answer for fault in error.faults):
+                raise
+            try:
+                answered = _answered(options, error.faults)
+            except EOFError:
+                raise error from None
+            if answered.model_dump(exclude=_files(options)) == options.model_dump(
+                exclude=_files(options)
+            ):
+                raise
+            options = answered
+
+
+def _files(options: Options) -> set[str]:
+    return {setting.name for setting in settings_of(type(options)) if setting.is_file}
+
+
+def _answered(options: Options, doubts: tuple[Fault, ...]) -> Options:
+    values = {name: getattr(options, name) for name in options.model_fields_set}
+    for doubt in doubts:
+        option, likeliest = doubt.option or "", doubt.answer or ""
+        is_pair = isinstance(getattr(options, option), dict)
+        [(key, proposal)] = (
+            pairs_of(option, [likeliest]).items() if is_pair else [(option, likeliest)]
+        )
+        print(
+            f"\n{fill(doubt.message, 100)}\n{key} [{proposal}]: ",
+            end="",
+            file=sys.stderr,
+            flush=True,
+        )
+        answer = input().strip() or proposal
+        values[option] = {**values.get(option, {}), key: answer} if is_pair else answer
+    return options_from(type(options), values)

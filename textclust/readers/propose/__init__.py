@@ -1,0 +1,72 @@
+"""All the guessing: where a table's header is, and what each column holds.
+
+`plan_for` is the one place where a column gets its role. The first of these that speaks decides:
+
+1. the user, through `--read` and its short forms (`told`);
+2. the plan that an earlier run kept for this shape of file (`told`);
+3. the layout's rules, in the module of its name. They go by the values (`evidence`), and by the
+   header (`words.toml`) only where the values agree.
+
+A column that is then left is ignored, unless the rules find that some reading of it would change
+a figure. That is a doubt, and stops the run. So an unknown header can cost a question, but
+cannot change a number.
+"""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from importlib import import_module
+from typing import Any
+
+from textclust.plan import Plan
+from textclust.readers.layout import Layout
+from textclust.readers.propose import told, words
+from textclust.readers.propose.draft import Draft
+from textclust.readers.propose.header import Expected
+from textclust.readers.propose.tools import apply_tool
+from textclust.readers.scales import best_scale
+from textclust.readers.sheet import Sheet
+from textclust.wording import flag, quoted
+
+
+def plan_for(sheets: Sequence[Sheet], layout: Layout, options: Any, hints: Any = None) -> Plan:
+    """The plan for sheets of one shape. Its doubts go to their log."""
+    draft = Draft(sheets, layout, options, hints)
+    told.apply_told(draft)
+    told.apply_kept(draft, getattr(options, "plan", ()))
+    apply_tool(draft)
+    import_module(f"{__name__}.{layout.name}").propose(draft)
+    draft.close()
+    for role in (role for role in layout.required if not draft.column(role)):
+        option = next((name for name, its in layout.options.items() if its == role), None)
+        advice = flag(option) if option else f'--read "HEADER={role}"'
+        draft.log.fault(
+            f"{draft.sheet.title} has no {role} column. Its columns are"
+            f" {quoted(draft.columns, 12)}. Name the right one with {advice}.",
+            option or "read",
+        )
+    return draft.plan
+
+
+def shape_of(sheet: Sheet, layout: Layout, options: Any) -> tuple[Any, ...]:
+    """What sheets must share to have one plan: headers, kinds of answer, and the user's word."""
+    read = getattr(options, "read", {})
+    said = told.told_about(read, sheet.grid.file, sheet.account.option, layout.roles)
+    kinds = (_kind(frozenset(sheet.distinct(column)[:20])) for column in sheet.cells)
+    return (*sheet.cells, *sheet.wording.values(), *kinds, *said)
+
+
+@lru_cache(1024)
+def _kind(values: frozenset[str]) -> str:
+    if len(values) > 12:
+        return ""
+    scale = best_scale(dict.fromkeys(values, 1))
+    return scale.name if scale else "%" * any(text.endswith("%") for text in values)
+
+
+def expected(layout: Layout, options: Any) -> Expected:
+    """A test for the headers that mark the right sheet and row."""
+    named = [name for _, name, _ in told.chosen(options, layout)]
+    named += getattr(options, "read", {})
+    named += (c for p in getattr(options, "plan", ()) if p.layout == layout.name for c in p.columns)
+    entries = words.WORDS["expected"].get(layout.name, "").split(", ")
+    return Expected(named, filter(None, entries))

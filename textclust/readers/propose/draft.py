@@ -1,0 +1,137 @@
+"""A plan in the making: the columns that have a role, those still open, and the doubts."""
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any
+
+import numpy as np
+from pandas.api.types import union_categoricals
+
+from textclust.errors import Fault, pasted
+from textclust.plan import IGNORE, Plan
+from textclust.readers.layout import Layout
+from textclust.readers.propose.evidence import Column, first, follows, grouped, kinds
+from textclust.readers.sheet import Sheet
+
+Test = Callable[[Column], object]
+IDLE = ("empty", "constant", "follows", "not chosen")
+"""Why no reading of a column could change a figure. Next year's file is looked at anew."""
+UNCHOSEN = f"{IGNORE}:{IDLE[3]}"
+
+
+class Draft:
+    """`options` are the user's, and `hints` whatever else the layout's rules go by."""
+
+    def __init__(self, sheets: Sequence[Sheet], layout: Layout, options: Any, hints: Any) -> None:
+        self.sheets, self.layout, self.options, self.hints = sheets, layout, options, hints
+        self.sheet, self.log = sheets[0], sheets[0].log
+        self.columns = {
+            header: Column(
+                header,
+                self.sheet.worded(header),
+                position,
+                union_categoricals([sheet.cells[header].array for sheet in sheets]),
+            )
+            for position, header in enumerate(self.sheet.cells)
+        }
+        self.origin = np.repeat(np.arange(len(sheets)), [len(sheet.cells) for sheet in sheets])
+        """The sheet that each row is from."""
+        self.plan = Plan(
+            input=self.sheet.account.option or "files",
+            layout=layout.name,
+            header=self.sheet.plan.header,
+            files={sheet.title: {} for sheet in sheets},
+        )
+        self.told: dict[str, str] = {}
+        """The user's word on columns, and on the questions that a column lists."""
+        self.kept = Plan(layout=layout.name)
+        """The plan of an earlier run for this shape."""
+        self.metadata: set[str] = set()
+        """What a survey tool adds. It may date or place a row, but is never an answer."""
+        self.ignores_rest = False
+
+    def open(self, test: Test = bool) -> list[Column]:
+        """The columns without a role that pass the test, a tool's metadata aside."""
+        taken = self.plan.columns.keys() | self.metadata
+        return [c for c in self.columns.values() if c.header not in taken and c.values and test(c)]
+
+    def having(self, *roles: str) -> list[Column]:
+        return [c for c in self.columns.values() if self.plan.role(c.header) in roles]
+
+    def column(self, role: str) -> Column | None:
+        return first(self.having(role))
+
+    def give(self, column: Column | None, role: str) -> Column | None:
+        if column:
+            self.plan.columns[column.header] = role
+        return column
+
+    def called(self, entry: str, fits: Test = bool) -> list[Column]:
+        """The columns without a role whose header is a usual one, the likeliest first."""
+        free = (c for c in self.columns.values() if c.header not in self.plan.columns)
+        found = [column for column in free if column.is_called(entry) and fits(column)]
+        return sorted(found, key=lambda column: (not column.values, column.rank(entry)))
+
+    def take(self, role: str, fits: Test = bool, entry: str | None = None) -> Column | None:
+        """The role's column: the one that has it, or else one so called whose values agree."""
+        return self.column(role) or self.give(first(self.called(entry or role, fits)), role)
+
+    def find(self, name: str) -> Column | None:
+        return self.columns.get(self.sheet.named(name) or "")
+
+    def groups(self, *roles: str) -> np.ndarray:
+        """A number for each combination of the values in the columns with these roles."""
+        return grouped(np.zeros_like(self.origin), *(c.codes for c in self.having(*roles)))
+
+    def splitter(self, key: np.ndarray, test: Test) -> Column | None:
+        """The open column that best tells apart the rows that repeat the key, if any does."""
+        repeats = len(key) - kinds(key)
+        left = {c: len(key) - kinds(key, c.codes) for c in self.open(test) if repeats}
+        return first(sorted((c for c in left if left[c] <= repeats / 2), key=left.__getitem__))
+
+    def doubt(self, column: Column | None, role: str, stake: str, other: str = IGNORE) -> None:
+        """Ask about a column. It gets the likeliest role, so that all doubts come at once."""
+        if column is None:
+            return
+        if self.ignores_rest and column.header not in self.plan.columns:
+            self.give(column, IGNORE)
+            return
+        self.give(column, role)
+        self.ask_about(column, role, stake, other)
+
+    def ask_about(self, column: Column, role: str, stake: str, other: str = IGNORE) -> None:
+        scope = "" if self.plan.input == "files" else f"{self.plan.input}:"
+        likely, rather = (Fault("", "read", f"{scope}{column.header}={r}") for r in (role, other))
+        self.ask(
+            f"'{column.header}' ({column.examples()}) {stake}. Give {pasted([likely])}, or else"
+            f" {pasted([rather])}.",
+            "read",
+            likely.answer,
+        )
+
+    def ask(self, question: str, option: str | None, answer: str | None = None) -> None:
+        more = f" and {len(self.sheets) - 1} more like it" if self.sheets[1:] else ""
+        self.log.fault(f"{self.sheet.title}{more}: {question}", option, answer)
+
+    def require(self, role: str, candidates: Iterable[Column], meaning: str) -> Column | None:
+        """The role's column. Without one, the likeliest candidate is asked about."""
+        if not self.column(role) and not self.ignores_rest:
+            self.doubt(first(candidates), role, f"may hold {meaning}, which no other column does")
+        return self.column(role)
+
+    def close(self, groups: np.ndarray | None = None) -> None:
+        """Ignore the open columns. Those that neither are constant nor follow from the groups are
+        then named in the report's summary."""
+        for header, column in self.columns.items():
+            if header in self.plan.columns:
+                continue
+            is_own = header in self.metadata and column.is_called("own name", "contact")
+            if column.is_address or is_own:
+                self.give(column, "personal")
+            elif header in self.metadata or column.is_row_number:
+                self.give(column, IGNORE)
+            elif column.distinct < 2:
+                self.give(column, f"{IGNORE}:{IDLE[column.distinct]}")
+            else:
+                is_idle = groups is not None and follows(column, groups)
+                self.give(column, f"{IGNORE}:{IDLE[2] if is_idle else 'unexplained'}")
+        self.plan.columns = {header: self.plan.columns[header] for header in self.columns}

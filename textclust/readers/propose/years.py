@@ -1,0 +1,248 @@
+"""Rules for the academic year: a column of years, terms or dates, or else the file's name."""
+
+import re
+from contextlib import suppress
+
+import numpy as np
+
+from textclust.plan import IGNORE
+from textclust.readers.dates import likely_day
+from textclust.readers.propose.draft import Draft
+from textclust.readers.propose.evidence import Column, first
+from textclust.readers.propose.names import Name, course_named, names_of
+from textclust.readers.propose.words import WORDS
+from textclust.readers.scales import spelling
+from textclust.readers.sheet import Sheet
+from textclust.readers.terms import SEASONS, Calendar, Term, UnknownTermError, year_label
+
+ROWS_COMPARED = 2000
+_WHICH_YEAR = (
+    "could be the calendar year or the start of the academic year: give --years calendar or"
+    " --years academic."
+)
+
+
+def _calendar(draft: Draft) -> Calendar:
+    return Calendar.of(draft.options.term_starts, draft.options.terms)
+
+
+def _terms(draft: Draft, column: Column) -> tuple[dict[str, Term], list[str]]:
+    """What the column's values say, and the patterns of those that are unknown term codes."""
+    calendar, terms, codes = _calendar(draft), {}, []
+    for text in (text for text in column.values if len(text) < 40):
+        try:
+            terms[text] = calendar.term(text)
+        except UnknownTermError as error:
+            codes += [str(error)] * (str(error).isascii() or column.is_called("year", "term"))
+        except ValueError:
+            continue
+    return terms, codes
+
+
+def is_years(draft: Draft, column: Column, certain: bool = False, coded: bool = False) -> bool:
+    """Whether most values are years or dated terms; with `coded`, also a registry's codes."""
+    if column.is_small or column.is_figure or column.share(r".*\d\d.*") < 0.8:
+        return False
+    terms, codes = _terms(draft, column)
+    dated = sum(bool(term.certain if certain else term.year) for term in terms.values())
+    return dated + coded * len(codes) * (len(set(codes)) < 9) >= 0.7 * len(column.values)
+
+
+def _years(draft: Draft, column: Column) -> np.ndarray:
+    """The academic year of a sample of the rows, as far as their cells show it."""
+    calendar = _calendar(draft)
+    years: dict[str, float] = {}
+    texts = column.cells[:: len(column.cells) // ROWS_COMPARED + 1].tolist()
+    for text in set(texts):
+        if day := likely_day(text):
+            years[text] = day.year - ((day.month, day.day) < calendar.starts[0])
+        else:
+            with suppress(ValueError):
+                years[text] = calendar.term(text).year or np.nan
+    return np.array([years.get(text, np.nan) for text in texts])
+
+
+def _agree(draft: Draft, later: Column, earlier: Column) -> bool:
+    """Whether two columns give the same years, but for a late date or a calendar year."""
+    gaps = _years(draft, later) - _years(draft, earlier)
+    is_loose = later.is_date or not is_years(draft, later, certain=True)
+    return bool(np.isin(gaps[~np.isnan(gaps)], (0, 1) if is_loose else (-1, 0)).all())
+
+
+def propose_year(draft: Draft, dates_first: bool = False) -> None:
+    """With `dates_first`, as in exams, a date outranks a column that is just called `year`."""
+    was_told = bool(draft.column("year"))
+    year = draft.take("year", lambda c: c.share(r".*(\d{4}|\d\d[-/]\d\d|[A-Za-z] ?'?\d\d).*") > 0)
+    term = draft.take("term", lambda c: not (c.scale or c.is_figure))
+    date = None
+    if "date" in draft.layout.roles:
+        date = draft.take(
+            "date", lambda c: _is_recent(c) or c.share(r"\d{5}([.,]\d+)?|\d{8}") > 0.5
+        )
+        date = date or _date_by_values(draft, is_needed=dates_first or not (year or term))
+    seasons = draft.open(
+        lambda c: c.distinct < 5 and c.share(lambda t: spelling(t) in SEASONS) == 1
+    )
+    term = term or draft.give(first(seasons), "term")
+    if year and year.is_date:
+        draft.give(year, "year:dates")
+    if year and date and dates_first and not was_told:
+        is_academic = year.is_called("academic year") or is_years(draft, year, certain=True)
+        if not (is_academic and _agree(draft, date, year)):
+            year = None if draft.give(year, IGNORE) else year
+    is_dated = term and is_years(draft, term, coded=True) and not (date and dates_first)
+    source = year or (term if is_dated else None)
+    source = _by_values(draft, source, date)
+    if source:
+        _settle_codes(draft, source)
+        _settle_calendar(draft, source)
+    if source or date:
+        draft.plan.settings["year from"] = draft.plan.role((source or date).header)  # type: ignore[union-attr]
+
+
+def _is_recent(column: Column) -> bool:
+    return column.share(lambda text: (day := likely_day(text)) and day.year > 1969) > 0.6
+
+
+def _date_by_values(draft: Draft, is_needed: bool) -> Column | None:
+    """A time stamp is the row's own. A bare date may be a birthday."""
+    for column in draft.columns.values():
+        if (
+            column.header in draft.plan.columns
+            or not column.is_date
+            or column.mentions("background")
+        ):
+            continue
+        if _is_recent(column):
+            if column.share(r".*\d:\d\d.*") > 0.5:
+                return draft.give(column, "date")
+            if is_needed and column.distinct > 1:
+                draft.doubt(column, "date", "holds dates, which would give the year")
+                return draft.column("date")
+    return None
+
+
+def _by_values(draft: Draft, source: Column | None, date: Column | None) -> Column | None:
+    """Take a column that can only hold years, and ask about one that may, or that disagrees."""
+    other = "cohort" if "cohort" in draft.layout.roles and not draft.column("cohort") else IGNORE
+    free = draft.open(
+        lambda c: not (c.mentions("background") or c.is_called("cohort", "student", "teacher"))
+    )
+    for column in (c for c in free if is_years(draft, c, coded=not source and c.distinct < 100)):
+        found, is_sure = source or date, is_years(draft, column, certain=True)
+        if not found and draft.options.for_year:
+            continue
+        if found and np.nanmedian(_years(draft, found) - _years(draft, column)) > 12:
+            continue  # Years of birth.
+        if found and not _agree(draft, found, column):
+            if column.distinct > 1 or other != IGNORE:
+                draft.doubt(
+                    column, other, f"looks like years, but not those of '{found.header}'", "year"
+                )
+        elif not source and is_sure and not (date and other != IGNORE):
+            source = draft.give(column, "year")
+        elif not found:
+            draft.doubt(column, "year", "looks like years or terms, and no other column gives them")
+            source = draft.column("year")
+        elif other != IGNORE and not source:
+            draft.doubt(column, "year", "could be the academic year or the year of entry", other)
+        elif is_sure and not draft.column("term"):
+            draft.give(column, "term")
+    return source
+
+
+def _settle_codes(draft: Draft, column: Column) -> None:
+    """Beside the other seasons in words, S1 and S2 can only be the summer's sessions."""
+    terms, codes = _terms(draft, column)
+    settled = dict(pair.split("=") for pair in draft.plan.settings.get("terms", "").split())
+    has_seasons = {"autumn", "spring"} <= {term.season for term in terms.values()}
+    for code in (code for code in sorted(set(codes)) if code not in settled):
+        if has_seasons and re.fullmatch(r"S\d", code):
+            settled[code] = "summer"
+            draft.log.note(draft.sheet.title, f"The term code {code} was read as summer.")
+            continue
+        usual = (s for s, its in WORDS["term codes"].items() if re.fullmatch(its, code))
+        draft.ask(
+            f"'{column.header}' ({column.examples()}) has the term code {code}, which offices use"
+            f" in different ways. Give its season, as in --terms {code}=spring; write autumn-1"
+            " where the autumn is that of the year before the code's.",
+            "terms",
+            f"{code}={next(usual, 'autumn')}",
+        )
+    if settled:
+        draft.plan.settings["terms"] = " ".join(f"{code}={its}" for code, its in settled.items())
+
+
+def _settle_calendar(draft: Draft, year: Column) -> None:
+    settings, term = draft.plan.settings, draft.column("term")
+    if draft.options.years or year.is_called("academic year"):
+        settings["years"] = "academic" if year.is_called("academic year") else draft.options.years
+    if term and term is not year and "years" not in settings and year.share(r"\d{4}") > 0:
+        seasons = {its.season for its in _terms(draft, term)[0].values() if not its.certain}
+        if any(_calendar(draft).year_of_season(0, season) for season in seasons):
+            beside = f"'{year.header}' beside the term in '{term.header}'"
+            draft.ask(f"{beside} {_WHICH_YEAR}", "years", "calendar")
+
+
+def propose_from_names(draft: Draft) -> None:
+    """The course and the year that no column gives: by an option, the kept plan, or the name."""
+    calendar, source = _calendar(draft), draft.column(draft.plan.settings.get("year from", "year"))
+    years = set(_years(draft, source)) if source else set()
+    is_date = source is draft.column("date")
+    if is_date and source and source.share(r"1980-01-01.*|1970-01-01.*") == 1:
+        source = None if draft.give(source, IGNORE) else source
+        if not draft.options.for_year and not any(
+            n.term.year for n in names_of(draft.sheet, calendar)
+        ):
+            draft.ask(
+                "its dates are only a stand-in. Give the year, as in --for-year 2024/25.",
+                "for_year",
+            )
+    for sheet in draft.sheets:
+        given, kept = draft.plan.files[sheet.title], draft.kept.files.get(sheet.title, {})
+        names, year = names_of(sheet, calendar), None
+        is_named = any(name.term.certain for name in names) and (
+            len(years) <= 2 * len(draft.sheets)
+        )
+        is_overruled = draft.layout.name == "evaluations" and (is_named or draft.options.for_year)
+        if not source or (is_date and is_overruled):
+            label = draft.options.for_year or kept.get("year")
+            year = (
+                calendar.year_of(label, "for_year") if label else _year_by_name(draft, sheet, names)
+            )
+            if year:
+                given["year"] = year_label(year)
+        if not draft.column("course"):
+            named = kept.get("course") or course_named(sheet, calendar, [year] if year else years)
+            given["course"] = draft.options.for_course or named or "Course"
+
+
+def _year_by_name(draft: Draft, sheet: Sheet, names: list[Name]) -> int | None:
+    def ask(question: str, option: str = "for_year", answer: str | None = None) -> None:
+        draft.log.fault(f"{sheet.title}: {question}", option, answer)
+
+    calendar, choice = _calendar(draft), draft.options.years
+    named = sorted((n for n in names if n.term.year), key=lambda n: (not n.term.certain, n.is_open))
+    if not named:
+        dated = [
+            n.text for n in names if draft.sheets[1:] and re.search(r"(?<![^\W_])20\d\d", n.text)
+        ]
+        if coded := [*dated, *(name.text for name in names[2:] if name.text.isdecimal())]:
+            ask(
+                f"if '{coded[0]}' stands for a year or a term, name it like 2023-24 or Fall 2023."
+                " If not, give --for-year."
+            )
+        return None
+    year = named[0].term.year or 0
+    seasons = [calendar.seasons.get(name.text.casefold()) for name in names]
+    shifted = calendar.year_of_season(year, next(filter(None, seasons), None))
+    if shifted != year and not named[0].term.certain and choice != "academic":
+        if not choice:
+            ask(f"{year} beside its term {_WHICH_YEAR}", "years", "calendar")
+        year = shifted
+    if named[0].is_open and not (draft.options.for_course or draft.column("course")):
+        ask(
+            f"'{named[0].text}' may be a course's code, or a course and a year. If it is the code,"
+            " give --for-year or add the year to the name. If not, write it like 2023-24."
+        )
+    return year
