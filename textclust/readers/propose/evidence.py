@@ -65,7 +65,8 @@ class Column:
 
     def examples(self, most: int = 3) -> str:
         if self.share(numbers.is_number) == 1:
-            return listed(sorted(islice(self.answers, MOST_CHOICES), key=naturally), 12)
+            some = sorted(islice(self.answers, MOST_CHOICES), key=naturally)
+            return listed(some, MOST_CHOICES)
         return quoted(sorted(text[:40] for text in islice(self.values, most)), most)
 
     def rank(self, entry: str) -> int | None:
