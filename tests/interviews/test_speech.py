@@ -2,9 +2,12 @@
 
 import random
 import re
+import tomllib
 
 import pytest
+import tomli_w
 
+import textclust
 from textclust.analyses.interviews.material import read_material
 from textclust.analyses.interviews.options import InterviewsOptions
 from textclust.errors import InputError
@@ -60,6 +63,9 @@ def test_a_made_up_label_gives_the_same_turns_or_a_stop_that_names_it(seed, writ
             assert heard(folder) == expected
         except InputError as error:
             assert f"'{label}'" in str(error) or "'Remark'" in str(error)
+            read = {label: "interviewer" if renamed == "Interviewer" else "participant"}
+            read |= {"Remark": "ignore"} if "'Remark'" in str(error) else {}
+            assert heard(folder, read=read) == expected
 
 
 def test_the_log_counts_what_stands_above_the_speech(write):
@@ -86,6 +92,46 @@ def test_an_answer_that_lists_things_is_one_persons_text(write):
         ("", answer.replace("\n", " ")),
         ("", "Fine."),
     ]
+
+
+def test_a_role_for_all_files_or_for_one(write):
+    for name, words in {"a": ("Buses", "Soup"), "b": ("Pianos", "Bread")}.items():
+        folder = write(f"in/{name}.txt", "Speaker 1: {}.\nSpeaker 2: {}.".format(*words)).parent
+    assert heard(folder) == ["Bread", "Buses", "Pianos", "Soup"]
+    assert heard(folder, read={"b.txt:Speaker 2": "ignore"}) == ["Buses", "Pianos", "Soup"]
+    swapped = {"b:speaker 1": "participant", "b:Speaker 2": "interviewer"}
+    assert heard(folder, read=swapped | {"Speaker 1": "interviewer"}) == ["Pianos", "Soup"]
+
+
+def test_a_long_text_above_the_first_turn_is_asked_about(write):
+    path = write("a.txt", "Buses " * 60 + "stop.\n\nQ: And?\nA: Soup.")
+    with pytest.raises(InputError) as caught:
+        heard(path)
+    assert [fault.answer for fault in caught.value.faults] == ["a.txt:line 3=start"]
+    assert heard(path, read={"a.txt:line 3": "start"}) == ["Soup"]
+    assert set(heard(path, read={"a.txt:line 1": "start"})) == {"Buses", "stop", "Soup"}
+
+
+def test_the_plan_is_reused_and_holds_no_listed_name(write, tmp_path):
+    text = "Ruth Baker: Go on about cheese.\nZofia: The bus, the soup and the piano.\n" * 3
+    options = {
+        "files": write("in/Zofia.txt", text).parent,
+        "pseudonyms": write("key.csv", "name,pseudonym\nZofia,Tern\nRuth Baker,Wren"),
+        "model": "none",
+        "stability": False,
+    }
+    with pytest.raises(InputError, match=r"Tern\.txt:Wren=interviewer"):
+        textclust.interviews(**options)
+    read = {"Zofia.txt:Ruth Baker": "interviewer"}
+    first = textclust.interviews(**options, read=read, out=tmp_path / "out")
+    assert set(first.members["id"]) == {"bus", "soup", "piano"}
+    study = tmp_path / "out" / "study.toml"
+    for name in ("study.toml", "result.json", "report.html"):
+        assert not re.search("(?i)zofia|ruth baker", (tmp_path / "out" / name).read_text("utf-8"))
+    kept = tomllib.loads(study.read_text("utf-8"))
+    for dropped in ("read", "plan"):
+        study.write_text(tomli_w.dumps({k: v for k, v in kept.items() if k != dropped}), "utf-8")
+        assert textclust.run(study, tmp_path / "again").members.equals(first.members)
 
 
 def test_real_interviewers_are_found_behind_numbers(reference, write):

@@ -8,10 +8,10 @@ from matplotlib.figure import Figure
 from textclust.analyses.interviews.choice import chosen_speakers
 from textclust.analyses.interviews.passages import LONGEST, cut
 from textclust.errors import InputError
+from textclust.readers.propose.speakers import propose_roles
 from textclust.readers.tables import TableReader
 from textclust.readers.transcripts.documents import lines_of, plain_lines
-from textclust.readers.transcripts.reading import TextColumns, read_transcripts
-from textclust.readers.transcripts.speakers import propose_roles
+from textclust.readers.transcripts.reading import read_transcripts
 from textclust.readers.transcripts.turns import Turn, labelled, turns_of
 
 QUESTION, ANSWER = "What helped?", "My mentor helped: we met at 10:30 daily."
@@ -44,7 +44,7 @@ LAYOUTS = {
 
 
 def read(source, reader=None):
-    return read_transcripts(source, reader or TableReader(), "files", TextColumns())
+    return [one for one, _ in read_transcripts(source, reader or TableReader(), "files")]
 
 
 def said(source):

@@ -5,10 +5,11 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 
-from textclust.codes import commonest_spellings, folded
+from textclust.analyses.interviews.options import ThemeOptions
+from textclust.codes import commonest_spellings, folded, tidied
 from textclust.options import Source
 from textclust.readers.tables import TableReader
-from textclust.readers.wordlists import THEME_HEADERS, Entry, in_list, read_entries, rows_of
+from textclust.readers.wordlists import CODEBOOK, Entry, in_list, read_entries
 
 FOUND_IN = "found_in"
 """The column of a report that keeps each keyword's theme as it was, to tell what was changed."""
@@ -19,16 +20,16 @@ def found_in(number: int, name: str) -> str:
     return f"{number}. {name}"
 
 
-def read_codebook(source: Source | None, reader: TableReader) -> dict[str, str]:
+def read_codebook(options: ThemeOptions, reader: TableReader) -> dict[str, str]:
     """Each keyword's theme. One without a theme is left for the analysis to place."""
-    entries = read_entries(source, reader, "codebook")
-    if source is None:
+    entries = read_entries(options, "codebook", reader, CODEBOOK)
+    if options.codebook is None or not entries:
         return {}
-    if entries[0].under([FOUND_IN]) is None:
-        entries = _one_to_a_row(entries, reader)
-        themes = [_theme(entry) for entry in entries]
+    if "found in" in entries[0].cells:
+        themes = _corrected(entries, _names_on_themes_sheet(options.codebook, reader))
     else:
-        themes = _corrected(entries, _names_on_themes_sheet(source, reader))
+        entries = _one_to_a_row(entries)
+        themes = [entry.cells["theme"] for entry in entries]
     spelling = commonest_spellings(themes)
     codebook: dict[str, str] = {}
     for entry, typed in zip(entries, themes, strict=True):
@@ -49,24 +50,12 @@ def read_codebook(source: Source | None, reader: TableReader) -> dict[str, str]:
     return codebook
 
 
-def _one_to_a_row(entries: list[Entry], reader: TableReader) -> list[Entry]:
-    """A theme's keywords may share a cell. A column for each theme cannot be told from that."""
-    first = entries[0]
-    if first.under(THEME_HEADERS) is None and any(len(entry.rest) > 1 for entry in entries):
-        reader.log.fault(
-            f"{first.account.file} does not show which column holds the themes. Give each keyword a"
-            " row, under the headers keyword and theme.",
-            "codebook",
-        )
-    themes = [_theme(entry) for entry in entries]
+def _one_to_a_row(entries: list[Entry]) -> list[Entry]:
+    """A theme's keywords may share a cell."""
+    themes = [entry.cells["theme"] for entry in entries]
     if len(set(themes)) < len(themes):
         return entries
     return [replace(entry, word=word) for entry in entries for word in in_list(entry.word)]
-
-
-def _theme(entry: Entry) -> str:
-    named = entry.under(THEME_HEADERS)
-    return "".join(entry.rest[:1]) if named is None else named
 
 
 def _corrected(entries: Sequence[Entry], renamed: dict[str, str]) -> list[str]:
@@ -74,10 +63,12 @@ def _corrected(entries: Sequence[Entry], renamed: dict[str, str]) -> list[str]:
     rows = []
     original: dict[str, str] = {}
     for entry in entries:
-        found = _FOUND.fullmatch(entry.under([FOUND_IN]) or "")
+        found = _FOUND.fullmatch(entry.cells["found in"])
         was_number, was_name = found.groups() if found else ("", "")
         original[was_number] = was_name
-        rows.append((entry.under(["group"]) or was_number, _theme(entry), was_number, was_name))
+        rows.append(
+            (entry.cells.get("group") or was_number, entry.cells["theme"], was_number, was_name)
+        )
     renamed = {n: name for n, name in renamed.items() if name and name != original.get(n)}
     new_name = {original[n]: name for n, name in renamed.items() if n in original}
     # A number stands for what most of the keywords that kept it are now called.
@@ -97,7 +88,7 @@ def _corrected(entries: Sequence[Entry], renamed: dict[str, str]) -> list[str]:
 
 def _names_on_themes_sheet(source: Source, reader: TableReader) -> dict[str, str]:
     sheets = [grid for grid in reader.grids(source, "codebook") if grid.name == "Themes"]
-    rows = [cells for grid in sheets for cells in rows_of(grid).values()]
+    rows = [list(map(tidied, row)) for grid in sheets for row in grid.cells.to_numpy().tolist()]
     for at, cells in enumerate(rows):
         headers = [folded(cell) for cell in cells]
         if {"group", "name"} <= set(headers):

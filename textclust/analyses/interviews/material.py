@@ -15,15 +15,13 @@ from textclust.codes import naturally
 from textclust.errors import InputError
 from textclust.options import Sources
 from textclust.readers.tables import TableReader
-from textclust.readers.transcripts.reading import OPENING, TextColumns, Transcript, read_transcripts
+from textclust.readers.transcripts.reading import OPENING, read_transcripts
 from textclust.readers.transcripts.roles import role_of
-from textclust.readers.transcripts.speakers import PARTICIPANT, propose_roles, tallies
-from textclust.readers.transcripts.turns import Turn
-from textclust.readers.wordlists import in_list, read_entries
+from textclust.readers.transcripts.turns import Transcript, Turn
+from textclust.readers.wordlists import VARIANTS, WORDS, in_list, read_entries
 from textclust.wording import flag
 
 MOST_KEYWORDS = 100_000
-_VARIANT = re.compile("variant|synonym|同义")
 WORD2VEC_ENDINGS = (".bin", ".txt", ".vec", ".w2v")
 
 
@@ -40,6 +38,8 @@ class Material:
     """The transcripts in which no turn counts."""
     unled: list[str]
     """The conversations in which nobody was found to be the interviewer."""
+    ignores: bool
+    """Whether some speaker has the role `ignore`."""
     openings: int
     """The lines that stand above the speech."""
     keywords: list[str]
@@ -60,21 +60,20 @@ def read_material(
     privacy = read_privacy(options, reader)
     hide = privacy.text
 
-    def cells(option: str) -> list[list[str]]:
-        entries = read_entries(getattr(options, option, None), reader, option, ragged=True)
-        return [[hide(cell) for cell in (entry.word, *entry.rest)] for entry in entries]
-
-    transcripts = _transcripts(getattr(options, texts), options, reader, texts, privacy)
+    planned = _transcripts(getattr(options, texts), options, reader, texts, privacy)
+    transcripts = [one for one, _ in planned]
+    stop_words = read_entries(options, "stopwords", reader, VARIANTS, ragged=True)
+    terms = read_entries(options, "dictionary", reader, WORDS, ragged=True)
     chosen = [privacy.speaker(speaker) for speaker in options.speakers]
-    hidden, silenced = _hidden(transcripts, chosen, privacy)
+    hidden, silenced = _hidden(planned, chosen, privacy)
     interviews, passages, speakers = _passages(hidden, silenced, bool(chosen), privacy)
-    if transcripts and not passages:
+    if transcripts and not passages and not reader.log.faults:
         raise InputError(
             "Only the interviewer speaks in these transcripts. To keep all, use --speakers all.",
             option="speakers",
         )
     heard = {interview.key for interview in interviews}
-    codebook = read_codebook(options.codebook, reader)
+    codebook = read_codebook(options, reader)
     return Material(
         interviews,
         passages,
@@ -83,12 +82,17 @@ def read_material(
         unled=[
             privacy.name(one.name)
             for one, silent in zip(hidden, silenced, strict=True)
-            if not silent and len(tallies([one.turns])) > 1
+            if not silent and len({turn.speaker for turn in one.turns} - {""}) > 1
         ],
+        ignores=any("ignore" in roles.values() for _, roles in planned),
         openings=sum(one.account.left_out.get(OPENING, (0,))[0] for one in transcripts),
-        keywords=_own_keywords(getattr(options, keywords), reader, keywords, privacy),
-        stop_words=[word for row in cells("stopwords") for word in row],
-        terms=[_without_frequency(row[0]) for row in cells("dictionary")],
+        keywords=_own_keywords(options, reader, keywords, privacy),
+        stop_words=[
+            hide(word)
+            for entry in stop_words
+            for word in (entry.word, *in_list(entry.cells.get("variant", "")))
+        ],
+        terms=[_without_frequency(hide(entry.word)) for entry in terms],
         synonyms={hide(variant): hide(word) for variant, word in _synonyms(options, reader)},
         codebook={hide(word): hide(theme) for word, theme in codebook.items()},
         word2vec=next(iter(reader.files(options.word2vec, WORD2VEC_ENDINGS, "word2vec")), None),
@@ -98,32 +102,25 @@ def read_material(
 
 def _transcripts(
     sources: Sources, options: ThemeOptions, reader: TableReader, option: str, privacy: Privacy
-) -> list[Transcript]:
-    columns = TextColumns(options.text, options.interview, options.speaker)
+) -> list[tuple[Transcript, dict[str, str]]]:
     values = (value if isinstance(value, tuple) else [value] for n, value in options if n != option)
     others = [path for its in values for path in its if isinstance(path, Path)]
-    found = read_transcripts(sources, reader, option, columns, others)
-    return sorted(found, key=lambda one: (naturally(privacy.name(one.name)), one.turns[0].text))
+    found = read_transcripts(sources, reader, option, options, others, privacy.speaker)
+    return sorted(
+        found, key=lambda one: (naturally(privacy.name(one[0].name)), one[0].turns[0].text)
+    )
 
 
 def _hidden(
-    transcripts: Sequence[Transcript], chosen: Sequence[str], privacy: Privacy
+    planned: Sequence[tuple[Transcript, dict[str, str]]], chosen: Sequence[str], privacy: Privacy
 ) -> tuple[list[Transcript], list[set[str]]]:
     """The transcripts with names and contacts hidden, and the speakers to leave out of each.
 
     Interviewers are found by their real labels, since a pseudonym such as `P7` looks like a role.
     """
     hidden, silenced = [], []
-    proposed = propose_roles(
-        [one.turns for one in transcripts], [one.introduced for one in transcripts]
-    )
-    for one, (roles, doubts) in zip(transcripts, proposed, strict=True):
-        for who, why in () if chosen else doubts.items():
-            raise InputError(
-                f"The role of '{who}' in {one.file} is unclear: {why}. Choose with --speakers.",
-                option="speakers",
-            )
-        asking = {who for who, role in roles.items() if role != PARTICIPANT}
+    for one, roles in planned:
+        asking = {who for who, role in roles.items() if role != "participant"}
         names = {who: privacy.speaker(who) for who in {turn.speaker for turn in one.turns}}
         asking |= {speaker for speaker, name in names.items() if role_of(name) == "interviewer"}
         heard = {name for speaker, name in names.items() if speaker not in asking}
@@ -144,12 +141,13 @@ def _passages(
     passages: list[Passage] = []
     speakers: Counter[tuple[str, bool]] = Counter()
     names: Counter[str] = Counter()
-    reason = "not among the chosen speakers" if chosen else "the interviewer's turn"
     for one, silent in zip(transcripts, silenced, strict=True):
         speakers.update((turn.speaker, turn.speaker not in silent) for turn in one.turns)
         # The turns within one cell of a table are no rows of their own.
         skipped = [t.place for t in one.turns if t.speaker in silent]
         skipped = [place for place in skipped if one.running or ", line" not in place]
+        is_asked = chosen or "ignore" in one.account.roles.values()
+        reason = "not among the chosen speakers" if is_asked else "the interviewer's turn"
         one.account.leave_out(len(skipped), reason, skipped)
         text, its = cut(len(interviews), one.turns, silent, one.running)
         if its:
@@ -161,10 +159,10 @@ def _passages(
 
 
 def _own_keywords(
-    sources: Sources, reader: TableReader, option: str, privacy: Privacy
+    options: ThemeOptions, reader: TableReader, option: str, privacy: Privacy
 ) -> list[str]:
     words: set[str] = set()
-    for entry in read_entries(sources, reader, option):
+    for entry in read_entries(options, option, reader):
         if (word := privacy.text(entry.word)) in words:
             entry.account.leave_out(1, "repeats an earlier word", [f"row {entry.row}"])
         words.add(word)
@@ -177,11 +175,8 @@ def _own_keywords(
 
 def _synonyms(options: ThemeOptions, reader: TableReader) -> Iterator[tuple[str, str]]:
     """Each variant, with its keyword."""
-    for entry in read_entries(options.synonyms, reader, "synonyms", ragged=True):
-        beside = [cell for header, cell in entry.named.items() if _VARIANT.search(header)]
-        # Under a header, a row may run on past it, and a further column hold remarks.
-        beside += entry.rest[len(entry.named) :] if beside else entry.rest
-        word, *variants = in_list(",".join([entry.word, *beside])) or [entry.word]
+    for entry in read_entries(options, "synonyms", reader, VARIANTS, ragged=True):
+        word, *variants = in_list(f"{entry.word},{entry.cells.get('variant', '')}") or [entry.word]
         if not variants:
             advice = "Write a keyword and then its variants, with commas."
             reader.log.fault(f"{entry.place} has no variant. {advice}", "synonyms")

@@ -3,18 +3,10 @@
 from dataclasses import dataclass
 
 from textclust.analyses.interviews.options import ThemeOptions
-from textclust.errors import InputError
 from textclust.readers.tables import TableReader
-from textclust.readers.wordlists import read_entries
+from textclust.readers.wordlists import KEY, read_entries
 from textclust.text.masking import mask_contacts, mask_contacts_in_name
 from textclust.text.pseudonyms import Pseudonyms
-
-NAMES = (
-    *("name", "real name", "full name", "participant name", "first name", "given name", "original"),
-    *("real", "nome", "姓名", "真名", "真实姓名", "原名"),
-)
-SURNAMES = ("surname", "last name", "family name", "cognome")
-PSEUDONYMS = ("pseudonym", "alias", "replacement", "code", "id", "化名", "假名", "代号", "编号")
 
 
 @dataclass(frozen=True)
@@ -39,20 +31,13 @@ class Privacy:
 
 def read_privacy(options: ThemeOptions, reader: TableReader) -> Privacy:
     pseudonyms: dict[str, str] = {}
-    listed = read_entries(options.pseudonyms, reader, "pseudonyms", NAMES, PSEUDONYMS, ragged=True)
-    for entry in listed:
-        given = entry.under(PSEUDONYMS)
-        if given is None and len(entry.rest) > 1:
-            raise InputError(
-                f"{entry.place} has more than a name and a pseudonym. Give each spelling a row, or"
-                " head the columns 'name' and 'pseudonym'.",
-                option="pseudonyms",
-            )
-        given = "".join(entry.rest) if given is None else given
+    for entry in read_entries(options, "pseudonyms", reader, KEY, ragged=True):
+        given = entry.cells.get("pseudonym")
         pseudonym = given or f"Person {len(pseudonyms) + 1}"
-        name = f"{entry.word} {entry.under(SURNAMES) or ''}".strip()
+        name = " ".join([entry.word, *entry.cells.get("surname", "").split(",")]).strip()
         if pseudonyms.setdefault(name, pseudonym) != pseudonym and given:
             reader.log.fault(f"{entry.place} gives a name a second pseudonym.", "pseudonyms")
+    reader.log.raise_faults()  # Nothing more is read while it is open which names to hide.
     privacy = Privacy(pseudonyms, Pseudonyms(pseudonyms), options.mask)
     reader.log.redact = privacy.name
     return privacy

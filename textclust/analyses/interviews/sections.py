@@ -119,11 +119,12 @@ def who_was_heard(material: Material, chosen: bool) -> list[str]:
     if material.unled and not chosen:
         sentences.append(
             f"Neither labels nor questions show who the interviewer is in {quoted(material.unled)},"
-            " so all speakers count there. To leave some out, choose with --speakers."
+            " so all speakers count there. Name one with --read FILE:SPEAKER=interviewer."
         )
     silent = {speaker: turns for (speaker, kept), turns in material.speakers.items() if not kept}
     if silent:
-        why = "as asked" if chosen else "as the interviewer (--speakers chooses others)"
+        asked = "or as asked" if material.ignores else "(--read NAME=participant keeps one)"
+        why = "as asked" if chosen else f"as the interviewer {asked}"
         lost = f" That leaves nothing of {quoted(material.unheard)}." if material.unheard else ""
         turns = counted(sum(silent.values()), "turn")
         sentences.append(f"Left out {why}: {_speakers(silent)}, with {turns}.{lost}")

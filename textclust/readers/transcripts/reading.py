@@ -1,9 +1,10 @@
 """Files, folders and tables of texts, as transcripts."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterator
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable, Collection, Iterator
+from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from textclust.codes import folded, tidied
 from textclust.errors import InputError
@@ -11,65 +12,44 @@ from textclust.options import Source, Sources, each
 from textclust.progress import track
 from textclust.readers import formats
 from textclust.readers.files import ending, files_at, files_below, read_text
-from textclust.readers.log import Account
+from textclust.readers.layout import Layout
+from textclust.readers.propose.opening import speech_starts
+from textclust.readers.propose.speakers import Roles, is_conversation, named_in
+from textclust.readers.propose.speech import Planner
 from textclust.readers.sheet import Sheet
 from textclust.readers.tables import TableReader
 from textclust.readers.transcripts import documents
-from textclust.readers.transcripts.opening import speech_starts
-from textclust.readers.transcripts.speakers import is_conversation, named_in
-from textclust.readers.transcripts.turns import Turn, labelled, turns_of
+from textclust.readers.transcripts.turns import Transcript, Turn, labelled, turns_of
 from textclust.wording import quoted
 
 UNREADABLE = (".doc", ".rtf", ".odt", ".pages", ".wps")
 OPENING = "before the speech starts"
 MOST_CHARACTERS = 100_000_000
-TEXT = ("text", "transcript", "utterance", "response", "answer", "comment", "abstract", "content")
-TEXT_ZH = ("文本", "内容", "访谈内容", "回答", "发言")
-INTERVIEW = ("interview", "interview id", "file", "document", "interviewee", "participant")
-INTERVIEW_ZH = ("访谈", "访谈编号", "受访者", "编号")
-SPEAKER = ("speaker", "role", "说话人", "发言人", "角色")
-
-
-@dataclass(frozen=True)
-class Transcript:
-    name: str
-    file: str
-    turns: tuple[Turn, ...]
-    account: Account
-    running: bool = True
-    """Its turns are one conversation, unlike the rows of a table, which stand alone."""
-    introduced: dict[str, str] = field(default_factory=dict)
-    """The roles that its cover gives to names."""
-
-
-@dataclass(frozen=True)
-class TextColumns:
-    """The user's names for the columns of a table of texts."""
-
-    text: str | None = None
-    interview: str | None = None
-    speaker: str | None = None
+_COLUMNS = ("text", "interview", "speaker")
+TEXTS = Layout("texts", _COLUMNS, required=("text",), options={role: role for role in _COLUMNS})
 
 
 def read_transcripts(
     sources: Sources,
     reader: TableReader,
     option: str,
-    columns: TextColumns,
+    options: Any = None,
     other_inputs: Collection[Path] = (),
-) -> list[Transcript]:
-    """`other_inputs` may lie in the same folder, but are no transcripts."""
+    hide: Callable[[str], str] = str,
+) -> list[tuple[Transcript, Roles]]:
+    """Each transcript with its speakers' roles. `other_inputs` may lie in the same folder."""
     paths, tables = _sorted_out(sources, option, {path.resolve() for path in other_inputs})
-    found = list(_documents(reader.files(paths, documents.ENDINGS, option), reader, option))
-    expected = (*TEXT, *TEXT_ZH, *INTERVIEW, *INTERVIEW_ZH, *SPEAKER)
-    sheets = reader.sheets(tables, option, expect=expected)
+    planner = Planner(options, option, reader.log, hide)
+    found = list(_documents(reader.files(paths, documents.ENDINGS, option), planner))
+    if sheets := reader.tables(tables, TEXTS, options, option):
+        reader.log.raise_faults()
     for sheet in sheets:
-        found += _rows(sheet, columns, alone=len(sheets) == 1 and not paths)
+        found += _rows(sheet, alone=len(sheets) == 1 and not paths)
     if sum(len(turn.text) for one in found for turn in one.turns) > MOST_CHARACTERS:
         raise InputError(
             f"The texts have more than the limit of {MOST_CHARACTERS:,} characters.", option=option
         )
-    return found
+    return list(zip(found, planner.roles(found), strict=True))
 
 
 def _sorted_out(sources: Sources, option: str, skip: set[Path]) -> tuple[list[Path], list[Source]]:
@@ -102,53 +82,50 @@ def _refuse_unreadable(folder: Path, readable: list[Path], option: str) -> None:
         )
 
 
-def _documents(paths: list[Path], reader: TableReader, option: str) -> Iterator[Transcript]:
-    stems = Counter(path.stem for path in paths)
+def _documents(paths: list[Path], planner: Planner) -> Iterator[Transcript]:
+    log, option, stems = planner.log, planner.option, Counter(path.stem for path in paths)
+    files = [p.name if stems[p.stem] == 1 else f"{p.parent.name}/{p.name}" for p in paths]
+    texts = [
+        labelled(documents.lines_of(path), (name for _, name, _ in planner.told(file)))
+        for path, file in zip(track(paths, "Reading the transcripts"), files, strict=True)
+    ]
     first_with: dict[str, Path] = {}
-    texts = [labelled(documents.lines_of(path)) for path in track(paths, "Reading the transcripts")]
-    for path, lines, start in zip(paths, texts, speech_starts(texts), strict=True):
+    for path, file, lines, start in zip(paths, files, texts, speech_starts(texts), strict=True):
+        start = planner.start(file, lines, start)
         turns, unsaid = turns_of(lines[start:])
         if not turns:
             raise InputError(f"{path.name} holds no text.", option=option)
-        file = path.name if stems[path.stem] == 1 else f"{path.parent.name}/{path.name}"
-        account = reader.log.account(file, option, start + len(turns) + len(unsaid))
+        account = log.account(file, option, start + len(turns) + len(unsaid))
         account.leave_out(start, OPENING, (line.place for line, _ in lines[:start]))
         account.leave_out(len(unsaid), "heading", unsaid)
         if any(turn.speaker for turn in turns):
             account.layouts.append("transcript with speakers")
-            reader.log.recognised |= option == "files"
+            log.recognised |= option == "files"
         twin = first_with.setdefault("".join("".join(t.text for t in turns).split()), path)
         if twin == path:
             name = path.stem if stems[path.stem] == 1 else file
-            yield Transcript(name, file, tuple(turns), account, True, named_in(lines[:start]))
+            above = {"lines": str(len(lines)), "lines_above_speech": str(start)}
+            yield Transcript(
+                name, file, tuple(turns), account, True, named_in(lines[:start]), above
+            )
         else:
             account.leave_out(len(turns), f"the same text as {twin.name}")
 
 
-def _rows(sheet: Sheet, columns: TextColumns, alone: bool) -> Iterator[Transcript]:
-    text = _text_column(sheet, columns.text)
-    names = [name for name in (*INTERVIEW, *INTERVIEW_ZH, "id") if sheet.match([name]) != text]
-    interview = sheet.find(names, chosen=columns.interview, option="interview")
-    speaker = sheet.find(SPEAKER, chosen=columns.speaker, option="speaker")
+def _rows(sheet: Sheet, alone: bool) -> Iterator[Transcript]:
+    [text] = sheet.plan.having("text")
     sheet.leave_out(sheet.text(text) == "", "no text")
     if sheet.cells.empty:
         raise InputError(f"{sheet.title} holds no text in column '{text}'.", option="text")
-    blank = [""] * len(sheet.cells)
-    cells = (sheet.text(column) if column else blank for column in (text, interview, speaker))
+    cells = map(sheet.joined, _COLUMNS)
     turns: dict[str, list[Turn]] = defaultdict(list)
     for row, said, name, who in zip(sheet.cells.index, *cells, strict=True):
         name = name or (str(row - sheet.header_row) if alone else f"{sheet.title}, row {row}")
-        lines = labelled(documents.plain_lines(said)) if "\n" in said and not who else []
-        if is_conversation(within := turns_of(lines)[0]):
+        is_long = "\n" in said and not who
+        within = turns_of(labelled(documents.plain_lines(said)))[0] if is_long else []
+        if within and is_conversation(within):
             turns[name] += [replace(turn, place=f"row {row}, {turn.place}") for turn in within]
         else:
             turns[name].append(Turn(tidied(who), f"row {row}", tidied(said)))
     for name, its in turns.items():
         yield Transcript(name, sheet.title, tuple(its), sheet.account, running=False)
-
-
-def _text_column(sheet: Sheet, chosen: str | None) -> str:
-    """The chosen one, one with a usual name, or the only one that holds sentences."""
-    wordy = [c for c in sheet.columns if sheet.cells[c].astype(str).str.len().mean() > 30]
-    only = wordy if len(wordy) == 1 else sheet.columns if len(sheet.columns) == 1 else []
-    return sheet.require([*TEXT, *TEXT_ZH, *only], chosen=chosen, option="text")

@@ -4,9 +4,10 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from textclust.codes import folded, tidied
+from textclust.readers.log import Account
 from textclust.readers.transcripts.documents import Line
 from textclust.readers.transcripts.labels import (
     CLOCK,
@@ -34,6 +35,24 @@ class Turn:
     """Empty where the transcript does not say."""
     place: str
     text: str
+
+
+@dataclass(frozen=True)
+class Transcript:
+    name: str
+    file: str
+    turns: tuple[Turn, ...]
+    account: Account
+    running: bool = True
+    """Its turns are one conversation, unlike the rows of a table, which stand alone."""
+    introduced: dict[str, str] = field(default_factory=dict)
+    """The roles that its cover gives to names."""
+    start: dict[str, str] = field(default_factory=dict)
+    """How many lines it has, and how many stand above the speech."""
+
+    @property
+    def title(self) -> str:
+        return self.file if self.running else self.name
 
 
 Labelled = list[tuple[Line, Label | None]]
@@ -135,8 +154,8 @@ def _is_stamped(texts: Sequence[str]) -> bool:
 
 
 def is_heading(line: Line) -> bool:
-    field, *rest = re.split("[:：]", (text := line.text)[:40], maxsplit=1)
-    is_field = bool(rest) and len(text) < 100 and is_open(text) and folded(field) in HEADER_FIELDS
+    name, *rest = re.split("[:：]", (text := line.text)[:40], maxsplit=1)
+    is_field = bool(rest) and len(text) < 100 and is_open(text) and folded(name) in HEADER_FIELDS
     return line.unsaid or is_field or text.startswith(("# ", "##")) or bool(_CREDIT.fullmatch(text))
 
 

@@ -57,7 +57,8 @@ def propose_roles(
 
 
 def _roles(turns: Sequence[Turn], known: Roles, everywhere: Tallies) -> tuple[Roles, Roles]:
-    here = tallies([turns])
+    if not (here := tallies([turns])):
+        return {}, {}
     kinds = {who: known.get(who) or role_of(who) for who in here}
     roles = {who: kind if kind and kind in ROLES else PARTICIPANT for who, kind in kinds.items()}
     heard = {who: here[who] for who in here if roles[who] == PARTICIPANT}
