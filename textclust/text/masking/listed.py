@@ -198,7 +198,7 @@ def _is_meant(text: str, span: Span, is_label: bool) -> bool:
     is_plural, is_word = end > span.end, kind_of(word) not in (Kind.NAME, Kind.RARE)
     if not is_word and len(written) > 2:
         return not is_plural or not word.islower() or len(written) > 3
-    if is_label or word == text:
+    if word == text or (is_label and (not word.islower() or text.islower() or " " not in text)):
         return not is_plural
     at = Context(text, span.start, end)
     if is_plural:

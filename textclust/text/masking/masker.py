@@ -66,9 +66,23 @@ class Masker:
         )
         self._seen = Listed(seen, sure=False)
         self._spans = {text: self._found(text) for text in distinct}
+        self.key: dict[str, str] = {}
+        """If `numbered`, each person's name and pseudonym."""
         if numbered:
-            self._people.number(parts_of(name) for name in names if name not in given)
-            self._people.number(s.parts for spans in self._spans.values() for s in spans if s.parts)
+            found = [
+                (span.parts, " ".join(text[span.start : span.end].split()))
+                for text, spans in self._spans.items()
+                for span in spans
+                if span.parts
+            ]
+            self.key = given | self._people.number({parts_of(name): name for name in sorted(names)})
+            self.key |= self._people.number(dict(sorted(found, reverse=True)))
+
+    def without_pseudonyms(self, text: str) -> str:
+        """With dots in their places, so that no keyword is made of one."""
+        if self._pseudonyms is None:
+            return text
+        return self._pseudonyms.sub(lambda match: "." * len(match[0]), text)
 
     def mask(self, text: str) -> str:
         """For prose. What it replaces is counted in `masked`."""

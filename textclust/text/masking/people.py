@@ -1,7 +1,7 @@
 """Which person a name means, and the pseudonym of each."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from hashlib import sha256
 from itertools import count
 
@@ -24,17 +24,23 @@ class People:
         for name, pseudonym in listed.items():
             self._add(parts_of(name), pseudonym)
 
-    def number(self, names: Iterable[Name]) -> None:
-        """Give a pseudonym to each who has none. Its number tells nothing of the name."""
+    def number(self, names: Mapping[Name, str]) -> dict[str, str]:
+        """Give a pseudonym to each who has none, and return those by the name as written.
+
+        Fuller names go first, so that their parts find them. A number tells nothing of a name.
+        """
 
         def order(name: Name) -> tuple[int, int, bytes]:
             parts = telling_parts(name)
             return -len(parts), -len(name), sha256(" ".join(name).encode()).digest()
 
-        for name in sorted(set(names), key=order):
+        given = {}
+        for name in sorted(names, key=order):
             if not self._meant(name):
                 free = (f"Person {n}" for n in self._numbers if f"Person {n}" not in self._taken)
-                self._add(name, f"[{next(free)}]")
+                given[names[name]] = f"[{next(free)}]"
+                self._add(name, given[names[name]])
+        return given
 
     def pseudonym(self, written: str, name: Name) -> str:
         # Two names may differ in their accents alone.
