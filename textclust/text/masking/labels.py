@@ -41,7 +41,8 @@ def names_in_label(label: str) -> Iterator[str]:
 
 
 def _pieces(word: str) -> list[str]:
-    return [word] if re.match("Ma?c[A-Z]|.['’]", word) else HUMP.split(word)
+    is_whole = re.match("Ma?c[A-Z]|.['’]", word) or kind_of(word) is Kind.THING
+    return [word] if is_whole else HUMP.split(word)
 
 
 def _is_part(word: str, follows_one: bool) -> bool:
@@ -55,4 +56,6 @@ def _is_part(word: str, follows_one: bool) -> bool:
         return kind in (Kind.NAME, Kind.RARE) or (is_capital and frequency(key) < -12)
     if kind is Kind.EITHER:
         return is_often_a_name(key) or (word.istitle() and key in given_names())
-    return is_distinctive(key) or (kind is Kind.RARE and word.istitle())
+    if kind is Kind.RARE:
+        return word.istitle() or (word.islower() and is_distinctive(key))
+    return kind is Kind.NAME

@@ -143,8 +143,9 @@ def is_listed(key: str) -> bool:
     return key in given_names() or key in _names("surnames")
 
 
+@cache
 def given_names() -> frozenset[str]:
-    return _names("names")
+    return _names("names") | word_list("given_names")
 
 
 def listed_names(locale: str, field: str) -> list[str]:
