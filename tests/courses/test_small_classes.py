@@ -111,7 +111,7 @@ def test_a_comment_loses_its_senders_name(header):
         "我是[student]，很好",
         "by [student]",
         "Fine",
-        "Kim helped",
+        "[name] helped",
     }
 
 
@@ -137,3 +137,19 @@ def test_three_students_who_send_two_forms_each_are_hidden(figures, header):
     six = LARGE[:6].assign(course="A", **{header: ["jq1", "ab2", "cd3"] * 2})
     shown = figures([six, LARGE.assign(course="B")]).offerings["shown"]
     assert shown.tolist() == [False, True]
+
+
+def test_people_in_comments_are_listed_in_private_alone(tmp_path):
+    said = ["Dr Strange was late", "Hope helped", "oluwaseun is kind", "Piaget!", "I am tvb77"]
+    forms = LARGE[:5].assign(
+        Teacher="Hope Lane", Email=[f"tvb7{n}@example.org" for n in range(5, 10)], Comments=said
+    )
+    result = textclust.courses(forms, keep_names="Piaget", out=tmp_path)
+    assert set(result.tables["comments"]["text"]) == {
+        *("Dr [name] was late", "[name] helped", "[name] is kind", "Piaget!", "I am [student]")
+    }
+    listed = result.attachments["private/masked.xlsx"].value
+    assert set(listed["written"]) == {"Strange", "Hope", "oluwaseun", "tvb77"}
+    assert "3 mentions of names and 1 id or login" in " ".join(result.summary)
+    for name in ("result.json", "report.html", "study.toml"):
+        assert "oluwaseun" not in (tmp_path / name).read_text("utf-8")

@@ -14,6 +14,7 @@ from textclust.analyses.courses.inputs import Inputs, read, read_part
 from textclust.analyses.courses.layout import table
 from textclust.analyses.courses.options import CoursesOptions
 from textclust.analyses.courses.trajectories import Trajectories, trajectories_of
+from textclust.analyses.masked import with_masked
 from textclust.progress import announce, track
 from textclust.result import Chart, Result, Table
 from textclust.scoring.grouping import Known
@@ -82,6 +83,8 @@ def analyse(inputs: Inputs, options: CoursesOptions, known: Known) -> Result:
             tables=[table("unmatched", "Courses in one file only", inputs.unmatched, note)],
             last=True,
         )
+    if findings.comments.masker:
+        office = with_masked(office, findings.comments.masker)
     return replace(office, parts=parts)
 
 

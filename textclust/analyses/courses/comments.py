@@ -1,6 +1,5 @@
 """Written comments: listed, and in themes when there are enough of them."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -14,17 +13,13 @@ from textclust.errors import Fault, InputError
 from textclust.readers.offerings import KEY
 from textclust.result import Chart, Table
 from textclust.scoring.naming import told_apart
-from textclust.text.masking import mask_contacts
+from textclust.text.masking import Masker, names_and_ids
 
 FEWEST_FOR_THEMES = 40
 MOST_COMMENTS = 5000
 """Past this, only the latest years are read for themes and listed."""
-SHORTEST_ID = 4
-"""A shorter student id cannot be told from the other numbers in a comment."""
 QUOTATIONS = 2
 KEYWORDS = 6
-_TOKEN = re.compile(r"[A-Za-z0-9]+(?:[-/_.][A-Za-z0-9]+)*")
-_LIKE_AN_ID = re.compile(r"[a-z]{1,2}\d{6,}")
 
 
 @dataclass(frozen=True)
@@ -35,6 +30,7 @@ class Comments:
     """By the number in `theme`."""
     method: str = ""
     shortened: bool = False
+    masker: Masker | None = None
 
 
 def comments_of(inputs: Inputs, figures: Figures, options: CoursesOptions) -> Comments:
@@ -44,12 +40,13 @@ def comments_of(inputs: Inputs, figures: Figures, options: CoursesOptions) -> Co
     texts = inputs.evaluations.comments
     texts = texts[pd.MultiIndex.from_frame(texts[KEY]).isin(large)]
     kept = texts if options.all_years else latest_years(texts, MOST_COMMENTS)
-    students = {student.casefold() for student in inputs.students if len(student) >= SHORTEST_ID}
-    kept = kept.assign(text=[mask_contacts(_without_ids(text, students)) for text in kept["text"]])
+    masker = _masker(kept["text"], inputs, options)
+    masked = map(masker.mask, kept["text"], kept["sender"])
+    kept = kept.drop(columns="sender").assign(text=pd.Series([*masked], kept.index, "str"))
     kept = kept.sort_values([*KEY, "question", "text"], ignore_index=True)
     shortened = len(kept) < len(texts)
     if not options.themes or kept["text"].nunique() < FEWEST_FOR_THEMES:
-        return Comments(kept, shortened=shortened)
+        return Comments(kept, shortened=shortened, masker=masker)
     from textclust.text.comments import comment_themes
 
     try:
@@ -63,16 +60,22 @@ def comments_of(inputs: Inputs, figures: Figures, options: CoursesOptions) -> Co
     kept["rank"] = (
         kept.index.to_series().map(rank).fillna(1000 + (kept["text"].str.len() - 120).abs())
     )
-    return Comments(kept, themes.keywords, themes.method, shortened)
+    return Comments(kept, themes.keywords, themes.method, shortened, masker)
 
 
-def _without_ids(text: str, students: set[str]) -> str:
-    def masked(token: re.Match[str]) -> str:
-        word = token[0].casefold()
-        parts = {word, *re.split(r"[-/_.]", word), *re.findall(r"\d+", word)}
-        return "[student]" if parts & students or _LIKE_AN_ID.fullmatch(word) else token[0]
-
-    return _TOKEN.sub(masked, text)
+def _masker(texts: pd.Series, inputs: Inputs, options: CoursesOptions) -> Masker:
+    """All whom the files name are looked for. A course's code is nobody."""
+    if texts.empty:
+        return Masker(search=False)
+    facts = inputs.facts
+    known = {*inputs.evaluations.names, *inputs.students, *facts["teacher"].dropna()}
+    names, ids = names_and_ids(known)
+    return Masker(
+        texts,
+        dict.fromkeys(names, ""),
+        dict.fromkeys(ids, "[student]"),
+        keep={*options.keep_names, *facts["course"]},
+    )
 
 
 def _named(keywords: Sequence[Sequence[str]], texts: pd.Series) -> dict[str, str]:
@@ -111,7 +114,7 @@ def comment_sections(comments: Comments, figures: Figures) -> tuple[list[Table],
     if comments.keywords:
         keywords = _named(comments.keywords, texts["text"])
         texts = texts.assign(theme=texts["theme"].map(dict(enumerate(keywords))))
-    note = "As written, with e-mail addresses, phone numbers and student ids masked."
+    note = "As written, with names, ids and contact details masked. A name can be missed."
     if comments.shortened:
         note += " Earlier years are left out for length; --all-years keeps them."
     listed = with_courses(texts.drop(columns="rank", errors="ignore"), figures)

@@ -120,6 +120,9 @@ class CoursesOptions(Options):
     all_years: bool = Field(
         default=False, description="List every year's questions and comments, however many."
     )
+    keep_names: Texts = Field(
+        default=(), description="Names and terms to leave unmasked in comments, such as Piaget."
+    )
     themes: bool = Field(
         default=True, description="Find themes in the comments, instead of only listing them."
     )

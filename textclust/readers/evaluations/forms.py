@@ -1,6 +1,5 @@
 """Evaluations with the students' own answers: a row per respondent, or a row per answer."""
 
-import re
 from collections.abc import Mapping
 
 import numpy as np
@@ -13,7 +12,6 @@ from textclust.readers.scales import Scale, means_no_answer, unescaped
 from textclust.readers.sheet import Sheet
 
 CLASS = [*KEY, "term", "section"]
-STUDENT = "[student]"
 
 
 def row_per_respondent(sheet: Sheet, rows: pd.DataFrame, survey: Survey) -> Batch:
@@ -68,20 +66,11 @@ def comments_in(sheet: Sheet, column: str, rows: pd.DataFrame, survey: Survey) -
     empty = [text for text in short if means_no_answer(text, survey.missing) or text == "#NAME?"]
     texts = texts[~texts.isin(empty)]
     texts.update(texts[texts.str.contains("&", regex=False)].map(unescaped))
+    sender = pd.Series("", texts.index, "str")
     for names in sheet.plan.having("personal", "student"):
-        own = sheet.cells[names][texts.index].astype("str")
-        texts = pd.Series([*map(_unsigned, own, texts)], texts.index, "str")
+        sender += " " + sheet.cells[names][texts.index].astype("str")
     question = sheet.joined("question")[texts.index].replace("", sheet.worded(column))
-    return rows.loc[texts.index, KEY].assign(question=question, text=texts)
-
-
-def _unsigned(name: str, text: str) -> str:
-    if re.search(r"[@\d]", name) or not (words := re.findall(r"[^\W\d_]{2,}", name)):
-        return text
-    # Chinese has no spaces, and `will` is not `Will`.
-    word = "|".join(dict.fromkeys([*words, *map(str.title, words)]))
-    whole = f"(?i:{re.escape(name)})" if len(words) > 1 else word
-    return re.sub(rf"(?<![A-Za-z])(?:{whole}|{word})(?![A-Za-z])", STUDENT, text)
+    return rows.loc[texts.index, KEY].assign(question=question, text=texts, sender=sender)
 
 
 def row_per_answer(sheet: Sheet, rows: pd.DataFrame, survey: Survey) -> Batch:

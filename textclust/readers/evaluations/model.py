@@ -83,7 +83,7 @@ class Evaluations:
     """A row per filled-in form: the position of its `offering`, and a number for the `person`."""
     ticks: Ticks
     comments: pd.DataFrame
-    """`course`, `year`, `question` and `text`."""
+    """`course`, `year`, `question`, `text`, and the `sender`'s names and ids, for masking alone."""
     students: frozenset[str]
     """Ids that must not reach an output."""
     names: frozenset[str]

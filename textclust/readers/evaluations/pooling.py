@@ -51,7 +51,9 @@ def pooled(batches: Sequence[Batch], code: Mapping[str, str], survey: Survey) ->
     unjudged = {tally.question for tally in tallies if not tally.judged}
     listed = {q.name: q.paragraph for q in survey.questionnaire.questions if q.name in name}
     listed |= {question: question for question in name.values() if question not in listed}
-    no_comments = batches[0].rows[KEY][:0].assign(question="", text=pd.Series(dtype="str"))
+    no_comments = (
+        batches[0].rows[KEY][:0].assign(question="", sender="", text=pd.Series(dtype="str"))
+    )
     # A row of a summary speaks for enough people.
     said = [batch.rows.assign(people=1 if batch.ticks else survey.min_people) for batch in batches]
     return Evaluations(

@@ -48,7 +48,7 @@ _CALLING = re.compile(
     re.IGNORECASE,
 )
 _CURRENCY = re.compile(r"[$£€¥￥] ?$")
-_UNIT = re.compile(
+UNIT = re.compile(
     r" ?(?:%|(?:pound|dollar|euro|mark|point|word|page|student|pupil|row|record|byte)s\b"
     r"|people\b|yuan\b|[元名人个字分万])"
 )
@@ -123,4 +123,4 @@ def _is_phone(match: re.Match[str]) -> bool:
     is_marks = all(len(group) <= 2 or group == "100" for group in groups)
     # Course codes and pages come in runs: 135/136/137.
     is_run = {*map(len, groups)} == {3} and ("/" in number or len({g[0] for g in groups}) == 1)
-    return not (is_amount or is_round or is_marks or is_run or _UNIT.match(text, match.end()))
+    return not (is_amount or is_round or is_marks or is_run or UNIT.match(text, match.end()))

@@ -7,6 +7,7 @@ from functools import cache, lru_cache
 from itertools import pairwise
 
 from textclust.text.masking import han
+from textclust.text.masking.contacts import UNIT
 from textclust.text.masking.context import TITLES, Context
 from textclust.text.masking.spans import HUMP, LETTERS, Span, key_of, parts_of
 from textclust.text.masking.words import (
@@ -46,6 +47,21 @@ def telling_parts(name: Name) -> Name:
         surname = han.surname_of(whole)
         return (surname, whole[len(surname) :]) if len(whole) - len(surname) <= 2 else name
     return tuple(p for p in name if len(p) > 1 + p.isdigit() and p not in _GENERIC)
+
+
+def names_and_ids(cells: Iterable[str]) -> tuple[list[str], list[str]]:
+    """What the personal columns of a table hold. An address gives its owner's login."""
+    names: set[str] = set()
+    ids: set[str] = set()
+    for cell in cells:
+        words = cell.split()
+        codes = [word for word in words if re.search(r"[@\d]", word)]
+        ids.update(code.strip("()<>,;").partition("@")[0] for code in codes)
+        name = " ".join(word for word in words if word not in codes)
+        names.update(
+            one for one in re.split(r"[;|/&、，]", name) if 0 < len(one.split()) <= LONGEST
+        )
+    return sorted(names), sorted(ids)
 
 
 class Listed:
@@ -95,6 +111,8 @@ class Listed:
     def ids(self, text: str) -> Iterator[Span]:
         for token in _TOKEN.finditer(text) if self._ids else ():
             word = token[0].casefold()
+            if word[0].isdigit() and UNIT.match(text, token.end()):
+                continue
             if word in self._ids or (
                 not word.isalpha()
                 and not self._ids.isdisjoint(
@@ -180,7 +198,7 @@ def _humps(word: str) -> tuple[tuple[int, int, str], ...]:
 
 def _is_telling_id(one: str) -> bool:
     is_word = one.isalpha() and kind_of(one) not in (Kind.RARE, Kind.NAME)
-    return len(one) >= SHORTEST_ID and not is_word and not re.fullmatch(r"(19|20)\d\d|\d0{3,}", one)
+    return len(one) >= SHORTEST_ID and not is_word and not re.fullmatch(r"(19|20)\d\d|\d\d00+", one)
 
 
 def _is_meant(text: str, span: Span, is_label: bool) -> bool:

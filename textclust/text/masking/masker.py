@@ -8,7 +8,7 @@ from typing import NamedTuple
 from textclust.text.masking.contacts import contacts, contacts_in_label
 from textclust.text.masking.han import han_names
 from textclust.text.masking.latin import LatinNames
-from textclust.text.masking.listed import Listed
+from textclust.text.masking.listed import Listed, telling_parts
 from textclust.text.masking.people import People
 from textclust.text.masking.spans import Span, parts_of
 from textclust.text.masking.words import Kind, is_distinctive, kind_of
@@ -84,9 +84,9 @@ class Masker:
             return text
         return self._pseudonyms.sub(lambda match: "." * len(match[0]), text)
 
-    def mask(self, text: str) -> str:
-        """For prose. What it replaces is counted in `masked`."""
-        return self._replaced(text, self.spans(text), self.masked)
+    def mask(self, text: str, sender: str = "") -> str:
+        """For prose, in which its sender's name is `[student]`. Adds to the counts in `masked`."""
+        return self._replaced(text, self.spans(text), self.masked, sender)
 
     def spans(self, text: str) -> list[Span]:
         """What `mask` replaces, in order."""
@@ -151,12 +151,16 @@ class Masker:
                 joined[-1] = Span(start, span.end, "name", parts_of(text[start : span.end]))
         return sorted(spans + joined)
 
-    def _replaced(self, text: str, spans: list[Span], tally: Counter[Masked]) -> str:
+    def _replaced(
+        self, text: str, spans: list[Span], tally: Counter[Masked], sender: str = ""
+    ) -> str:
         pieces, reached, last = [], 0, ""
         for span in spans:
             written, between = text[span.start : span.end], text[reached : span.start]
             new = f"[{span.kind}]"
-            if span.kind == "name":
+            if span.kind == "name" and sender and set(span.parts) <= _forms(sender):
+                new = "[student]"
+            elif span.kind == "name":
                 new = self._people.pseudonym(written, span.parts)
             elif span.kind == "id":
                 forms = (written.casefold(), *re.findall(r"[^\W_]+|$", written.casefold()))
@@ -167,6 +171,11 @@ class Masker:
                 pieces += [between, new]
             reached, last = span.end, new
         return "".join(pieces) + text[reached:]
+
+
+def _forms(name: str) -> set[str]:
+    parts = parts_of(name)
+    return {*parts, *(short for part in parts for short in telling_parts((part,)))}
 
 
 def _travels(written: str, span: Span) -> bool:
