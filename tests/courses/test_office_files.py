@@ -211,7 +211,7 @@ def test_a_question_that_runs_against_the_others_is_not_called_the_worst():
         Q2=pleased["Q1"], Q3=pleased["Q1"], Lost=["Disagree"] * 70 + ["Agree"] * 30
     )
     summary = " ".join(textclust.courses(table).summary)
-    assert "'Lost' may be best at either end" in summary and "“Lost” worst" not in summary
+    assert "'Lost' are on the sheet 'Not judged'" in summary and "“Lost” worst" not in summary
 
 
 def test_a_short_question_among_long_ones_counts(shares):

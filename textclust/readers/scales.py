@@ -92,6 +92,10 @@ class Scale:
         number, label = number_and_label(text)
         return self._codes.get(spelling(text), self._codes.get(number if self.ends else label))
 
+    def worth(self, text: str) -> int | None:
+        """The points of an answer, if it is on this scale."""
+        return None if (code := self.code(text)) is None else self.answers[code].points
+
     def directed(self, direction: Direction) -> "Scale":
         """The scale for a question whose good end is the other one, or the middle."""
         if direction == "unjudged":
@@ -199,5 +203,6 @@ def means_no_answer(text: str, further: Iterable[str] = ()) -> bool:
         key in NO_ANSWER
         or number_and_label(text)[1] in NO_ANSWER - {""}
         or key.endswith("(n/a)")
+        or bool((start := re.match(r"(.{3,}?)( ?[/(]| - | \w+$)", key)) and start[1] in NO_ANSWER)
         or key in map(spelling, further)
     )

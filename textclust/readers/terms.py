@@ -211,5 +211,7 @@ class Calendar:
                     continue
                 if term.certain or pattern is patterns[-1]:
                     rest = re.sub(r"\( *\)", "", f"{name[: found.start()]} {name[found.end() :]}")
-                    return term, " ".join(rest.strip(" _-–.,").split())
+                    return term, " ".join(
+                        re.sub(r"[-–_]* [-–_]*", " ", rest).strip(" _-–.,").split()
+                    )
         return Term(), name

@@ -149,7 +149,12 @@ def _unjudged(evaluations: Evaluations, measure: Measure, min_people: int) -> pd
         figure=measure.value(asked["share"]),
     )
     if counts:
-        given = pd.concat(counts).groupby([*keys, "step", "answer"], as_index=False)["count"].sum()
+        given = (
+            pd.concat(counts)
+            .groupby([*keys, "answer"], as_index=False)
+            .agg({"count": "sum", "step": "min"})
+            .sort_values("step")
+        )
         given = given[given["count"] > 0].merge(asked[[*keys, "people"]])
         given["figure"] = (
             100 * given["count"] / given.groupby(keys)["count"].transform("sum")

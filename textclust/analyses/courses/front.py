@@ -84,9 +84,9 @@ def summary_of(figures: Figures, everyone: Figures, options: CoursesOptions) -> 
     sentences = [" ".join(basis), *([_standing(figures, everyone)] if len(shown) else [])]
     if len(doubted := figures.unjudged["question"].unique()):
         sentences.append(
-            f"{quoted(doubted, 3)} may be best at either end, or be about the student, so the"
-            " answers are shown on the sheet 'Not judged' and count in no rating or flag. To judge"
-            ' one, give --read "QUESTION=rating:normal", or reversed or middle.'
+            f"The answers to {quoted(doubted, 3)} are on the sheet 'Not judged', and in no rating"
+            " or flag: it is not clear which answer is good, or the question is about the student."
+            ' To judge one, give --read "QUESTION=rating:normal", or reversed or middle.'
         )
     if (uniform := uniform_share(figures)) >= MANY_UNIFORM:
         sentences.append(

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
+from textclust.codes import naturally
 from textclust.errors import InputError
 from textclust.readers.evaluations.model import NO_TICK, Survey
 from textclust.readers.scales import (
@@ -61,6 +62,8 @@ def ratings_in(sheet: Sheet, survey: Survey) -> Iterator[Rating]:
         name = listed.name if listed else next((n for n in names if uses[n] == 1), names[-1])
         text, direction = scale_and_direction(role)
         scale = declared(text) if text else None
+        if not scale and plan.settings["holds"] == "answers":
+            scale = _unordered(own.distinct(column), survey)
         # The user's own has their --positive-from.
         scale = (
             survey.scale if scale and survey.scale and scale.steps == survey.scale.steps else scale
@@ -70,6 +73,13 @@ def ratings_in(sheet: Sheet, survey: Survey) -> Iterator[Rating]:
         except ValueError as error:
             raise InputError(f"'{name}' is marked as best in the middle, but {error}.") from None
         yield Rating(name, scale, direction or "normal", own, column)
+
+
+def _unordered(texts: list[str], survey: Survey) -> Scale:
+    """A scale of whatever was answered, for a question that is only shown."""
+    labels = {spelling(t): t for t in sorted(texts) if not means_no_answer(t, survey.missing)}
+    steps = tuple((label,) for label in sorted(labels.values(), key=naturally))
+    return Scale("own answers", steps, (0,) * len(steps))
 
 
 def _names(sheet: Sheet, column: str) -> list[str]:
@@ -102,7 +112,7 @@ def read_ticks(
     ticks: dict[tuple[str, Scale], np.ndarray] = {}
     for scale, its in parts:
         sheet = replace(rating.sheet, cells=rating.sheet.cells[its]) if yearly else rating.sheet
-        codes = ticks.setdefault((rating.name, scale), np.full(len(rows), NO_TICK, np.int8))
+        codes = ticks.setdefault((rating.name, scale), np.full(len(rows), NO_TICK, np.int16))
         codes[its] = _codes(sheet, rating.column, scale, survey)
     return ticks
 
@@ -123,7 +133,7 @@ def _codes(sheet: Sheet, column: str, scale: Scale, survey: Survey) -> np.ndarra
 
     cells = sheet.cells[column].array
     texts, used = cells.categories.tolist(), np.flatnonzero(np.bincount(cells.codes))
-    codes = np.full(len(texts), NO_TICK, np.int8)
+    codes = np.full(len(texts), NO_TICK, np.int16)
     try:
         codes[used] = [code_of(texts[at]) for at in used]
     except ValueError:

@@ -128,7 +128,7 @@ def _gathered(
     forms = rows.loc[kept[~form.duplicated()]]
     gathered = {}
     for key, codes in ticks.items():
-        gathered[key] = np.full(len(forms), NO_TICK, np.int8)
+        gathered[key] = np.full(len(forms), NO_TICK, np.int16)
         gathered[key][form[codes.index]] = codes
     return Batch(forms, gathered, comments=comments)
 

@@ -140,7 +140,7 @@ def _side_by_side(batches: Sequence[Batch], name: Mapping[str, str]) -> Ticks:
     for batch in batches:
         for (question, scale), codes in batch.ticks.items():
             if (name[question], scale) not in ticks:
-                ticks[name[question], scale] = np.full(total, NO_TICK, np.int8)
+                ticks[name[question], scale] = np.full(total, NO_TICK, np.int16)
             ticks[name[question], scale][start : start + len(codes)] = codes
         start += len(batch.rows)
     return ticks

@@ -4,7 +4,7 @@ import pandas as pd
 
 from textclust.errors import InputError
 from textclust.readers.evaluations.answers import Rating, ratings_in
-from textclust.readers.evaluations.forms import class_sizes
+from textclust.readers.evaluations.forms import CLASS, class_sizes
 from textclust.readers.evaluations.model import Batch, Survey, Tally
 from textclust.readers.numbers import is_number, number_of
 from textclust.readers.offerings import KEY
@@ -19,6 +19,7 @@ def ready_figures(sheet: Sheet, rows: pd.DataFrame, survey: Survey) -> Batch:
     sheet.leave_out(sheet.counts(stated) == 0, "no responses")
     ratings = list(ratings_in(sheet, survey))
     rows = rows.loc[sheet.cells.index].assign(responses=sheet.counts(stated))
+    rows = _shared_by_teachers(rows, sheet.joined("question"))
     tallies, classes, whole = [], [], whole_of(sheet, [rating.column for rating in ratings])
     for rating in ratings:
         own, column = rating.sheet, rating.column
@@ -44,12 +45,23 @@ def ready_figures(sheet: Sheet, rows: pd.DataFrame, survey: Survey) -> Batch:
             answers=answers, positive=share * answers, people=people.where(share.notna())
         )
         totals = own_rows.groupby(KEY)[["answers", "positive", "people"]].sum(min_count=1)
-        tallies.append(Tally(rating.name, totals, judged=rating.direction != "unjudged"))
+        tallies.append(Tally(rating.name, totals.round(9), judged=rating.direction != "unjudged"))
         classes.append(class_sizes(own_rows.assign(answers=people), rating.name))
     scales = [r.scale for r in ratings if r.scale and r.direction != "reversed"]
     scale = survey.scale or next(iter(scales), ratings[0].scale)
     rows = rows.drop(columns="responses") if sheet.column("question") else rows
     return Batch(rows, classes=classes, tallies=tallies, mean_scale=scale if means else None)
+
+
+def _shared_by_teachers(rows: pd.DataFrame, questions: pd.Series) -> pd.DataFrame:
+    """A class that stands under each of its teachers with the same numbers counts once."""
+    same = [*(rows[key] for key in (*CLASS, "responses", "enrolled")), questions]
+    teachers = rows["teacher"].groupby(same).transform("nunique").fillna(1)
+    return rows.assign(
+        responses=rows["responses"] / teachers,
+        enrolled=rows["enrolled"] / teachers,
+        teacher=rows["teacher"].mask(teachers > 1, ""),
+    )
 
 
 def _ends(rating: Rating) -> tuple[int, int]:

@@ -33,6 +33,7 @@ def plan_for(sheets: Sequence[Sheet], layout: Layout, options: Any, hints: Any =
     draft = Draft(sheets, layout, options, hints)
     told.apply_told(draft)
     told.apply_kept(draft, getattr(options, "plan", ()))
+    draft.settled = set(draft.plan.columns)
     apply_tool(draft)
     import_module(f"{__name__}.{layout.name}").propose(draft)
     draft.close()

@@ -17,7 +17,12 @@ def propose(draft: Draft) -> None:
     draft.require("course", draft.open(lambda column: column.is_category), "the course")
     draft.require("year", draft.open(lambda column: years.is_years(draft, column)), "the year")
     free = draft.open(
-        lambda c: not (c.mentions("background", "statistic", "coded") or c.is_called("subject"))
+        lambda c: (
+            not (
+                (c.is_background or c.mentions("statistic", "coded"))
+                or c.is_called("subject", "department")
+            )
+        )
     )
     is_bare = not draft.having("name", "programme", "teacher", "enrolled", "semester")
     draft.log.recognised |= bool(draft.column("course") and not is_bare)

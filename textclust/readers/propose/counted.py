@@ -4,11 +4,12 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from textclust.plan import IGNORE
 from textclust.readers.evaluations.counts import ROUNDING
 from textclust.readers.propose.draft import Draft
 from textclust.readers.propose.evidence import Column, first, follows, kinds
 
+FEWEST_ROWS = 4
+"""With fewer, a pattern in a column may be chance."""
 MOST_ROWS = 0.6
 """If more of the rows add up to the whole, the others are slips among percentages."""
 FEWEST_ANSWERING = 0.8
@@ -17,7 +18,7 @@ FEWEST_ANSWERING = 0.8
 
 def may_count(column: Column) -> bool:
     """Whether the values could be numbers of people, and the header does not say otherwise."""
-    is_other = column.mentions("background", "average", "coded") or column.is_row_number
+    is_other = (column.is_background or column.mentions("average", "coded")) or column.is_row_number
     return column.is_whole and not is_other and np.nanmedian(column.numbers) < 1900
 
 
@@ -28,21 +29,24 @@ def total_of(columns: Sequence[Column]) -> np.ndarray:
 
 def ask_about_neighbours(draft: Draft, label_of: Callable[[Column], str]) -> None:
     """A column of numbers among or beside the counts may be one more, and change every figure."""
+    courses = draft.groups("course", "subject")
+
+    def could_count(column: Column, counts: list[Column]) -> bool:
+        is_near = counts[0].position - 1 <= column.position <= counts[-1].position + 1
+        is_other = column.is_background or column.mentions("statistic", "average", "coded")
+        is_like = not column.is_figure or any(other.is_figure for other in counts)
+        if not (is_near and is_like and column.is_numeric) or is_other or column.is_row_number:
+            return False
+        if len(courses) < FEWEST_ROWS:
+            return bool((column.numbers != total_of(counts)).any())
+        is_idle = column.distinct == 1 == len(courses) / column.filled or (
+            2 * kinds(courses) <= column.filled and follows(column, courses)
+        )
+        # A total or a class size is never less than their sum.
+        return not is_idle and bool((column.numbers < total_of(counts)).any())
+
     while counts := draft.having("count"):
-        total, places = total_of(counts), [column.position for column in counts]
-        near = draft.open(
-            lambda c: c.is_numeric and not c.mentions("statistic", "average", "background", "coded")
-        )
-        near = [c for c in near if min(places) - 1 <= c.position <= max(places) + 1]
-        is_like = counts[0].is_figure or counts[-1].is_figure
-        near = [c for c in near if (is_like or not c.is_figure) and not c.is_row_number]
-        # A total or a class size is at least their sum, in more rows than chance allows.
-        column = first(
-            c
-            for c in near
-            if (len(total) < 4 and (c.numbers != total).any()) or (c.numbers < total).any()
-        )
-        if column is None:
+        if not (column := first(c for c in draft.open() if could_count(c, counts))):
             return
         draft.doubt(
             column, f"count:{label_of(column)}", "stands beside the counts, and may be one more"
@@ -68,17 +72,25 @@ def holds_percentages(draft: Draft, people: Column | None) -> bool | None:
     return None if wholes[0] else False
 
 
-def ask_for_people(draft: Draft, role: str, option: str) -> None:
+def ask_for_people(draft: Draft, role: str) -> None:
     """Ready figures need the number of people behind them, or small classes cannot be hidden."""
-    if draft.column(role) or draft.options.min_people < 2:
+    if draft.take(role, lambda column: column.is_numeric) or draft.options.min_people < 2:
         return
-    # Of two, the larger is the enrolment.
-    counts = sorted(draft.open(may_count)[:2], key=lambda column: np.nansum(column.numbers))
-    if not draft.require(role, counts, "the number of people behind each figure"):
+    found = draft.open(lambda column: may_count(column) and not column.is_asked)
+    pair = sorted(found[:2], key=lambda column: np.nansum(column.numbers))
+    is_nested = (
+        len(found) == 2 and pair[0].distinct > 9 and not (pair[0].numbers > pair[1].numbers).any()
+    )
+    if is_nested and "enrolled" in draft.layout.roles and not draft.column("enrolled"):
+        draft.give(pair[0], role)
+        draft.give(pair[1], "enrolled")
+    elif not draft.require(
+        role, pair or draft.open(may_count), "the number of people behind each figure"
+    ):
         draft.ask(
             "it does not say how many people each figure rests on, so small classes cannot be"
             f' hidden. Name that column with --read "HEADER={role}", or give --min-people 1.',
-            option,
+            "read",
         )
 
 
@@ -86,26 +98,26 @@ def ask_about_weights(draft: Draft, key: np.ndarray) -> None:
     """Where no two rows say the same, a column of whole numbers may count each."""
     if draft.column("count") or len(key) < 3:
         return
-    for column in draft.open(lambda c: may_count(c) and c.distinct > 1 and not c.is_asked):
-        others = (
-            c.codes
-            for c in draft.open(
-                lambda c: c.is_category and not c.is_numeric and 2 * c.distinct <= c.filled
-            )
-        )
-        if any(kinds(key, codes) == len(key) for codes in (key, *others)):
-            draft.doubt(column, "count", "could count the people in each row, and so weight it")
-            return
+    parts = draft.open(lambda c: c.is_category and not c.is_numeric and 2 * c.distinct <= c.filled)
+    if any(kinds(key, codes) == len(key) for codes in (key, *(part.codes for part in parts))):
+        asked = draft.groups("question")  # A question's own number counts nobody.
+        found = draft.open(lambda c: may_count(c) and not (c.is_asked or follows(c, asked)))
+        draft.doubt(first(found), "count", "could count the people in each row, and so weight it")
 
 
-def ask_about_enrolment(draft: Draft, classes: np.ndarray, responses: np.ndarray) -> None:
-    """A number for each class that goes with its responses, and is no less, may be its size."""
-    for column in () if draft.column("enrolled") else draft.open(may_count):
+def ask_about_enrolment(
+    draft: Draft, responses: np.ndarray, classes: np.ndarray | None = None
+) -> None:
+    """A number that is never below a class's responses, nor far above, may be its size.
+
+    Where a class has many rows, it is the same in all of them.
+    """
+
+    def fits(column: Column) -> bool:
         rates = (responses / np.fmax(column.numbers, 1))[column.codes >= 0]
-        if column.mentions("statistic") or (rates <= 1).mean() < 0.9 or np.median(rates) < 0.1:
-            continue
-        if (rates == 1).all():
-            draft.give(column, IGNORE)
-        elif follows(column, classes) and not follows(column, draft.groups("course", "subject")):
-            draft.doubt(column, "enrolled", "could be the number enrolled")
-            return
+        is_near = (rates <= 1).mean() > 0.9 and 0.1 < np.median(rates) < 1
+        is_own = not follows(column, draft.groups("course", "subject"))
+        return is_near and is_own and (classes is None or follows(column, classes))
+
+    found = draft.open(lambda c: may_count(c) and not c.mentions("statistic") and fits(c))
+    draft.require("enrolled", found, "the number enrolled")

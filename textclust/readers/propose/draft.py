@@ -1,5 +1,7 @@
 """A plan in the making: the columns that have a role, those still open, and the doubts."""
 
+import re
+from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
@@ -10,6 +12,7 @@ from textclust.errors import Fault, pasted
 from textclust.plan import IGNORE, Plan
 from textclust.readers.layout import Layout
 from textclust.readers.propose.evidence import Column, first, follows, grouped, kinds
+from textclust.readers.scales import spelling
 from textclust.readers.sheet import Sheet
 
 Test = Callable[[Column], object]
@@ -33,6 +36,10 @@ class Draft:
             )
             for position, header in enumerate(self.sheet.cells)
         }
+        stems = {c: re.fullmatch(r"(\D+)\d+[a-z]?", c.header) for c in self.columns.values()}
+        uses = Counter(stem[1] for stem in stems.values() if stem)
+        for column, stem in stems.items():
+            column.is_in_series = bool(stem and uses[stem[1]] > 2)
         self.origin = np.repeat(np.arange(len(sheets)), [len(sheet.cells) for sheet in sheets])
         """The sheet that each row is from."""
         self.plan = Plan(
@@ -45,6 +52,8 @@ class Draft:
         """The user's word on columns, and on the questions that a column lists."""
         self.kept = Plan(layout=layout.name)
         """The plan of an earlier run for this shape."""
+        self.settled: set[str] = set()
+        """The columns whose role is the user's or that plan's."""
         self.metadata: set[str] = set()
         """What a survey tool adds. It may date or place a row, but is never an answer."""
         self.ignores_rest = False
@@ -53,6 +62,16 @@ class Draft:
         """The columns without a role that pass the test, a tool's metadata aside."""
         taken = self.plan.columns.keys() | self.metadata
         return [c for c in self.columns.values() if c.header not in taken and c.values and test(c)]
+
+    def free(self) -> list[Column]:
+        """The columns without a role, also those that are empty or a tool's metadata."""
+        return [c for c in self.columns.values() if c.header not in self.plan.columns]
+
+    def told_role(self, question: str) -> str:
+        """The user's word on a column or a listed question, in any spelling."""
+        key = next((key for key in self.told if spelling(key) == spelling(question)), "")
+        self.log.heeded |= {said for said in self.options.read if key and said.endswith(key)}
+        return self.told.get(key, "")
 
     def having(self, *roles: str) -> list[Column]:
         return [c for c in self.columns.values() if self.plan.role(c.header) in roles]
@@ -67,8 +86,7 @@ class Draft:
 
     def called(self, entry: str, fits: Test = bool) -> list[Column]:
         """The columns without a role whose header is a usual one, the likeliest first."""
-        free = (c for c in self.columns.values() if c.header not in self.plan.columns)
-        found = [column for column in free if column.is_called(entry) and fits(column)]
+        found = [column for column in self.free() if column.is_called(entry) and fits(column)]
         return sorted(found, key=lambda column: (not column.values, column.rank(entry)))
 
     def take(self, role: str, fits: Test = bool, entry: str | None = None) -> Column | None:
@@ -92,8 +110,8 @@ class Draft:
         """Ask about a column. It gets the likeliest role, so that all doubts come at once."""
         if column is None:
             return
-        if self.ignores_rest and column.header not in self.plan.columns:
-            self.give(column, IGNORE)
+        if self.ignores_rest:
+            self.plan.columns.setdefault(column.header, IGNORE)
             return
         self.give(column, role)
         self.ask_about(column, role, stake, other)

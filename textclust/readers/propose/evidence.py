@@ -36,15 +36,14 @@ class Column:
         self.values = {t: int(counts[c]) for c, t in texts.items() if c not in self._blank}
         """How often each value occurs, the most frequent first."""
         self.filled = len(cells) - int(counts[self._blank].sum())
+        self.is_in_series = False
+        """Several headers differ from this one only by a number."""
         self.distinct = int(np.count_nonzero(counts)) - len(self._blank)
-
-    def where(self, rows: np.ndarray, header: str) -> "Column":
-        return Column(header, header, self.position, self.cells[rows])
 
     @cached_property
     def codes(self) -> np.ndarray:
         """A number for each row's value, and -1 for a blank."""
-        return np.where(np.isin(self.cells.codes, self._blank), -1, self.cells.codes)
+        return np.where(np.isin(self.cells.codes, self._blank), -1, self.cells.codes.astype(int))
 
     def mapped(self, function: Callable[[str], float | None]) -> np.ndarray:
         """For each row, the function of its value; NaN for a blank."""
@@ -62,6 +61,10 @@ class Column:
         passes = re.compile(test).fullmatch if isinstance(test, str) else test
         weights = self.answers if by_rows else dict.fromkeys(islice(self.answers, 60), 1)
         return sum(n for text, n in weights.items() if passes(text)) / (sum(weights.values()) or 1)
+
+    def covered(self, scale: Scale | None) -> float:
+        """The share of the filled cells that are on the scale."""
+        return self.share(lambda text: scale.code(text) is not None, True) if scale else 0
 
     def examples(self, most: int = 3) -> str:
         if self.share(numbers.is_number) == 1:
@@ -86,7 +89,13 @@ class Column:
         length = len(re.findall(r"[\u3040-\u9fff]{2}|[^\W\d_]+", re.sub(r"\(.*?\)", "", text)))
         shapes = (_CODED, NUMBERING, GRID_ROW)
         is_numbered = any(shape.fullmatch(t) for shape in shapes for t in (self.header, text))
-        return is_numbered or length > 3 or text.endswith(("?", "？", "。"))
+        return is_numbered or self.is_in_series or length > 3 or text.endswith(("?", "？", "。"))
+
+    @cached_property
+    def is_background(self) -> bool:
+        """Whether the header is about the student or the room. A word in a sentence is no sign."""
+        is_short = len(re.findall(r"[^\W\d_]+", words.asked_for(self.wording))) < 4
+        return self.mentions("background question") or (is_short and self.mentions("background"))
 
     @cached_property
     def answers(self) -> dict[str, int]:
@@ -101,13 +110,18 @@ class Column:
         if scale is None:
             return None
         kinds = sum(scale.code(text) is not None for text in self.answers)
-        is_most = self.share(lambda text: scale.code(text) is not None, by_rows=True) >= 0.5
+        is_most = self.covered(scale) >= 0.5
         is_free = sum(n == 1 for n in self.answers.values()) > max(kinds, 3) + 3
         return scale if not is_free and (is_most or 1 < kinds >= self.distinct / 3) else None
 
     @cached_property
     def is_numeric(self) -> bool:
         return self.share(numbers.is_number, by_rows=True) > 0.5
+
+    @cached_property
+    def has_numbers(self) -> bool:
+        """Whether most values are numbers, perhaps with a label, as in `4 (often)`."""
+        return self.share(r"-?[\d.,]+(\W+\D+)?", by_rows=True) > 0.5
 
     @cached_property
     def is_whole(self) -> bool:

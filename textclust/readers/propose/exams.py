@@ -46,7 +46,7 @@ def _may_be_marks(column: Column) -> bool:
     is_other = (
         column.is_row_number
         or column.is_identifier
-        or column.mentions("background", "statistic", "coded")
+        or (column.is_background or column.mentions("statistic", "coded"))
     )
     return (
         column.share(grades.is_grade, by_rows=True) > 0.8
@@ -58,7 +58,7 @@ def _may_be_marks(column: Column) -> bool:
 def _grade_in_each_row(draft: Draft) -> None:
     marks = sorted(
         draft.open(_may_be_marks),
-        key=lambda c: (c.is_numeric, c.filled < len(c.cells) / 2, -c.position),
+        key=lambda c: (c.is_numeric, -c.distinct),
     )
     if not draft.column("grade") and marks and not marks[0].is_numeric and marks[0].distinct > 1:
         draft.give(marks[0], "grade")
@@ -88,11 +88,13 @@ def _grade_in_each_row(draft: Draft) -> None:
                 c.is_small
                 and "0" in c.values
                 and c.distinct > 2
-                and not c.mentions("background")
+                and not c.is_background
                 and not c.is_row_number
             )
         )
-        draft.doubt(first(late), IGNORE, "could be the delay in semesters", "delay")
+        draft.doubt(
+            first(late if len(late) < 3 else ()), IGNORE, "could be the delay in semesters", "delay"
+        )
 
 
 def _propose_people(draft: Draft, grade: Column) -> None:
@@ -107,7 +109,7 @@ def _propose_people(draft: Draft, grade: Column) -> None:
         if kinds(key) < 0.8 * len(key):
             offerings.ask_about_repeats(draft, key, "one student's attempt", "part")
     elif not draft.take("count", lambda column: column.is_numeric):
-        for column in draft.open(lambda c: c.is_category and not c.mentions("background")):
+        for column in draft.open(lambda c: c.is_category and not c.is_background):
             values, rows = spread(column, classes)
             is_dense = column.is_whole and np.nanmax(column.numbers) <= column.distinct > 3
             if 1 < rows <= min(values + 1, 3) and (is_dense or not column.is_numeric):
@@ -126,11 +128,7 @@ def _grade_of(column: Column) -> str:
 def _grade_columns(draft: Draft) -> bool:
     """Take the columns named after grades, as `A-`, `grade_02`, `grade_minus_3` or `absent`."""
     own = {*grades.own_grades(draft.options.grades), "e"}
-    free = [
-        c
-        for c in draft.columns.values()
-        if c.header not in draft.plan.columns and (c.is_numeric or not c.values)
-    ]
+    free = [column for column in draft.free() if column.is_numeric or not column.values]
     found = [c for c in free if grades.is_grade(_grade_of(c)) or _grade_of(c) in own]
     is_sized = draft.column("students") or draft.called("students")
     if len(found) + len(draft.having("count")) < (
@@ -160,12 +158,12 @@ def _class_in_each_row(draft: Draft) -> None:
     percent = is_counted and counted.holds_percentages(draft, students)
     holds = "percentages" if percent or (percent is None and rows > 1) else "counts"
     if draft.plan.settings.setdefault("holds", holds) == "percentages" or not is_counted:
-        counted.ask_for_people(draft, "students", "exams")
+        counted.ask_for_people(draft, "students")
     has_marks = any(
         draft.plan.detail(c.header) not in grades.OUTCOMES for c in draft.having("count")
     )
     for column in draft.open(
-        lambda c: c.is_figure and not has_marks and not c.mentions("statistic", "background")
+        lambda c: c.is_figure and not has_marks and not (c.is_background or c.mentions("statistic"))
     ):
         is_rate = column.share(".*%") or np.nanmax(column.numbers) <= 1
         roles = [

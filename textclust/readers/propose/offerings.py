@@ -1,13 +1,13 @@
 """Rules for what evaluations, exams and catalogues share: the course, its people and classes."""
 
-from itertools import pairwise
+from itertools import product
 
 import numpy as np
 
 from textclust.codes import matching
 from textclust.plan import IGNORE
 from textclust.readers.propose.draft import Draft, Test
-from textclust.readers.propose.evidence import Column, first, follows, grouped, kinds
+from textclust.readers.propose.evidence import Column, follows, grouped, kinds
 from textclust.readers.propose.years import is_years
 
 MOST_FORMS_EACH = 8
@@ -31,97 +31,85 @@ def classes_of(draft: Draft, *further: str) -> np.ndarray:
 def propose_course(
     draft: Draft, fits: Test = names_things, known: frozenset[str] = frozenset()
 ) -> None:
-    """By its header, or by codes such as `BIO101` and those that the other files have."""
+    """By its header, or by codes such as `BIO101` and those that are `known` from other files."""
 
     def is_coded(column: Column) -> bool:
-        shared = matching(column.values, known)
+        if column.is_called("student", "teacher", "section", "programme") or column.is_background:
+            return False
+        is_known = 2 * len(matching(column.values, known)) > len(column.values)
         is_code = column.share(_CODE) > 0.8 and not is_years(draft, column, certain=True)
-        return is_code or (2 * len(shared) > len(column.values) and not column.is_small)
+        return is_code or (is_known and not column.is_small)
 
-    was_told, is_given = bool(draft.column("course")), getattr(draft.options, "for_course", None)
-    course, name = draft.take("course", fits), draft.take("name", fits)
-    coded = draft.open(
-        lambda c: (
-            not (
-                c.is_called("student", "teacher", "section", "programme")
-                or c.mentions("background")
-            )
-            and is_coded(c)
-        )
-    )
-    is_listed = draft.layout.name == "catalogue" or bool(known)
-    if not course and coded and not is_given:
-        others = (c for c in coded[1:] if not follows(c, coded[0].codes))
-        is_own = coded[0].distinct == coded[0].filled > 5 and not (
-            is_listed or draft.open(lambda c: c.is_figure)
-        )
-        if is_own or first(others):
+    def is_named(column: Column) -> bool:
+        return bool(column.values and fits(column))
+
+    was_told, coded = draft.column("course"), draft.open(is_coded)
+    course, name = draft.take("course", is_named), draft.take("name", fits)
+    if not course and coded and not draft.options.for_course:
+        # Codes that no two forms share may be the students'.
+        is_listing = known or draft.layout.name == "catalogue" or draft.open(lambda c: c.is_figure)
+        is_own = coded[0].distinct == coded[0].filled > 5 and not is_listing
+        if is_own or not all(follows(other, coded[0].codes) for other in coded):
             draft.doubt(coded[0], "course", "may hold the course")
-        course = draft.give(coded[0], "course")
-    course = course or draft.give(name, "course") or _by_subject_and_number(draft)
-    course = course or draft.take("course", fits, "course perhaps")
-    if not course:
-        return
-    _propose_subject(draft, course)
-    if not was_told and (course.rank("course") or 0) not in range(
-        7 * bool(course.is_called("course"))
-    ):
-        _ask_if_pooled(
-            draft,
-            course,
-            [
-                *coded,
-                *draft.called("course", fits),
-                *draft.called("course perhaps", fits),
-                *draft.having("name"),
-            ],
-        )
+        else:
+            draft.give(coded[0], "course")
+    course = draft.column("course") or _by_subject_and_number(draft) or draft.give(name, "course")
+    if course := course or draft.take("course", is_named, "course perhaps"):
+        _propose_subject(draft, course)
+        if not (was_told or course.is_called("course code")):
+            others = [
+                c for entry in ("course", "course perhaps") for c in draft.called(entry, fits)
+            ]
+            _ask_if_pooled(draft, course, [*coded, *others, *draft.having("name")])
 
 
 def _by_subject_and_number(draft: Draft) -> Column | None:
-    free = draft.open()
-    for subject, number in pairwise(free):
-        is_pair = number.position == subject.position + 1 and subject.share(_SUBJECT) == 1
-        if is_pair and subject.is_category and number.share(r"\d{3,5}[A-Z]{0,2}") > 0.8:
+    subjects = draft.open(lambda column: column.is_category and column.share(_SUBJECT) == 1)
+    numbers = draft.open(
+        lambda c: c.share(r"\d{3,5}[A-Z]{0,2}") > 0.8 and not c.is_called("year", "term")
+    )
+    for subject, number in product(subjects, numbers):
+        if number.position == subject.position + 1:
+            draft.give(number, "course")
+        elif subject.is_called("subject") and not is_years(draft, number, coded=True):
+            draft.doubt(number, "course", f"may number the courses of each '{subject.header}'")
+        if draft.column("course"):
             draft.give(subject, "subject")
-            return draft.give(number, "course")
-    return None
+            break
+    return draft.column("course")
 
 
 def _propose_subject(draft: Draft, course: Column) -> None:
     """Where every subject has a course 101, the subject is part of the code."""
     if draft.column("subject") or course.share(_NUMBER) < 0.5:
         return
-    name = draft.column("name")
+    titles = [name for name in draft.having("name") if not follows(name, course.codes)]
     for column in draft.open(lambda c: c.is_category and not c.is_numeric):
         is_code, splits = column.share(_SUBJECT) > 0.9, not follows(column, course.codes)
-        is_subject = column.rank("subject") in (0, 1, 2)
-        is_titled = (
-            name
-            and not follows(name, course.codes)
-            and follows(name, grouped(course.codes, column.codes))
-        )
-        is_before = column.position == course.position - 1
-        if (
-            (is_subject and (is_code or splits))
-            or (is_code and is_before)
-            or (splits and is_titled)
-        ):
+        is_titled = any(follows(name, grouped(course.codes, column.codes)) for name in titles)
+        is_prefix = is_code and column.position == course.position - 1
+        if is_prefix or is_titled or (column.is_called("subject") and (is_code or splits)):
             draft.give(column, "subject")
             return
-        if is_code and splits and column.is_called("subject"):
+        if is_code and splits and not column.is_background:
             draft.doubt(column, "subject", f"may be part of the code in '{course.header}'")
+            return
 
 
 def _ask_if_pooled(draft: Draft, course: Column, others: list[Column]) -> None:
     """`Course` may be the degree, and another column the modules in it."""
     groups = draft.groups("course", "subject", "year", "term")
-    for other in (column for column in others if column is not course and column.is_category):
-        if draft.plan.role(other.header) in ("", "name") and kinds(
-            groups, other.codes
-        ) >= 1.5 * kinds(groups):
-            draft.plan.columns.pop(other.header, None)
-            draft.doubt(other, "course", f"has several values for one course in '{course.header}'")
+    for other in others:
+        is_free = (
+            draft.plan.role(other.header) in ("", "name") and other.header not in draft.settled
+        )
+        if is_free and other.is_category and kinds(groups, other.codes) >= 1.5 * kinds(groups):
+            if other.share(_CODE) > 0.8 and other.mentions("course") and not course.share(_CODE):
+                draft.give(other, "course")
+            else:
+                draft.doubt(other, "course", f"has several values for one '{course.header}'")
+            if draft.plan.role(other.header) == "course":
+                draft.give(course, IGNORE)
             return
 
 
@@ -129,14 +117,22 @@ def ask_about_course(draft: Draft, test: Test) -> None:
     """Without a column for it, any that passes the test could be the course."""
     if draft.column("course") or draft.options.for_course:
         return
-    columns = draft.open(lambda c: c.is_category and not follows(c, draft.origin))
-    columns = [
-        c
-        for c in columns
-        if not (c.is_row_number or c.is_address or c.mentions("background")) and test(c)
-    ]
-    column = first(sorted(columns, key=lambda column: not column.mentions("course")))
-    draft.doubt(column, "course", "may hold the course, which otherwise only the file's name gives")
+
+    def fits(column: Column) -> bool:
+        is_other = column.is_row_number or column.is_address or column.is_background
+        is_said = column.share(r"(\S+ ){3}.*[a-z] [a-z]+ [a-z]+ [a-z]+.*") > 0.5
+        is_idle = follows(column, grouped(draft.origin, draft.groups("question")))
+        return column.is_category and not (is_other or is_said or is_idle)
+
+    found = sorted(
+        draft.open(lambda c: fits(c) and test(c)), key=lambda c: not c.mentions("course")
+    )
+    for column in found[:1] if found and found[0].mentions("course") else found:
+        is_likely = column.mentions("course") or (column.position < 2 and not column.is_asked)
+        likely, other = ("course", IGNORE) if is_likely else (IGNORE, "course")
+        draft.doubt(column, likely, "may hold the course, which only the file's name gives", other)
+        if is_likely:
+            return
 
 
 def spread(column: Column, classes: np.ndarray) -> tuple[float, float]:
@@ -154,38 +150,36 @@ def propose_student(draft: Draft, classes: np.ndarray) -> None:
         return values >= 1.5 and rows <= MOST_FORMS_EACH and not column.is_prose
 
     def is_own(column: Column) -> bool:
+        if not (column.is_identifier or column.is_names) or column.is_row_number:
+            return False
         values, rows = spread(column, classes)
-        is_named = (column.is_identifier and not is_years(draft, column)) or (
-            column.is_names and rows < 1.5
+        is_many = (
+            rows < 1.5 or column.is_address or (values > MOST_FORMS_EACH and not column.is_names)
         )
-        return (
-            is_named and values >= max(rows, 3) and (rows < 1.5 or values > 8 or column.is_address)
-        )
+        return is_many and values >= max(rows, 3) and not is_years(draft, column)
 
     draft.take("student", names_things)
     for entry in ("login", "contact"):
         draft.take("student", lambda c: differs(c) and not c.mentions("machine"), entry)
     for column in draft.called("own name", differs):
         draft.give(column, "personal")
-    for column in draft.open(
-        lambda c: not c.is_row_number and not c.is_called("respondent") and is_own(c)
-    ):
-        is_first = not (draft.column("student") or column.mentions("machine", "course"))
-        draft.give(column, "student" if is_first else "personal" if column.is_names else IGNORE)
+    for column in draft.open(lambda c: is_own(c) and not c.is_called("respondent")):
+        # A code that never comes twice may be the form's own, and says nothing of who sent it.
+        is_person = column.is_names or column.is_address or column.distinct < column.filled
+        is_usable = 2 * column.filled > len(classes) and not column.mentions("machine", "course")
+        is_student = is_person and is_usable and not draft.column("student")
+        draft.give(column, "student" if is_student else "personal")
 
 
 def ask_about_repeats(draft: Draft, key: np.ndarray, stake: str, role: str = "section") -> None:
     """Rows that repeat the key are added up, which is wrong if a column sets them apart."""
-    column = draft.splitter(
-        key,
-        lambda c: (
-            c.is_category
-            and not (c.is_row_number or c.mentions("statistic", "background"))
-            and (not c.is_numeric or (c.is_small and 2 * kinds(key) <= len(key)))
-        ),
-    )
-    if column and not draft.column("course") and not draft.options.for_course:
-        role = "course"
-    elif column and (column.is_names or draft.column(role)):
+
+    def is_label(column: Column) -> bool:
+        is_other = column.is_row_number or column.is_background or column.mentions("statistic")
+        is_part = column.is_small and 2 * kinds(key) <= len(key)
+        return column.is_category and not is_other and (is_part or not column.is_numeric)
+
+    column = draft.splitter(key, is_label)
+    if column and (column.is_names or draft.column(role)):
         role = "teacher"
     draft.doubt(column, role, f"tells apart rows that are otherwise {stake}")

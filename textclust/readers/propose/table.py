@@ -54,7 +54,7 @@ def _propose_id(draft: Draft) -> None:
         is_people = column.is_names or column.is_address
         return column.distinct >= least * len(column.cells) and not (is_people or column.is_figure)
 
-    free = [c for c in draft.columns.values() if c.header not in draft.plan.columns]
+    free = draft.free()
     plain = [column for column in free if column.rank("id") == 0]
     # A survey tool's own numbers are in no other file; those that it asked for are.
     asked = [

@@ -27,14 +27,17 @@ def pattern(table: str, entry: str) -> re.Pattern[str]:
     return re.compile("|".join(word.replace("_", " ") for word in WORDS[table][entry].split()))
 
 
+@lru_cache(2**12)
+def asked_for(header: str) -> str:
+    """`1. What is your student ID?` asks for `student id?`."""
+    return pattern("mentions", "asking").sub("", spelling(unnumbered(header)))
+
+
 @lru_cache(2**16)
 def rank(entry: str, header: str) -> int | None:
-    """Where a header stands among the entry's usual ones, from 0; None if it is not there.
-
-    `1. What is your student ID?` is looked up as `studentid`.
-    """
-    asked = pattern("mentions", "asking").sub("", spelling(unnumbered(header)))
-    found = [_headers(entry).fullmatch(key) for key in (folded(header), folded(asked)) if key]
+    """Where a header stands among the entry's usual ones, from 0; None if it is not there."""
+    keys = {folded(header), folded(asked_for(header))} - {""}
+    found = [_headers(entry).fullmatch(key) for key in keys]
     return min((int((match.lastgroup or "_0")[1:]) for match in found if match), default=None)
 
 

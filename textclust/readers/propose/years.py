@@ -29,7 +29,9 @@ def _calendar(draft: Draft) -> Calendar:
 def _terms(draft: Draft, column: Column) -> tuple[dict[str, Term], list[str]]:
     """What the column's values say, and the patterns of those that are unknown term codes."""
     calendar, terms, codes = _calendar(draft), {}, []
-    for text in (text for text in column.values if len(text) < 40):
+    for text in column.values:
+        if len(re.findall(r"[^\W\d]{2,}|\d+", text)) > 5:
+            continue  # A roll number or a title may have a year in it too.
         try:
             terms[text] = calendar.term(text)
         except UnknownTermError as error:
@@ -106,27 +108,18 @@ def _is_recent(column: Column) -> bool:
 
 def _date_by_values(draft: Draft, is_needed: bool) -> Column | None:
     """A time stamp is the row's own. A bare date may be a birthday."""
-    for column in draft.columns.values():
-        if (
-            column.header in draft.plan.columns
-            or not column.is_date
-            or column.mentions("background")
-        ):
-            continue
-        if _is_recent(column):
-            if column.share(r".*\d:\d\d.*") > 0.5:
-                return draft.give(column, "date")
-            if is_needed and column.distinct > 1:
-                draft.doubt(column, "date", "holds dates, which would give the year")
-                return draft.column("date")
-    return None
+    found = [column for column in draft.free() if _is_recent(column) and not column.is_background]
+    if stamps := [column for column in found if column.share(r".*\d:\d\d.*") > 0.5]:
+        return draft.give(stamps[0], "date")
+    varied = (column for column in found if is_needed and column.distinct > 1)
+    return draft.require("date", varied, "the date, and so the year")
 
 
 def _by_values(draft: Draft, source: Column | None, date: Column | None) -> Column | None:
     """Take a column that can only hold years, and ask about one that may, or that disagrees."""
     other = "cohort" if "cohort" in draft.layout.roles and not draft.column("cohort") else IGNORE
     free = draft.open(
-        lambda c: not (c.mentions("background") or c.is_called("cohort", "student", "teacher"))
+        lambda c: not (c.is_background or c.is_called("cohort", "student", "teacher"))
     )
     for column in (c for c in free if is_years(draft, c, coded=not source and c.distinct < 100)):
         found, is_sure = source or date, is_years(draft, column, certain=True)
@@ -139,7 +132,11 @@ def _by_values(draft: Draft, source: Column | None, date: Column | None) -> Colu
                 draft.doubt(
                     column, other, f"looks like years, but not those of '{found.header}'", "year"
                 )
-        elif not source and is_sure and not (date and other != IGNORE):
+        elif (
+            not source
+            and (is_sure or (column.mentions("year") and not found))
+            and not (date and other != IGNORE)
+        ):
             source = draft.give(column, "year")
         elif not found:
             draft.doubt(column, "year", "looks like years or terms, and no other column gives them")

@@ -1,0 +1,65 @@
+"""Rules for course evaluations. `hints` are the `Survey`.
+
+First come the columns that place a row in its class, then those of the table's own layout
+(`forms`, `listed`, `counts` or `figures`), and last each question's scale and good end.
+"""
+
+from textclust.readers.propose import counted, offerings, years
+from textclust.readers.propose.draft import Draft
+from textclust.readers.propose.evaluations import counts, figures, forms, listed, named, questions
+from textclust.readers.propose.evidence import Column, first
+
+
+def propose(draft: Draft) -> None:
+    if not draft.take("question", lambda column: column.is_category or column.is_prose):
+        named.take_questions(draft)
+    _take_context(draft)
+    question = listed.question_column(draft)
+    if not question:
+        named.take_questions(draft, runs=True)
+    holds = draft.options.holds or draft.plan.settings.get("holds")
+    if holds not in ("answers", "means") and counts.take_answers(draft):
+        holds = counts.propose(draft, holds)
+    elif question:
+        holds = listed.propose(draft, question, holds)
+    elif holds in ("percentages", "means") or (not holds and figures.is_summary(draft)):
+        holds = figures.propose(draft, holds)
+    else:
+        holds = forms.propose(draft)
+    draft.plan.settings["holds"] = holds
+    if holds != "answers" or draft.column("count"):
+        _ask_about_classes(draft)
+    years.propose_from_names(draft)
+    questions.settle(draft)
+    is_placed = draft.column("course") or "tool" in draft.plan.settings
+    draft.log.recognised |= bool(is_placed and draft.having("rating", "question"))
+    draft.close(offerings.classes_of(draft))
+
+
+def _take_context(draft: Draft) -> None:
+    asked = first(c for c in draft.columns.values() if c.is_asked and (c.is_small or c.scale))
+
+    def fits(column: Column) -> bool:
+        """Small numbers among the questions are ratings, even under `Teacher`."""
+        is_among = asked and column.position > asked.position and column.distinct > 2
+        return offerings.names_things(column) and not (is_among and column.is_small)
+
+    draft.give(draft.find(draft.options.student or ""), "student")
+    for role in ("section", "programme", "questionnaire"):
+        draft.take(role, fits)
+    entry = "surname" if draft.plan.settings.get("tool") == "EvaSys" else "teacher"
+    for column in () if draft.column("teacher") else draft.called(entry, fits):
+        draft.give(column, "teacher")
+    draft.take("enrolled", lambda column: column.is_numeric)
+    offerings.propose_course(draft, fits)
+    years.propose_year(draft)
+
+
+def _ask_about_classes(draft: Draft) -> None:
+    """Where each row is one class's, or one of its questions' or answers'."""
+    offerings.ask_about_course(draft, lambda c: not counted.may_count(c) or c.share(r"\d{3,}") == 1)
+    answer = ("answer", "rating") if draft.plan.settings["holds"] == "answers" else ()
+    key = offerings.classes_of(draft, "teacher", "programme", "question", "date", *answer)
+    offerings.ask_about_repeats(draft, key, "of the same class")
+    if people := draft.having("responses") or draft.having("count"):
+        counted.ask_about_enrolment(draft, counted.total_of(people))

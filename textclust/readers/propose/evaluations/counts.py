@@ -1,0 +1,83 @@
+"""A column of counts or percentages for each answer, known by the answer in its header."""
+
+import re
+
+from textclust.plan import IGNORE
+from textclust.readers.propose import counted
+from textclust.readers.propose.draft import Draft
+from textclust.readers.propose.evidence import Column, first
+from textclust.readers.propose.offerings import classes_of, spread
+from textclust.readers.scales import best_scale, means_no_answer, spelling
+
+_UNIT = r"n|#|count|answers?|score|%|pct|percent(?:age)?|人数|比例"
+_HEADER = re.compile(
+    rf"(?:({_UNIT})(?:[ :]+|(?<=[%#])|(?=[-\d])))?(.+?)(?:(?: |(?=[%(人比]))\(?({_UNIT})\)?)?"
+)
+_PERCENT = ("%", "pct", "percent", "percentage", "比例")
+
+
+def _unit_and_answer(draft: Draft, column: Column) -> tuple[str, str]:
+    """The two parts of `Agree (%)` or `n4`."""
+    parts, own = _HEADER.fullmatch(spelling(column.header)), draft.hints.scale
+    if not parts or (own and own.code(column.header) is not None):
+        return "", spelling(column.header)
+    return parts[1] or parts[3] or "", parts[2].replace("minus ", "-")
+
+
+def take_answers(draft: Draft) -> bool:
+    """Whether several columns count answers. Of counts and percentages, the counts are used."""
+    own, told = draft.hints.scale, [draft.plan.detail(c.header) for c in draft.having("count")]
+    free = {c: _unit_and_answer(draft, c) for c in draft.free() if c.is_numeric or not c.values}
+    for percent in (False, True):
+        labels = {c: label for c, (unit, label) in free.items() if percent == (unit in _PERCENT)}
+        scale = (
+            own if own and not own.ends else best_scale(dict.fromkeys([*labels.values(), *told], 1))
+        )
+        worded = [c for c in labels if scale and scale.code(labels[c]) is not None]
+        # Without a column of questions, columns 1, 2, 3 are the questions themselves.
+        numbered = [c for c in labels if draft.column("question") or free[c][0] in ("n", "count")]
+        found = max(worded, [c for c in numbered if re.fullmatch(r"-?\d\d?", labels[c])], key=len)
+        if len(found) + sum(map(bool, told)) > 1:
+            found += [c for c in labels if means_no_answer(labels[c], draft.hints.missing)]
+            answers = {labels[column] for column in found}
+            for column in (column for column in free if free[column][1] in answers):
+                draft.give(column, f"count:{labels[column]}" if column in found else IGNORE)
+            draft.plan.settings |= {"holds": "percentages"} if percent and found else {}
+            return True
+    return False
+
+
+def propose(draft: Draft, holds: str | None) -> str:
+    responses = draft.take("responses", lambda column: column.is_numeric)
+    counted.ask_about_neighbours(draft, lambda column: _likeliest_answer(draft, column))
+    if not (holds := holds or draft.plan.settings.get("holds")):
+        people = responses or first(draft.open(counted.may_count))
+        percent = counted.holds_percentages(draft, people)
+        if percent is None and _unit_and_answer(draft, draft.having("count")[0])[0] not in (
+            "n",
+            "count",
+        ):
+            question = "every row adds up to about 100. Give --holds counts or --holds percentages."
+            draft.ask(question, "holds", "percentages")
+        holds = "percentages" if percent else "counts"
+    if holds == "percentages":
+        counted.ask_for_people(draft, "responses")
+    if not draft.column("question"):
+        column = draft.splitter(classes_of(draft, "teacher"), lambda c: c.is_category or c.is_prose)
+        if column and spread(column, classes_of(draft))[0] > 0.7 * column.distinct:
+            draft.doubt(column, "question", "may list the questions", "section")
+    return holds
+
+
+def _likeliest_answer(draft: Draft, column: Column) -> str:
+    """What a further column counts: the next number, or the answer that a scale still lacks."""
+    near = sorted(draft.having("count"), key=lambda other: abs(other.position - column.position))
+    labels = [draft.plan.detail(other.header) for other in near]
+    if near[1:] and all(re.fullmatch(r"-?\d+", label) for label in labels[:2]):
+        slope = (int(labels[1]) - int(labels[0])) / (near[1].position - near[0].position)
+        return str(round(int(labels[0]) + slope * (column.position - near[0].position)))
+    scale = draft.hints.scale or best_scale(dict.fromkeys(labels, 1))
+    used = {scale.worth(label) for label in labels} if scale else set()
+    lacking = [a for a in (scale.answers if scale else ()) if a.points not in used]
+    mirrored = [a for a in lacking if -a.points in used] or [a for a in lacking if not a.points]
+    return mirrored[0].label if mirrored else "N/A"

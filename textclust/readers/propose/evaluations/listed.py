@@ -1,0 +1,119 @@
+"""A row per question: one column lists the questions, and another has an answer or a figure."""
+
+import pandas as pd
+
+from textclust.codes import naturally
+from textclust.plan import IGNORE
+from textclust.readers.offerings.totals import is_total
+from textclust.readers.propose import counted, offerings
+from textclust.readers.propose.draft import UNCHOSEN, Draft
+from textclust.readers.propose.evaluations import figures, forms, named
+from textclust.readers.propose.evidence import MOST_CHOICES, Column, first, follows, grouped
+from textclust.readers.propose.offerings import classes_of, spread
+from textclust.readers.scales import spelling
+
+HOLDS = {"answer": "answers", "positive": "percentages", "mean": "means"}
+
+
+def question_column(draft: Draft) -> Column | None:
+    question, section = draft.column("question") or _by_values(draft), draft.column("section")
+    if question and section and section.distinct > 1 and follows(section, question.codes):
+        draft.give(section, IGNORE)  # It is a part of the questionnaire.
+    return question
+
+
+def _by_values(draft: Draft) -> Column | None:
+    """Beside a single column of answers, one that has the same few values in every class."""
+    answers = draft.having("answer") or draft.open(
+        lambda c: not offerings.names_things(c) or c.is_called(*HOLDS)
+    )
+    if draft.column("rating") or len(answers) != 1 or answers[0].is_asked:
+        return None
+    classes = classes_of(draft)
+    found = draft.open(
+        lambda c: c.is_category and not c.is_numeric and 1 < c.distinct <= c.filled / 2
+    )
+    found = [column for column in found if spread(column, classes)[0] > 0.7 * column.distinct]
+    column = max(found, key=lambda column: max(map(len, column.values)), default=None)
+    if column and column.share(r"(\S+ ){3}.+") > 0.5:
+        return draft.give(column, "question")
+    draft.doubt(column, "question", f"may list the questions that '{answers[0].header}' answers")
+    return draft.column("question")
+
+
+def propose(draft: Draft, question: Column, holds: str | None) -> str:
+    for entry, its in HOLDS.items():
+        if not draft.column("answer") and draft.take("answer", entry=entry):
+            holds = holds or (its if entry != "answer" else None)
+    if not draft.column("answer"):
+        draft.give(
+            first(draft.open(lambda column: column.scale and column.scale.evaluative)), "answer"
+        )
+    free = draft.open(
+        lambda c: c.is_numeric and not c.is_called("responses", "count", "respondent")
+    )
+    free.sort(key=lambda column: not (column.is_figure or column.is_small))
+    answer = draft.require("answer", free, "the answers")
+    if answer and answer.is_figure and not holds:
+        holds = figures.what_they_hold(draft, [answer])
+    if holds in ("percentages", "means"):
+        counted.ask_for_people(draft, "responses")
+        return holds
+    classes = classes_of(draft, "teacher")
+    asked = grouped(classes, question.codes)
+
+    def answers_each_once(column: Column) -> bool:
+        (values, rows), questions = spread(column, asked), spread(question, classes)[0]
+        return rows == 1 < values and spread(column, classes)[1] > 0.6 * questions > 1
+
+    offerings.propose_student(draft, asked)
+    draft.take("respondent", lambda column: spread(column, asked)[0] > 1)
+    if answer and not draft.having("student", "respondent"):
+        if not draft.take("count", lambda column: column.is_numeric):
+            draft.give(
+                first(draft.open(lambda c: c.is_category and answers_each_once(c))), "respondent"
+            )
+        if not draft.column("respondent"):
+            counted.ask_about_weights(draft, grouped(asked, answer.codes))
+    if not draft.column("count"):
+        forms.ask_about_rows(draft, asked)
+    return "answers"
+
+
+def questions_listed(draft: Draft) -> list[Column]:
+    """Give each listed question its role, and return the ratings, each with its own answers."""
+    question, answer = draft.column("question"), draft.column("answer")
+    labels = pd.Categorical([draft.plan.detail(column.header) for column in draft.having("count")])
+    texts = (
+        sorted(filter(None, question.cells.unique()), key=naturally) if question else ["Overall"]
+    )
+    found = []
+    for text in texts if answer or len(labels) else ():
+        cells = answer.cells[question.cells == text] if answer and question else labels
+        own = Column(text, text, 1, cells)
+        is_sum = is_total(text) and len(texts) > 1
+        role = draft.plan.questions[text] = draft.told_role(text) or _role(draft, own, is_sum)
+        found += [own] if role.startswith("rating") else []
+    return found
+
+
+def _role(draft: Draft, own: Column, is_sum: bool) -> str:
+    chosen = {
+        spelling(part) for name in draft.options.questions for part in (name, *name.split(","))
+    }
+    is_ready = draft.plan.settings["holds"] != "answers"
+    is_rating = is_ready or forms.is_rating(draft, own)
+    is_comment = not (is_rating or own.is_names) and (own.is_prose or own.mentions("comment"))
+    if named.are_named(draft):
+        is_listed = named.listed_as(draft, own) or not draft.hints.questionnaire.questions
+        is_chosen = is_listed and (not chosen or spelling(own.header) in chosen)
+        return "rating" if is_chosen else "comment" if is_comment else UNCHOSEN
+    if (kept := draft.kept.questions.get(own.header, UNCHOSEN)) != UNCHOSEN:
+        return kept
+    if is_sum or is_comment:
+        return IGNORE if is_sum else "comment"
+    is_choice = own.is_category and 1 < own.distinct < min(MOST_CHOICES, own.filled)
+    if not own.is_background and (is_rating or is_choice):
+        return "rating"
+    draft.log.unexplained[own.header] = None
+    return UNCHOSEN

@@ -1,0 +1,146 @@
+"""Each question's scale and good end, as in `rating:1..5:reversed`.
+
+The user's word comes first, then the paragraph file, the kept plan, and last the evidence.
+"""
+
+from collections import Counter
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from textclust.readers.evaluations.answers import scale_and_direction
+from textclust.readers.propose.draft import Draft
+from textclust.readers.propose.evaluations import forms, listed, named, scales
+from textclust.readers.propose.evidence import Column, grouped
+from textclust.readers.propose.offerings import classes_of
+from textclust.readers.scales import Direction, Scale, best_scale, declared
+from textclust.wording import quoted
+
+CONTRARY = -0.2
+"""A correlation with the other questions. It must be four standard errors below zero, too."""
+VERDICTS = ("quality", "satisfaction", "calidad")
+"""Scales whose labels say what is good, whatever the question."""
+
+
+@dataclass
+class _Question:
+    column: Column
+    scale: str | None
+    """None while it is not known. Ready percentages need none, and have ""."""
+    direction: Direction | None
+    is_said: bool
+    """The scale is not a guess."""
+
+    @property
+    def steps(self) -> Scale | None:
+        return declared(self.scale) if self.scale else None
+
+
+def settle(draft: Draft) -> None:
+    is_wide = bool(draft.column("rating"))
+    columns = draft.having("rating") if is_wide else listed.questions_listed(draft)
+    if not columns:
+        _ask_for_questions(draft)
+        return
+    kept = draft.kept.columns if is_wide else draft.kept.questions
+    beside = Counter(text for column in columns for text in column.answers)
+    found = [_question(draft, column, kept.get(column.header, ""), beside) for column in columns]
+    _settle_unknown_scales(draft, found)
+    contrary = _contrary(draft, [question for question in found if question.scale])
+    for question in found:
+        is_contrary = question.column in contrary
+        question.direction = question.direction or _direction(question, is_contrary)
+        role = ":".join(filter(None, ["rating", question.scale, question.direction]))
+        (draft.plan.columns if is_wide else draft.plan.questions)[question.column.header] = role
+    judged = [question for question in found if question.direction != "unjudged"]
+    for question in () if judged else found:
+        stake = "may be best at either end, and no other question can be judged"
+        draft.ask_about(question.column, "rating:normal", stake, "rating:reversed")
+    guessed = [q for q in judged if not q.is_said and q.direction != "middle" and q.column.is_small]
+    if guessed := [
+        q for q in guessed if q.scale == draft.options.answers and q.steps and q.steps.ends
+    ]:
+        scales.ask_about_lengths(draft, [question.column for question in guessed])
+    scale = None if draft.having("rating", "answer") else found[0].steps
+    if scale and all((scale.worth(label) or 0) > 0 for label in columns[0].answers):
+        draft.ask("it counts only positive answers. Add a column for each other one.", "files")
+
+
+def _question(draft: Draft, column: Column, kept: str, beside: Counter[str]) -> _Question:
+    scale, direction = scale_and_direction(draft.told_role(column.header))
+    kept_scale, kept_direction = scale_and_direction(kept)
+    if row := named.listed_as(draft, column):
+        scale, direction = scale or row.scale, direction or row.direction
+    if draft.plan.settings["holds"] == "percentages" and not draft.column("count"):
+        return _Question(column, "", direction or kept_direction, True)
+    found = scale or scales.scale_of(draft, column, beside, kept_scale)
+    # A question that went unjudged for want of a scale is judged once it has one.
+    direction = direction or (kept_direction if kept_scale or not found else None)
+    return _Question(column, found, direction, bool(scale) or found == kept_scale)
+
+
+def _settle_unknown_scales(draft: Draft, found: list[_Question]) -> None:
+    """Beside known scales they are shown unjudged. Otherwise they are asked for."""
+    unknown = [q for q in found if q.scale is None and q.direction != "unjudged"]
+    numeric, known = sum(q.column.has_numbers for q in unknown), sum(bool(q.scale) for q in found)
+    is_optional = known and not named.are_named(draft) and draft.column("count") is None
+    for question in unknown:
+        is_few = numeric < known or not question.column.has_numbers
+        if is_optional and is_few and not question.direction:
+            question.direction = "unjudged"
+    scales.ask_for_scales(draft, [q.column for q in unknown if q.direction != "unjudged"])
+    for question in unknown:
+        question.direction = question.direction or "normal"
+
+
+def _direction(question: _Question, is_contrary: bool) -> Direction:
+    """Agreeing is good, unless the wording or the other answers cast doubt on it."""
+    column, scale = question.column, question.steps
+    anchored = (best_scale({label: 1}) for label in scales.anchors(column).values())
+    if (
+        scale
+        and len(scale.steps) % 2
+        and any(s and s.direction == "middle" for s in (scale, *anchored))
+    ):
+        return "middle"
+    is_plain = column.mentions("as it should be") or question.scale in VERDICTS
+    is_two_edged = column.mentions("two-edged") and not is_plain
+    is_doubted = is_contrary or is_two_edged or column.mentions("about the student")
+    return "unjudged" if is_doubted else "normal"
+
+
+def _contrary(draft: Draft, found: list[_Question]) -> list[Column]:
+    """The questions that people answer well when they answer the others badly."""
+    listing, people = draft.column("question"), ("student", "respondent")
+    has_forms = draft.plan.settings["holds"] == "answers" and not draft.column("count")
+    if len(found) < 3 or not has_forms or (listing and not draft.having(*people)):
+        return []
+    form = grouped(classes_of(draft), draft.groups(*people)) if listing else draft.origin
+    points = {}
+    for question in found:
+        column, sign = question.column, -1 if question.direction == "reversed" else 1
+        own = pd.Series(sign * column.mapped(declared(question.scale or "").worth))
+        points[column] = (
+            own.groupby(form[listing.cells == column.header]).mean() if listing else own
+        )
+    links = forms.with_the_rest(pd.DataFrame(points))
+    limit = np.minimum(CONTRARY, -4 / links["n"] ** 0.5)
+    return list(links.index[(links["n"] > 30) & (links["r"] < limit)])
+
+
+def _ask_for_questions(draft: Draft) -> None:
+    if any(fault.message.startswith(draft.sheet.title) for fault in draft.log.faults):
+        return
+    if grades := [c.header for c in draft.columns.values() if c.rank("grade") in range(5)]:
+        draft.ask(f"it has a column '{grades[0]}' but no answers. Give exams as --exams.", "files")
+    elif named.are_named(draft):
+        has = quoted(draft.plan.questions or draft.columns, 12)
+        option = "questions" if draft.options.questions else "paragraphs"
+        draft.ask(f"it has none of the questions that were named, but {has}.", option)
+    else:
+        draft.ask(
+            f"none of {quoted(draft.columns, 12)} has answers on a known scale. Give the scale,"
+            " worst first, as in --answers Bad,OK,Good, or name the columns with --questions.",
+            "answers",
+        )

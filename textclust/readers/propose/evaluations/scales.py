@@ -1,0 +1,132 @@
+"""Which scale a question's answers are on."""
+
+import re
+from collections.abc import Mapping
+
+import numpy as np
+import pandas as pd
+
+from textclust.readers.propose.draft import Draft
+from textclust.readers.propose.evidence import Column
+from textclust.readers.propose.words import is_value
+from textclust.readers.scales import Scale, best_scale, declared, means_no_answer, number_and_label
+from textclust.wording import quoted
+
+FEWEST_TO_SHOW_A_SCALE = 50
+_ANCHOR = re.compile(r"(?<![\d.])(\d\d?)\s*(?:[=:–(-]|is |being |means )\s*[\"“']?([^\d,;.()\"”]+)")
+
+
+def scale_of(draft: Draft, column: Column, beside: Mapping[str, int], kept: str) -> str | None:
+    """A known scale's name, or its answers as in `--answers`. A label outranks its number."""
+    own: Scale | None = draft.hints.scale
+    given: str | None = draft.options.answers
+    if draft.plan.settings["holds"] == "means":
+        return _anchored(column, own) or given or kept or None
+    known = None if column.is_numeric else best_scale(column.answers, beside)
+    if own and not own.ends and column.covered(own) >= (column.covered(known) or 0.01):
+        return given
+    if kept and column.covered(declared(kept)) > 0.5 and not (own and declared(kept).ends):
+        return kept
+    strangers = [text for text in column.answers if not known or known.code(text) is None]
+    strangers = [text for text in strangers if not means_no_answer(text, draft.hints.missing)]
+    if not strangers:
+        return known.name if known else given or "agreement"
+    is_coded = own and own.ends and column.header in draft.sheet.grid.value_labels
+    numbered = given if is_coded or column.covered(own) > 0.1 else None
+    # One strange label is a slip or a word for no answer, which binding then names.
+    nearly = known.name if known and len(strangers) == 1 and column.covered(known) > 0.3 else None
+    return _anchored(column, own) or numbered or nearly
+
+
+def anchors(column: Column) -> dict[int, str]:
+    """The labels that the header or the cells give to numbers, as in `1 = poor`."""
+    pairs = [*_ANCHOR.findall(column.wording), *map(number_and_label, column.answers)]
+    joining = r"\s(to|and|a|bis|y|e)$|^the "
+    return {int(n): re.sub(joining, "", label.strip(" -–'")) for n, label in pairs if n}
+
+
+def _anchored(column: Column, own: Scale | None) -> str | None:
+    """The ends of a scale of numbers, if their labels show which is good."""
+    signs = {}
+    for number, label in anchors(column).items():
+        if (scale := best_scale({label: 1})) and scale.direction != "middle":
+            signs[number] = np.sign(scale.worth(label) or 0)
+        elif is_value("worst", label) or is_value("best", label):
+            signs[number] = 1 if is_value("best", label) else -1
+    low, high = min(signs, default=0), max(signs, default=0)
+    if not (low <= 1 and high >= max(4, _highest(column)) and signs[low] == -signs[high]):
+        low, high = sorted(own.ends) if own and own.ends else (0, 0)
+    rise = sum(sign * (2 * number - low - high) for number, sign in signs.items())
+    return None if not (rise and high) else f"{low}..{high}" if rise > 0 else f"{high}..{low}"
+
+
+def _numbers(column: Column) -> list[float]:
+    """Those that the answers have, without codes such as 99."""
+    found = (re.match(r"\d+([.,]\d+)?", text) for text in column.answers if text != "99")
+    return [float(number[0].replace(",", ".")) for number in found if number] or [1]
+
+
+def _highest(column: Column) -> float:
+    return max(_numbers(column))
+
+
+def _likeliest_ends(columns: list[Column]) -> tuple[int, int]:
+    highest = np.quantile([*map(_highest, columns)], 0.7, method="lower")
+    is_four = highest == 4 and sum(column.filled for column in columns) > 2 * FEWEST_TO_SHOW_A_SCALE
+    top = 4 if is_four else next((top for top in (5, 6, 7, 10) if top >= highest), 100)
+    return int(min(1, *(min(_numbers(column)) for column in columns))), top
+
+
+def _ask_about(draft: Draft, column: Column, ends: tuple[float, float], other: str) -> None:
+    role = f"rating:{ends[0]:g}..{ends[1]:g}"
+    draft.ask_about(column, role, "may be on another scale than the rest", other)
+
+
+def ask_for_scales(draft: Draft, columns: list[Column]) -> None:
+    numeric = [column for column in columns if column.has_numbers]
+    usual = _likeliest_ends(numeric) if numeric and not draft.hints.scale else (0, 0)
+    if any(usual):
+        draft.ask(
+            f"the answers to {quoted((c.header for c in numeric), 3)} are {numeric[0].examples()}."
+            " Bare numbers do not say how long the scale is or which end is good: give its ends,"
+            " worst first, as in --answers 1..5 or --answers 5..1.",
+            "answers",
+            "{}..{}".format(*usual),
+        )
+    for column in (column for column in numeric if _highest(column) > usual[1]):
+        _ask_about(draft, column, _likeliest_ends([column]), "rating:unjudged")
+    if worded := [column for column in columns if column not in numeric]:
+        labels = quoted(sorted({text[:40] for column in worded for text in column.answers}), 12)
+        draft.ask(
+            f"the answers to {quoted((c.header for c in worded), 3)} are {labels}. They are on no"
+            " known scale: list them, worst first, as in --answers Bad,OK,Good, or for one question"
+            ' --read "HEADER=rating:Bad,OK,Good".',
+            "answers",
+        )
+
+
+def ask_about_lengths(draft: Draft, columns: list[Column]) -> None:
+    """A question or a year that stays well short of the good end may have had a shorter scale."""
+    worst, best = draft.hints.scale.ends
+    is_reached = any(_highest(column) == best for column in columns)
+    for column in columns:
+        used = [n for n in _numbers(column) if not means_no_answer(f"{n:g}", draft.hints.missing)]
+        if is_reached and column.filled >= FEWEST_TO_SHOW_A_SCALE and _highest(column) + 2 <= best:
+            _ask_about(draft, column, (worst, _highest(column)), f"rating:{worst}..{best}")
+        elif sum(number > max(worst, best) for number in used) > 1:
+            _ask_about(draft, column, _likeliest_ends([column]), "rating:unjudged")
+    if not draft.column("rating") or draft.options.answers_in:
+        return
+    year = draft.column(draft.plan.settings.get("year from", "year"))
+    named = np.array([its.get("year", "") for its in draft.plan.files.values()])[draft.origin]
+    numbers = pd.DataFrame({column: column.numbers for column in columns})
+    by_year = numbers.groupby(np.asarray(year.cells) if year and not year.is_date else named)
+    tops, sizes = by_year.max().max(axis=1), by_year.count().sum(axis=1)
+    is_short = (tops + 2 <= best) & (sizes >= 2 * FEWEST_TO_SHOW_A_SCALE) & is_reached
+    for label, top in tops[is_short].items():
+        draft.ask(
+            f"no answer of {label} is above {top:g}, though other years reach {best}. Give its"
+            f" scale with --answers-in {label}={worst}..{top:g}, or {label}={worst}..{best}.",
+            "answers_in",
+            f"{label}={worst}..{top:g}",
+        )
