@@ -146,6 +146,8 @@ class Result:
     """Further files by name, such as a saved network. A table becomes a workbook of its own."""
     study: Mapping[str, Any] = field(default_factory=dict)
     """The options that repeat the run. Their full paths are for `study.toml` alone."""
+    private_study: Mapping[str, Any] = field(default_factory=dict)
+    """The same with people's real names, where those of `study` are masked."""
     member_noun: str = "members"
     """What the members are, in the plural: the title of their sheet."""
     group_noun: str = "groups"

@@ -83,6 +83,92 @@ def test_the_project_opens_in_an_independent_reader(talks, planted, tmp_path):
     assert ("a", "The bus, a tram.", theme["bus"]) in coded
 
 
+def passed_on(folder):
+    """All that a report holds outside `private/`, in lower case."""
+    outputs = []
+    for path in (path for path in folder.iterdir() if path.name != "private"):
+        if zipfile.is_zipfile(path):
+            with zipfile.ZipFile(path) as archive:
+                outputs += [
+                    *map(archive.read, archive.namelist()),
+                    *map(str.encode, archive.namelist()),
+                ]
+        else:
+            outputs.append(path.read_bytes())
+    return b"".join(outputs).lower()
+
+
+@pytest.fixture
+def named(write):
+    """Transcripts that are full of names, and named after people."""
+    said = {
+        "Zofia Quill": "Oluwaseun took the bus and tram. Piaget liked the piano, says Dr Gale.",
+        "Marek Dunmoor": "Zofia plays the flute, and oluwaseun hates the soup. I am s730164.",
+    }
+    return [
+        write(
+            f"in/{name.replace(' ', '_')}.txt",
+            f"Ruth Okafor: And then, {name}?\n{name}: {text}\n" * 2,
+        )
+        for name, text in said.items()
+    ]
+
+
+def test_names_that_nobody_listed_are_in_private_alone(named, tmp_path):
+    out = tmp_path / "out"
+    options = {"read": {"Ruth Okafor": "interviewer"}, "keep_names": "Piaget", "model": "none"}
+    result = textclust.interviews(named, out=out, **options)
+    everything = passed_on(out)
+    for secret in (
+        "zofia",
+        "quill",
+        "marek",
+        "dunmoor",
+        "okafor",
+        "oluwaseun",
+        "gale",
+        "730164",
+    ):
+        assert secret.encode() not in everything
+    key = dict(result.attachments["private/names.xlsx"].value.to_numpy())
+    assert set(key) == {"Zofia Quill", "Marek Dunmoor", "Ruth Okafor", "Oluwaseun", "Gale"}
+    sentence = f"{key['Zofia Quill']} plays the flute, and {key['Oluwaseun']} hates the soup"
+    assert sentence.lower().encode() in everything
+    assert b"piaget liked" in everything
+    assert not any("person" in word.lower() for word in result.members["id"])
+    assert any("private/" in sentence for sentence in result.summary)
+    # The office can repeat the run, twice over, though study.toml names nobody.
+    for _ in range(2):
+        assert textclust.run(out / "study.toml").members.equals(result.members)
+
+
+def test_the_saved_key_keeps_pseudonyms_steady_when_a_transcript_is_added(named, write, tmp_path):
+    first = textclust.interviews(named, model="none", out=tmp_path / "out")
+    added = write("in/c.txt", "Ruth Okafor: And?\nP3: Ingrid Abara and Tobias like the bus.\n" * 2)
+    key = tmp_path / "out/private/names.xlsx"
+    second = textclust.interviews([*named, added], model="none", pseudonyms=key)
+    before, after = (
+        dict(r.attachments["private/names.xlsx"].value.to_numpy()) for r in (first, second)
+    )
+    assert before.items() < after.items()
+    assert len(set(after.values())) == len(after) == len(before) + 2
+
+
+def test_speakers_are_chosen_by_their_real_labels(named, write):
+    added = write(
+        "in/c.txt", "Ruth Okafor: And the cheese?\nP3: The bus, the piano, the soup.\n" * 2
+    )
+    result = textclust.interviews([*named, added], model="none", speakers=["P*", "Marek*"], k=1)
+    assert {"flute", "bus"} <= set(result.members["id"])
+    assert not {"cheese", "tram"} & set(result.members["id"])
+
+
+def test_a_pseudonym_is_no_keyword(named, write):
+    key = write("key.csv", "name,pseudonym\nOluwaseun,Cellist B\n")
+    result = textclust.interviews(named, model="none", pseudonyms=key)
+    assert not any("cellist" in word.lower() for word in result.members["id"])
+
+
 def test_no_output_holds_a_listed_name_or_contact_details(planted, write, tmp_path):
     text = (
         "Interviewer: Thanks, Zofia. And Brackenfield?\nZofia Quill: At Brackenfield the bus, the "
@@ -97,14 +183,7 @@ def test_no_output_holds_a_listed_name_or_contact_details(planted, write, tmp_pa
         out=tmp_path / "out",
         **planted,
     )
-    outputs = []
-    for path in (tmp_path / "out").iterdir():
-        if zipfile.is_zipfile(path):
-            with zipfile.ZipFile(path) as archive:
-                outputs += map(archive.read, archive.namelist())
-        else:
-            outputs.append(path.read_bytes())
-    everything = b"".join(outputs).lower()
+    everything = passed_on(tmp_path / "out")
     assert b"t1 likes the school a choir; ring [phone] or [e-mail]" in everything
     for secret in (b"zofia", b"quill", b"brackenfield", b"7946 0958", b"zq@"):
         assert secret not in everything

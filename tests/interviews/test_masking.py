@@ -214,6 +214,7 @@ def test_no_name_is_guessed_in_a_keyword():
         ("Transcript - tomasz_kowalczyk - May 2024", ["tomasz kowalczyk"]),
         ("Dr Strange (Interviewer)", ["Strange"]),
         ("Will", ["Will"]),
+        ("NiamhO'Keeffe_1", ["Niamh O'Keeffe"]),
         ("访谈记录_高小雨", ["高小雨"]),
         ("王老师", ["王老师"]),
         *(

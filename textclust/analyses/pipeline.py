@@ -78,8 +78,8 @@ def analyse(options: Options) -> Result:
     software = listed((f"{name} {number}" for name, number in versions.items()), most=20)
     study = options.model_dump(exclude_unset=True, exclude={"out", "named", "plan"})
     study["seed"] = options.seed
-    # Listed names must be in no output. Other redactions would change what the study does.
-    rename = log.redact if study.get("pseudonyms") is not None else str
+    # Other analyses' redactions would change what the study does.
+    has_people = "pseudonyms" in type(options).model_fields
     named = {"named": result.provenance["named"]} if "named" in result.provenance else {}
     if unused := [name if len(name) < 50 else f"{name[:47]}..." for name in log.unexplained]:
         sentence = f"Not used: {quoted(unused, 6)}. The import log has every column's role."
@@ -98,12 +98,21 @@ def analyse(options: Options) -> Result:
                 for file, digest in digests.items()
             ],
         },
-        study={
-            name: _repeatable(value, rename)
-            for name, value in (study | {"plan": log.plain_plans()}).items()
-        }
-        | named,
+        **_studies(study | {"plan": log.plain_plans()}, named, log.redact if has_people else str),
     )
+
+
+def _studies(
+    study: dict[str, Any], named: dict[str, Any], rename: Callable[[str], str]
+) -> dict[str, Any]:
+    """The options for `study.toml`, without names, and as they were given if that differs."""
+    given, shown = (_repeatable(study, function) for function in (str, rename))
+    # A role that is kept under a number could go to somebody else when the files change.
+    for plan, real in zip(shown["plan"], given["plan"], strict=True):
+        for field in {"columns", "files"} & {*plan}:
+            plan[field] = {key: its for key, its in real[field].items() if rename(key) == key}
+    shown["plan"] = [plan for plan in shown["plan"] if plan.get("files") != {}]
+    return {"study": shown | named, "private_study": {} if shown == given else given | named}
 
 
 def _module(options: Options) -> ModuleType:
@@ -139,7 +148,8 @@ def _repeatable(value: Any, rename: Callable[[str], str]) -> Any:
     """Options for `study.toml`, with paths that hold from any working folder."""
     match value:
         case Path():
-            return value.resolve().parent / rename(value.resolve().name)
+            path = value.resolve()
+            return path.parent.parent / rename(path.parent.name) / rename(path.name)
         case str():
             return rename(value)
         case dict():

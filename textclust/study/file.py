@@ -15,11 +15,12 @@ from textclust.study.settings import options_from, settings_of
 from textclust.wording import listed
 
 NAME = "study.toml"
+REAL_NAMES = "private/study-names.toml"
 FORMAT = 1
 
 
 def read_study(path: Path) -> Options:
-    values = {key.lower().replace("-", "_"): value for key, value in _parsed(path).items()}
+    values = {key.lower().replace("-", "_"): value for key, value in _unmasked(path).items()}
     if values.pop("format", FORMAT) != FORMAT:
         raise InputError(f"{path.name} is in a newer format. Upgrade textclust to read it.")
     analysis = ANALYSES.get(str(values.pop("analysis", "")).lower())
@@ -36,6 +37,28 @@ def read_study(path: Path) -> Options:
         if name in values:
             values[name] = _beside(path, values[name])
     return options_from(analysis, values)
+
+
+def _unmasked(path: Path) -> dict[str, Any]:
+    """With people's real names again, in the options that have not been edited since."""
+    values = _parsed(path)
+    if (real := path.parent / REAL_NAMES).is_file():
+        for name, both in _parsed(real).items():
+            if name in values and isinstance(both, dict) and values[name] == both.get("masked"):
+                values[name] = both.get("real")
+    return values
+
+
+def real_names_text(masked: str, real: str) -> str:
+    """The options in which two study files differ, with both values."""
+    shown = tomllib.loads(masked)
+    return tomli_w.dumps(
+        {
+            name: {"masked": shown[name], "real": value}
+            for name, value in tomllib.loads(real).items()
+            if shown.get(name, value) != value
+        }
+    )
 
 
 def _parsed(path: Path) -> dict[str, Any]:

@@ -82,16 +82,19 @@ def _save(result: Result, out: Path, with_study: bool) -> None:
     from textclust.report import folder, saving
 
     files = saving.files_of(result, result.study.get("figures"))
-    inputs = set(_paths(list(result.study.values())))
+    inputs = set(_paths(list((result.private_study or result.study).values())))
     earlier = out / "result.json"
     if earlier.is_file() and earlier.read_bytes() == files["result.json"] and not result.study:
         # A loaded result goes back where it came from, and its further files stay with it.
         inputs |= {(out / name).resolve() for name in own_files(out) if name not in files}
     if not with_study:
-        inputs.add((out / study_file.NAME).resolve())
+        inputs |= {(out / name).resolve() for name in (study_file.NAME, study_file.REAL_NAMES)}
     elif result.study:
         text = study_file.study_text(result.analysis, {**result.study, "out": "."}, out)
         files[study_file.NAME] = text.encode()
+        if result.private_study:
+            real = study_file.study_text(result.analysis, {**result.private_study, "out": "."}, out)
+            files[study_file.REAL_NAMES] = study_file.real_names_text(text, real).encode()
     folder.replace_report(out, files, inputs)
 
 

@@ -13,6 +13,7 @@ from textclust.analyses.interviews.material import Material, read_material
 from textclust.analyses.interviews.methods import methods, references
 from textclust.analyses.interviews.options import InterviewsOptions, ThemeOptions
 from textclust.analyses.interviews.vocabulary import Vocabulary, find_vocabulary
+from textclust.analyses.masked import with_masked
 from textclust.errors import InputError
 from textclust.progress import announce
 from textclust.readers.tables import TableReader
@@ -60,7 +61,7 @@ def themed(
         result = result.extended(
             summary=sections.who_was_heard(material, bool(options.speakers)), last=True
         )
-    return result.extended(
+    return with_masked(result, material.privacy.masker).extended(
         charts=sections.keyword_map(result, themes, vocabulary, front=True),
         methods=described,
         references=references(described),

@@ -10,7 +10,7 @@ from textclust.analyses.interviews.choice import chosen_speakers
 from textclust.analyses.interviews.codebook import read_codebook
 from textclust.analyses.interviews.options import ThemeOptions
 from textclust.analyses.interviews.passages import Interview, Passage, cut
-from textclust.analyses.interviews.privacy import Privacy, read_privacy
+from textclust.analyses.interviews.privacy import Privacy, read_key, with_people_in
 from textclust.codes import naturally
 from textclust.errors import InputError
 from textclust.options import Sources
@@ -57,14 +57,17 @@ def read_material(
     options: ThemeOptions, reader: TableReader, texts: str, keywords: str
 ) -> Material:
     """`texts` and `keywords` name the options that hold them."""
-    privacy = read_privacy(options, reader)
-    hide = privacy.text
-
-    planned = _transcripts(getattr(options, texts), options, reader, texts, privacy)
+    key = read_key(options, reader)
+    reader.log.redact = key.name
+    planned = _transcripts(getattr(options, texts), options, reader, texts, key)
     transcripts = [one for one, _ in planned]
     stop_words = read_entries(options, "stopwords", reader, VARIANTS, ragged=True)
-    terms = read_entries(options, "dictionary", reader, WORDS, ragged=True)
-    chosen = [privacy.speaker(speaker) for speaker in options.speakers]
+    dictionary = read_entries(options, "dictionary", reader, WORDS, ragged=True)
+    terms = [_without_frequency(entry.word) for entry in dictionary]
+    privacy = with_people_in(transcripts, key, [*options.keep_names, *terms], options.mask)
+    reader.log.redact, hide = privacy.name, privacy.text
+    planned.sort(key=lambda one: (naturally(privacy.name(one[0].name)), one[0].turns[0].text))
+    chosen = _chosen(transcripts, options.speakers, key)
     hidden, silenced = _hidden(planned, chosen, privacy)
     interviews, passages, speakers = _passages(hidden, silenced, bool(chosen), privacy)
     if transcripts and not passages and not reader.log.faults:
@@ -78,7 +81,7 @@ def read_material(
         interviews,
         passages,
         speakers,
-        [privacy.name(one.name) for one in transcripts if one.name not in heard],
+        [privacy.name(one.name) for one in hidden if one.name not in heard],
         unled=[
             privacy.name(one.name)
             for one, silent in zip(hidden, silenced, strict=True)
@@ -92,9 +95,13 @@ def read_material(
             for entry in stop_words
             for word in (entry.word, *in_list(entry.cells.get("variant", "")))
         ],
-        terms=[_without_frequency(hide(entry.word)) for entry in terms],
-        synonyms={hide(variant): hide(word) for variant, word in _synonyms(options, reader)},
-        codebook={hide(word): hide(theme) for word, theme in codebook.items()},
+        terms=[term for term in terms if hide(term) == term],
+        synonyms={
+            hide(variant): word
+            for variant, word in _synonyms(options, reader)
+            if hide(word) == word
+        },
+        codebook={word: hide(theme) for word, theme in codebook.items() if hide(word) == word},
         word2vec=next(iter(reader.files(options.word2vec, WORD2VEC_ENDINGS, "word2vec")), None),
         privacy=privacy,
     )
@@ -105,14 +112,21 @@ def _transcripts(
 ) -> list[tuple[Transcript, dict[str, str]]]:
     values = (value if isinstance(value, tuple) else [value] for n, value in options if n != option)
     others = [path for its in values for path in its if isinstance(path, Path)]
-    found = read_transcripts(sources, reader, option, options, others, privacy.speaker)
-    return sorted(
-        found, key=lambda one: (naturally(privacy.name(one[0].name)), one[0].turns[0].text)
-    )
+    return read_transcripts(sources, reader, option, options, others, privacy.speaker)
+
+
+def _chosen(transcripts: Sequence[Transcript], patterns: Sequence[str], key: Privacy) -> set[str]:
+    """The real labels that --speakers stands for. `P*` must not take in `Person 2`."""
+    if not patterns:
+        return set()
+    labels = {turn.speaker for one in transcripts for turn in one.turns}
+    shown = {who: key.speaker(who) for who in labels}
+    wanted = chosen_speakers({*shown.values()}, [*map(key.speaker, patterns)])
+    return {who for who in labels if shown[who] in wanted}
 
 
 def _hidden(
-    planned: Sequence[tuple[Transcript, dict[str, str]]], chosen: Sequence[str], privacy: Privacy
+    planned: Sequence[tuple[Transcript, dict[str, str]]], chosen: set[str], privacy: Privacy
 ) -> tuple[list[Transcript], list[set[str]]]:
     """The transcripts with names and contacts hidden, and the speakers to leave out of each.
 
@@ -123,14 +137,14 @@ def _hidden(
         asking = {who for who, role in roles.items() if role != "participant"}
         names = {who: privacy.speaker(who) for who in {turn.speaker for turn in one.turns}}
         asking |= {speaker for speaker, name in names.items() if role_of(name) == "interviewer"}
+        if chosen:
+            asking = set(names) - chosen
         heard = {name for speaker, name in names.items() if speaker not in asking}
-        names |= {who: f"{names[who]} (interviewer)" for who in asking if names[who] in heard}
-        turns = (Turn(names[t.speaker], t.place, privacy.text(t.text)) for t in one.turns)
+        other = "left out" if chosen else "interviewer"
+        names |= {who: f"{names[who]} ({other})" for who in asking if names[who] in heard}
+        turns = (Turn(names[t.speaker], t.place, privacy.speech(t.text)) for t in one.turns)
         hidden.append(replace(one, turns=tuple(turns)))
         silenced.append({names[speaker] for speaker in asking})
-    if chosen:
-        present = {turn.speaker for one in hidden for turn in one.turns}
-        silenced = [present - chosen_speakers(present, chosen)] * len(hidden)
     return hidden, silenced
 
 
@@ -163,9 +177,12 @@ def _own_keywords(
 ) -> list[str]:
     words: set[str] = set()
     for entry in read_entries(options, option, reader):
-        if (word := privacy.text(entry.word)) in words:
+        if privacy.text(entry.word) != entry.word:
+            entry.account.leave_out(1, "names a person (see --keep-names)", [f"row {entry.row}"])
+        elif entry.word in words:
             entry.account.leave_out(1, "repeats an earlier word", [f"row {entry.row}"])
-        words.add(word)
+        else:
+            words.add(entry.word)
     if len(words) > MOST_KEYWORDS:
         where = "The list" if option == "files" else flag(option)
         message = f"{where} has {len(words):,} keywords; the limit is {MOST_KEYWORDS:,}."

@@ -27,9 +27,15 @@ class ThemeOptions(Options):
         description="Whose turns to use, such as P* or all. By default, all but the interviewer's.",
     )
     pseudonyms: File = Field(
-        default=None, description="Names to replace in every output: a table of name and pseudonym."
+        default=None,
+        description="Your own pseudonyms for people and places: a table of name and pseudonym.",
     )
-    mask: bool = Field(default=True, description="Hide e-mail addresses and phone numbers.")
+    mask: bool = Field(
+        default=True, description="Find and hide people's names, ids and contact details."
+    )
+    keep_names: Texts = Field(
+        default=(), description="Names and terms to leave unmasked, such as Piaget."
+    )
     dictionary: File = Field(
         default=None, description="Terms to keep whole and count as keywords, one to a line."
     )

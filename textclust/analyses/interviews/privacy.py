@@ -1,23 +1,27 @@
 """What is hidden from all input as it is read, so that no output can hold it."""
 
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from textclust.analyses.interviews.options import ThemeOptions
 from textclust.readers.tables import TableReader
+from textclust.readers.transcripts.turns import Transcript
 from textclust.readers.wordlists import KEY, read_entries
-from textclust.text.masking import mask_contacts, mask_contacts_in_name
-from textclust.text.pseudonyms import Pseudonyms
+from textclust.text.masking import Masker, names_in_label
 
 
 @dataclass(frozen=True)
 class Privacy:
     pseudonyms: dict[str, str]
-    replace: Pseudonyms
-    mask: bool
+    """The user's key."""
+    masker: Masker
+
+    def speech(self, text: str) -> str:
+        return self.masker.mask(text)
 
     def text(self, text: str) -> str:
-        text = mask_contacts(text) if self.mask else text
-        return self.replace(text) if self.pseudonyms else text
+        """For the user's own words: keywords, names of themes and attributes."""
+        return self.masker.known(text)
 
     def speaker(self, label: str) -> str:
         """Zoom labels those who dial in with their number."""
@@ -25,11 +29,11 @@ class Privacy:
 
     def name(self, name: str) -> str:
         """For the names of files and columns."""
-        name = mask_contacts_in_name(name) if self.mask else name
-        return self.replace(name) if self.pseudonyms else name
+        return self.masker.label(name)
 
 
-def read_privacy(options: ThemeOptions, reader: TableReader) -> Privacy:
+def read_key(options: ThemeOptions, reader: TableReader) -> Privacy:
+    """What can be hidden before the transcripts are read."""
     pseudonyms: dict[str, str] = {}
     for entry in read_entries(options, "pseudonyms", reader, KEY, ragged=True):
         given = entry.cells.get("pseudonym")
@@ -38,6 +42,19 @@ def read_privacy(options: ThemeOptions, reader: TableReader) -> Privacy:
         if pseudonyms.setdefault(name, pseudonym) != pseudonym and given:
             reader.log.fault(f"{entry.place} gives a name a second pseudonym.", "pseudonyms")
     reader.log.raise_faults()  # Nothing more is read while it is open which names to hide.
-    privacy = Privacy(pseudonyms, Pseudonyms(pseudonyms), options.mask)
-    reader.log.redact = privacy.name
-    return privacy
+    return Privacy(pseudonyms, Masker(names=pseudonyms, search=options.mask))
+
+
+def with_people_in(
+    transcripts: Sequence[Transcript], key: Privacy, keep: Iterable[str], search: bool
+) -> Privacy:
+    """The key, the speakers' labels and the files' names all tell who is meant in the texts."""
+    keep = set(keep)
+    labels = {turn.speaker for one in transcripts for turn in one.turns}
+    labels.update(label for one in transcripts for label in (one.name, *one.introduced))
+    spared = {word.casefold() for word in (*keep, *key.pseudonyms.values())}
+    found = {name for label in labels for name in names_in_label(label)} if search else set()
+    names = {name: "" for name in sorted(found) if name.casefold() not in spared}
+    texts = (turn.text for one in transcripts for turn in one.turns)
+    masker = Masker(texts, names | key.pseudonyms, keep=keep, numbered=True, search=search)
+    return Privacy(key.pseudonyms, masker)

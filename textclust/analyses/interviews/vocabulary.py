@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import combinations
 
 import numpy as np
@@ -51,7 +51,8 @@ def find_vocabulary(material: Material, top: int | None) -> Vocabulary:
         load_aside("gensim")
     whole = [*material.terms, *material.synonyms, *material.synonyms.values(), *material.stop_words]
     tagger = Tagger(whole, sample=texts[:: len(texts) // 200 + 1])
-    tagged = [tagger(text) for text in track(texts, "Reading the words")]
+    bare = material.privacy.masker.without_pseudonyms
+    tagged = [replace(tagger(bare(text)), text=text) for text in track(texts, "Reading the words")]
     found = material.keywords or _extracted(material, tagged, tagger, top)
     if material.keywords:
         spelt = _spelt(material.codebook, found, tagger)
@@ -110,8 +111,8 @@ def _holding(phrases: Iterable[str], stop_words: Iterable[str], tagger: Tagger) 
 
 
 def _names(material: Material, tagger: Tagger) -> set[str]:
-    """The keys of speakers' names and pseudonyms, but not of a role such as `Teacher`."""
-    labels = {speaker for speaker, _ in material.speakers} | {*material.privacy.pseudonyms.values()}
+    """The keys of speakers' labels, but not of a role such as `Teacher`."""
+    labels = {speaker for speaker, _ in material.speakers}
     names = {tagger.key(label) for label in labels if len(tagger(label).words) > 1}
     for word in (word for label in labels for word in tagger(label).words):
         if word.rarity > NAME_RARITY if has_chinese(word.key) else not is_ordinary(word.key):

@@ -5,12 +5,3 @@ from textclust.text.masking.listed import names_and_ids
 from textclust.text.masking.masker import Masked, Masker
 
 __all__ = ["Masked", "Masker", "names_and_ids", "names_in_label"]
-
-
-def mask_contacts(text: str) -> str:
-    """The text without addresses, phone numbers and ids."""
-    return Masker().known(text)
-
-
-def mask_contacts_in_name(name: str) -> str:
-    return Masker().label(name)

@@ -18,7 +18,7 @@ from textclust.text.masking.words import (
 from textclust.text.tokens import HAN, has_chinese
 
 _RUN = re.compile(rf"{LETTERS}(?:(?:, |[ _.'’-]|\. ){LETTERS})*")
-_WORD = re.compile(rf"(?:[OD]['’])?{LETTERS}")
+_WORD = re.compile(rf"{LETTERS}(?:['’](?!s\b){LETTERS})?")
 _OF_FILES = re.compile(r"inter[vw]|entre[tv]|tra[ns]+[ck]ri|record|audio|anon|docx|xlsx|fo[ck]us")
 _DATED = re.compile(r"(?i)(?<![a-z])(?:april|may|june|august|jan|mar)(?=[ _-]?\d)|(?<=\d)[ _-]?may")
 
