@@ -188,6 +188,12 @@ def test_each_person_has_one_pseudonym_whatever_the_order():
     assert masker.masked.total() == 5
 
 
+def test_a_shared_name_means_the_one_who_is_present():
+    masker = Masker(names={"Maria Lopez": "P1", "Maria Chen": "P2"})
+    assert masker.mask("Thanks, Maria.") == "Thanks, [name]."
+    assert masker.among([], ["maria_chen"]).mask("Thanks, Maria.") == "Thanks, P2."
+
+
 def test_a_new_pseudonym_is_none_that_the_key_has_taken():
     text = "Ingrid met Tobias."
     assert (

@@ -134,15 +134,16 @@ def _hidden(
     """
     hidden, silenced = [], []
     for one, roles in planned:
+        own = privacy.within(one)
         asking = {who for who, role in roles.items() if role != "participant"}
-        names = {who: privacy.speaker(who) for who in {turn.speaker for turn in one.turns}}
+        names = {who: own.speaker(who) for who in {turn.speaker for turn in one.turns}}
         asking |= {speaker for speaker, name in names.items() if role_of(name) == "interviewer"}
         if chosen:
             asking = set(names) - chosen
         heard = {name for speaker, name in names.items() if speaker not in asking}
         other = "left out" if chosen else "interviewer"
         names |= {who: f"{names[who]} ({other})" for who in asking if names[who] in heard}
-        turns = (Turn(names[t.speaker], t.place, privacy.speech(t.text)) for t in one.turns)
+        turns = (Turn(names[t.speaker], t.place, own.speech(t.text)) for t in one.turns)
         hidden.append(replace(one, turns=tuple(turns)))
         silenced.append({names[speaker] for speaker in asking})
     return hidden, silenced

@@ -16,6 +16,10 @@ class Privacy:
     """The user's key."""
     masker: Masker
 
+    def within(self, one: Transcript) -> "Privacy":
+        labels = {one.name, *(turn.speaker for turn in one.turns)}
+        return Privacy(self.pseudonyms, self.masker.among((t.text for t in one.turns), labels))
+
     def speech(self, text: str) -> str:
         return self.masker.mask(text)
 

@@ -111,6 +111,10 @@ def could_be_a_name(label: str) -> bool:
     return is_shaped and not _counts().get(label) and not is_word(label[:2]) and own not in TITLES
 
 
+def has_usual_surname(name: str) -> bool:
+    return _as_surname(surname_of(name.translate(_SIMPLIFIED))) > USUAL_SURNAME
+
+
 def is_word(characters: str) -> bool:
     return _counts().get(characters, 0) >= COMMON
 

@@ -17,6 +17,7 @@ from textclust.text.masking.words import (
     is_made_of_words,
     is_never_guessed,
     is_often_a_name,
+    is_place_or_month,
     kind_of,
     tag_of,
 )
@@ -50,7 +51,7 @@ class LatinNames:
         all_uses = Counter(key for key, _ in uses)
         as_thing = Counter(key for key, at in uses if at.is_thing)
         self._things = {key for key, n in as_thing.items() if n > 1 and 3 * n >= all_uses[key]}
-        self._titled = {key for key, at in uses if at.has_sure_title}
+        self._titled = {key for key, at in uses if at.has_sure_title and not at.is_grammar}
         self._in_lower_case = {key for key, at in uses if at.word.islower()}
 
     def __call__(self, text: str) -> Iterator[Span]:
@@ -127,14 +128,18 @@ def _is_name_here(at: Context, is_titled_elsewhere: bool) -> bool:
             return at.has_sure_title or is_likely or (at.acts and at.has_academic_title)
         is_subject = at.acts and (at.opens or at.is_company) and not at.is_grammar
         return is_likely and is_given and (is_subject or at.owns or at.is_introduced)
-    if not at.shows_a_person(is_likely):
+    if not at.shows_a_person(is_likely) or (at.is_grammar and key not in ("will", "may")):
         return False
     if at.opens:
         return is_likely or (is_given and (at.acts or at.owns))
     is_likely = (
         is_likely
         or at.is_personal
-        or (frequency(key) < -9.5 and (at.is_company or is_given or frequency(key) < -10.5))
+        or (
+            frequency(key) < -9.5
+            and not is_place_or_month(key)
+            and (at.is_company or is_given or frequency(key) < -10.5)
+        )
     )
     return is_titled_elsewhere or (is_likely and not at.is_heading)
 
@@ -165,6 +170,8 @@ def _is_candidate(word: str) -> bool:
 def _kind(word: str) -> Kind:
     """`MartaQuillon` is a name and `PowerBoard` is not."""
     kind, pieces = kind_of(word), HUMP.split(word)
+    if re.fullmatch("[A-Z]{2,}s", word):
+        return Kind.THING
     if re.match(r"\w['’]", word):
         return Kind.NAME if word[0] in "Oo" or word[2].isupper() else Kind.WORD
     if kind is Kind.WORD and word.istitle():

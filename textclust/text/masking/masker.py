@@ -3,10 +3,11 @@
 import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping
+from copy import copy
 from typing import NamedTuple
 
 from textclust.text.masking.contacts import contacts, contacts_in_label
-from textclust.text.masking.han import han_names
+from textclust.text.masking.han import han_names, has_usual_surname
 from textclust.text.masking.latin import LatinNames
 from textclust.text.masking.listed import Listed, telling_parts
 from textclust.text.masking.people import People
@@ -49,6 +50,7 @@ class Masker:
         names = {name: new for name, new in (names or {}).items() if parts_of(name)}
         given = {name: new for name, new in names.items() if new}
         self._search = search
+        self._present: set[str] = set()
         self._listed = Listed(names, ids or ())
         self._id_masks = {one.casefold(): new for one, new in (ids or {}).items()}
         self._people = People(given)
@@ -87,6 +89,14 @@ class Masker:
     def mask(self, text: str, sender: str = "") -> str:
         """For prose, in which its sender's name is `[student]`. Adds to the counts in `masked`."""
         return self._replaced(text, self.spans(text), self.masked, sender)
+
+    def among(self, texts: Iterable[str], labels: Iterable[str]) -> "Masker":
+        """For one interview: of two Marias, `Maria` is the one who is named in full there."""
+        named = [span for text in texts for span in self.spans(text)]
+        named += (span for label in labels for span in self._listed.names(label, is_label=True))
+        own = copy(self)
+        own._present = {self._people.pseudonym("", span.parts) for span in named if span.parts}
+        return own
 
     def spans(self, text: str) -> list[Span]:
         """What `mask` replaces, in order."""
@@ -161,7 +171,7 @@ class Masker:
             if span.kind == "name" and sender and set(span.parts) <= _forms(sender):
                 new = "[student]"
             elif span.kind == "name":
-                new = self._people.pseudonym(written, span.parts)
+                new = self._people.pseudonym(written, span.parts, self._present)
             elif span.kind == "id":
                 forms = (written.casefold(), *re.findall(r"[^\W_]+|$", written.casefold()))
                 new = next(filter(None, map(self._id_masks.get, forms)), new)
@@ -181,7 +191,8 @@ def _forms(name: str) -> set[str]:
 def _travels(written: str, span: Span) -> bool:
     """Whether a name that was found once may be looked for everywhere."""
     if has_chinese(written):
-        return len("".join(span.parts)) > 1
+        name = "".join(span.parts)
+        return len(name) > 1 and has_usual_surname(name)
     is_whole = len(span.parts) > 1 or (
         is_distinctive(span.parts[0]) and kind_of(written) is not Kind.EITHER
     )

@@ -1,7 +1,7 @@
 """Which person a name means, and the pseudonym of each."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from hashlib import sha256
 from itertools import count
 
@@ -42,11 +42,12 @@ class People:
                 self._add(name, given[names[name]])
         return given
 
-    def pseudonym(self, written: str, name: Name) -> str:
+    def pseudonym(self, written: str, name: Name, present: Iterable[str] = ()) -> str:
         # Two names may differ in their accents alone.
         if exact := self._exact.get(written.lower()):
             return exact
         meant = self._meant(name)
+        meant = meant.intersection(present) or meant
         return next(iter(meant)) if len(meant) == 1 else ANYONE
 
     def _add(self, name: Name, pseudonym: str) -> None:

@@ -33,7 +33,7 @@ _MONTHS = ("april", "june", "august", "jan", "mar", "apr", "aug")
 _LOCALES = "az cs da de de-at de-ch en en-ca en-gb es es-mx et fi fr hr hu is it nl no pl pt pt-br"
 _AFFIXES = re.compile(r"^(?:un|re|pre|non|over|under|mis|sub|multi|inter|semi|anti|de|co)(?=.{4})")
 _ENDINGS = re.compile(
-    r"(?<=.{4})(?:s|e?d|ers?|ing|ly|ness|ish|able|ful|less|i[sz](?:e[ds]?|ation))$"
+    r"(?<=.{4})(?:s|e?d|ers?|(?<=([bdgmnpt]))\1(?:ing|ed)|ing|ly|ness|ish|able|ful|less|i[sz](?:e[ds]?|ation))$"
 )
 _NO_NAME_ENDS_SO = re.compile(
     r".{3}(?:tions?|sions?|ments?|ness|ously|ally|ology|ility|i[sz](?:ed|ing))$"
@@ -84,9 +84,13 @@ def frequency(key: str) -> float:
 
 def is_often_a_name(key: str) -> bool:
     """Of a word that is either: true of `mark` and `brown`, not of `long` and `india`."""
-    capital = _frequencies().get(key.title(), UNSEEN)
-    is_place = capital > COMMON and _clusters().get(key.title()) in _clusters_of(_THINGS)
-    return capital - frequency(key) > -1.5 and not is_place and key not in _MONTHS
+    lean = _frequencies().get(key.title(), UNSEEN) - frequency(key)
+    return lean > -1.5 and not is_place_or_month(key)
+
+
+def is_place_or_month(key: str) -> bool:
+    is_common = _frequencies().get(key.title(), UNSEEN) > COMMON
+    return key in _MONTHS or (is_common and _clusters().get(key.title()) in _clusters_of(_THINGS))
 
 
 def is_distinctive(key: str) -> bool:
