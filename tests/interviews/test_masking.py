@@ -263,6 +263,6 @@ def test_spans_are_in_order_and_within_the_text(text, name):
 def test_names_planted_in_real_reviews_go_and_ordinary_words_stay(reference):
     from benchmarks.names import on_reviews
 
-    shares = {name: sum(its) / len(its) for name, its in on_reviews(1, seeds=[0, 1]).items()}
+    shares = {name: sum(its) / len(its) for name, its in on_reviews(1).items()}
     assert shares["Names masked"] >= 0.95
     assert shares["Capitalised ordinary words kept"] >= 0.98

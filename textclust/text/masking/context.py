@@ -3,7 +3,7 @@
 import re
 from functools import cached_property
 
-from textclust.text.masking.words import tag_of
+from textclust.text.masking.words import frequency, tag_of
 
 
 def _words(text: str) -> frozenset[str]:
@@ -48,7 +48,8 @@ class Context:
         if self._previous.lstrip("(").removesuffix(".") not in _SURE_TITLES:
             return False
         # Ms He and Dr Will are people.
-        return not self.is_grammar or (self.word.istitle() and self.word.lower() in ALSO_NAMES)
+        is_short_name = self.word.lower() in ALSO_NAMES or frequency(self.word.lower()) < -8
+        return not self.is_grammar or (self.word.istitle() and is_short_name)
 
     @cached_property
     def has_title(self) -> bool:
@@ -57,7 +58,8 @@ class Context:
         if title not in TITLES and title not in _OFFICES:
             return self.has_sure_title
         is_described = tag_of(self._earlier) in ("DT", "JJ", "JJS", "PRP$")
-        return self.has_sure_title or not (is_described or self.is_grammar)
+        is_short_name = title == "prof" and self.word.istitle() and self.word.lower() in ALSO_NAMES
+        return self.has_sure_title or not (is_described or (self.is_grammar and not is_short_name))
 
     @property
     def has_academic_title(self) -> bool:

@@ -7,7 +7,7 @@ from functools import lru_cache
 from itertools import pairwise
 
 from textclust.text.masking.context import ALSO_NAMES, TITLES, Context
-from textclust.text.masking.spans import HUMP, LETTER, LETTERS, Span, key_of, parts_of
+from textclust.text.masking.spans import HUMP, LETTERS, Span, key_of, parts_of
 from textclust.text.masking.words import (
     Kind,
     frequency,
@@ -22,7 +22,7 @@ from textclust.text.masking.words import (
     tag_of,
 )
 
-_WORD = re.compile(rf"(?:\b[ODLNodln]['’](?={LETTER}{{3}}))?{LETTERS}(?:['’]t\b)?")
+_WORD = re.compile(rf"{LETTERS}(?:['’](?!(?i:s|d|m|ll|re|ve)\b){LETTERS})*")
 _PARTICLES = (
     *("van", "von", "der", "den", "de", "del", "della", "di", "da", "das", "dos", "du", "la"),
     *("le", "bin", "binti", "ibn", "al", "el", "ben", "ter"),
@@ -40,7 +40,7 @@ class LatinNames:
 
     def __init__(self, texts: Sequence[str]) -> None:
         sample = (text[:100] for text in texts[:: len(texts) // 20 + 1])
-        self._is_english = _is_english(" ".join(sample))
+        self._is_english = _is_english(" ".join(sample), fewest=4) is not False
         self._candidates = {text: _candidates(text) for text in texts}
         uses = [
             (key_of(match[0]), at)
@@ -59,7 +59,7 @@ class LatinNames:
         if not candidates:
             return
         named = [self._is_name(context, is_english=True) for _, context in candidates]
-        if any(named) and not _is_english(text, self._is_english):
+        if any(named) and not self._reads_as_english(text):
             named = [self._is_name(context, is_english=False) for _, context in candidates]
         joined = [
             bool(_JOINT.fullmatch(text, left.end(), right.start()))
@@ -81,6 +81,10 @@ class LatinNames:
                 if not (at < len(joined) and joined[at] and named[at + 1]):
                     yield Span(start, match.end(), "name", parts_of(text[start : match.end()]))
                     start = None
+
+    def _reads_as_english(self, text: str) -> bool:
+        own = _is_english(text, fewest=6)
+        return self._is_english if own is None else own
 
     def _is_name(self, at: Context, is_english: bool) -> bool:
         word, kind, key = at.word, _kind(at.word), key_of(at.word)
@@ -125,13 +129,18 @@ def _is_name_here(at: Context, is_titled_elsewhere: bool) -> bool:
     is_likely, is_given = is_often_a_name(key), key in given_names()
     if not at.word.istitle():
         if at.has_title:
-            return at.has_sure_title or is_likely or (at.acts and at.has_academic_title)
+            return (
+                at.has_sure_title
+                or is_likely
+                or (at.has_academic_title and (at.acts or _is_scrap(key)))
+            )
         is_subject = at.acts and (at.opens or at.is_company) and not at.is_grammar
-        return is_likely and is_given and (is_subject or at.owns or at.is_introduced)
+        is_likely = (is_likely and is_given) or _is_scrap(key)
+        return is_likely and (is_subject or at.owns or at.is_introduced)
     if not at.shows_a_person(is_likely) or (at.is_grammar and key not in ("will", "may")):
         return False
     if at.opens:
-        return is_likely or (is_given and (at.acts or at.owns))
+        return is_likely or ((is_given or frequency(key) < -10.5) and (at.acts or at.owns))
     is_likely = (
         is_likely
         or at.is_personal
@@ -157,7 +166,7 @@ def _candidates(text: str) -> list[tuple[re.Match[str], Context]]:
 
 @lru_cache(1 << 16)
 def _is_candidate(word: str) -> bool:
-    if len(word) < 2 or word.endswith(("'t", "’t")):
+    if len(word) < 2 or word.lower().endswith(("'t", "’t")):
         return False
     if not _LATIN.fullmatch(key_of(word)):
         return word.istitle()
@@ -172,10 +181,21 @@ def _kind(word: str) -> Kind:
     kind, pieces = kind_of(word), HUMP.split(word)
     if re.fullmatch("[A-Z]{2,}s", word):
         return Kind.THING
-    if re.match(r"\w['’]", word):
-        return Kind.NAME if word[0] in "Oo" or word[2].isupper() else Kind.WORD
+    key = key_of(word)
+    if re.match("[Oo]['’](?!cl)|.['’][A-Z]", word):
+        return Kind.NAME
+    is_scrap = word.istitle() and _is_scrap(key) and not is_place_or_month(key)
+    if is_scrap and kind is Kind.EITHER:
+        return Kind.NAME
+    if (
+        is_scrap
+        and kind in _PLAIN
+        and not is_never_guessed(key)
+        and len(key) <= 4
+        and frequency(key) < -10.5
+    ):
+        return Kind.EITHER
     if kind is Kind.WORD and word.istitle():
-        key = key_of(word)
         return Kind.RARE if frequency(key) < (-17 if is_english_word(key) else -15) else kind
     if kind is not Kind.RARE or len(pieces) < 2 or not word.isascii():
         return kind
@@ -183,6 +203,11 @@ def _kind(word: str) -> Kind:
     if Kind.NAME in kinds or pieces[0] in ("Mc", "Mac", "De", "Di", "La", "Le"):
         return Kind.NAME
     return Kind.RARE if Kind.RARE in kinds else Kind.THING
+
+
+def _is_scrap(key: str) -> bool:
+    """A word of another language or a piece of one, such as `mai`."""
+    return tag_of(key) in ("", "FW", "NNP")
 
 
 def _may_follow_title(at: Context, kind: Kind) -> bool:
@@ -207,7 +232,11 @@ def _continues(name: Context, other: Context, is_after: bool) -> bool:
         return True
     if other.is_grammar and other.word not in ("Will", "May"):
         return False
+    if other.word.istitle() and frequency(key) < -12.5 and not other.is_determined:
+        return True
     if not other.word.istitle():
+        if kind is Kind.EITHER and is_after and other.acts:
+            return True
         is_likely = is_often_a_name(key) or frequency(key) < -13 or key in _PARTICLES
         return is_likely and (kind is Kind.EITHER or (frequency(key) < -13 and not is_derived(key)))
     if not is_after:
@@ -228,9 +257,9 @@ def _is_full_name(first: Context, last: Context) -> bool:
     return is_given and _kind(last.word) is Kind.EITHER and (is_likely or last.is_personal)
 
 
-def _is_english(text: str, otherwise: bool = True) -> bool:
-    """Judged by the words in lower case, since names are in no dictionary."""
+def _is_english(text: str, fewest: int) -> bool | None:
+    """Judged by the words in lower case, since names are in no dictionary. None for too few."""
     words = re.findall(r"\b[a-zß-ÿ]{2,}\b", text[:SAMPLE])
-    if len(words) < 4:
-        return otherwise
+    if len(words) < fewest:
+        return None
     return sum(is_english_word(word) and frequency(word) > -13 for word in words) > len(words) / 2

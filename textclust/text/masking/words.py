@@ -107,7 +107,15 @@ def is_english_word(key: str) -> bool:
 
 def tag_of(word: str) -> str:
     """Its commonest Penn Treebank tag in lower case, if it has one."""
-    return lexicon.penn_tags().get(word.lower(), "")
+    word = word.lower()
+    # The lexicon has scraps of dialect under any tag, such as `mai` as a modal.
+    is_scrap = (
+        len(word) <= 4
+        and frequency(word) < -11.5
+        and not any(word in _wordnet(part) for part in ("verb", "adj"))
+    )
+    tag = lexicon.penn_tags().get(word, "")
+    return "" if is_scrap and tag[:2] not in ("NN", "VB") else tag
 
 
 @lru_cache(1 << 16)
