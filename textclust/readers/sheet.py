@@ -60,7 +60,7 @@ class Sheet:
                 self.blank(column, plan.settings["blanks"].split())
             if plan.role(column) not in ("personal", "student"):
                 self.account.examples[column] = [cell for cell in cells.unique() if cell][:4]
-            if plan.columns[column] == f"{IGNORE}:unexplained" or plan.role(column) == "person":
+            if plan.columns[column] == f"{IGNORE}:unexplained":
                 self.log.unexplained[self.worded(column)] = None
         for option, role in layout.options.items():
             if columns := plan.having(role):

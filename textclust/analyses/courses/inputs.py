@@ -97,6 +97,13 @@ def read(options: CoursesOptions, reader: TableReader) -> Inputs:
         if absent
         else []
     )
+    if people := dict.fromkeys(
+        column for sheet in sheets for column in sheet.plan.having("person")
+    ):
+        omissions.append(
+            f"{quoted(people, 3)} could name teachers or students, so a class that might then have"
+            f" under {options.min_people} people is hidden. --read gives a column its real role."
+        )
     exams = _with_delays(exams, catalogue, reader)
     return Inputs(evaluations, exams, facts, unmatched, students, omissions)
 

@@ -36,7 +36,7 @@ class Rating:
 
 def scale_and_direction(role: str) -> tuple[str, Direction | None]:
     """The two details of `rating:1..5:reversed`, either of which may be absent."""
-    detail = role.partition(":")[2]
+    detail = role.partition(":")[2] if role.startswith("rating") else ""
     scale, _, last = detail.rpartition(":")
     direction = next((its for its in DIRECTIONS if its == last.strip().lower()), None)
     return (scale if direction else detail).strip(), direction

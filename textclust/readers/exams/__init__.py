@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from textclust.errors import InputError
+from textclust.errors import Fault, InputError
 from textclust.readers.evaluations.counts import people_per_column
 from textclust.readers.evaluations.summaries import whole_of
 from textclust.readers.exams import grades
@@ -24,6 +24,7 @@ from textclust.readers.offerings import UNDATED
 from textclust.readers.offerings.overlaps import refuse_overlaps
 from textclust.readers.offerings.placing import offerings_in, terms_in, years_in
 from textclust.readers.offerings.totals import leave_out_totals, without_subtotals
+from textclust.readers.scales import spelling
 from textclust.readers.sheet import Sheet
 from textclust.readers.terms import Calendar, Term
 
@@ -101,11 +102,14 @@ def _grading(seen: Mapping[str, float], options: Any, sheet: Sheet) -> Grading:
     grading = grades.grading_of(seen, own, options.pass_mark, options.low_marks_best, planned)
     if grading is None:
         numbers = [number for grade in seen if (number := grades.number_in(grade)) is not None]
-        raise InputError(
+        message = (
             f"{sheet.title}: the marks, from {min(numbers):g} to {max(numbers):g}, do not show"
-            " which of them pass. Give the worst passing mark, as in --pass-mark 60.",
-            option="pass_mark",
+            " which of them pass. Give the worst passing mark, as in --pass-mark 60."
         )
+        # Where failures have a word of their own, the few marks there are may all be passes.
+        has_word = any(grades.OUTCOMES.get(spelling(grade)) == grades.FAIL for grade in seen)
+        likeliest = f"{min(numbers):g}" if has_word and len(numbers) < 6 else None
+        raise InputError(Fault(message, "pass_mark", likeliest))
     sheet.plan.settings["grades"] = grading.name
     sheet.log.note(sheet.title, f"Grade scale: {grading.name}.")
     return grading

@@ -1,6 +1,7 @@
 """Rules for exam results: a grade in each row, a column for each grade, or ready figures."""
 
 import re
+from itertools import permutations, product
 
 import numpy as np
 
@@ -25,6 +26,7 @@ def propose(draft: Draft) -> None:
     years.propose_year(draft, dates_first=True)
     for role in READY:
         draft.take(role, lambda column: column.share(r".*\d.*") > 0.5)
+    _ask_about_rates(draft)
     if draft.take("grade") or not (_grade_columns(draft) or draft.having(*READY)):
         _grade_in_each_row(draft)
     else:
@@ -34,6 +36,22 @@ def propose(draft: Draft) -> None:
     is_listed = draft.column("course") and (is_graded or draft.having(*READY))
     draft.log.recognised |= bool(is_listed or draft.having("count")[1:])
     draft.close(classes_of(draft))
+
+
+def _ask_about_rates(draft: Draft) -> None:
+    """A figure that is one count's share of another is a rate of passes or of failures."""
+    counts = draft.open(lambda c: counted.may_count(c) and not grades.is_grade(_grade_of(c)))
+    if draft.column("grade") or draft.called("grade") or len(draft.origin) < 4 or len(counts) > 8:
+        return
+    rates = draft.having(*READY[2:]) or draft.open(lambda column: column.is_figure)
+    for rate, (part, whole) in product(rates, permutations(counts, 2)):
+        share = rate.numbers / (100 if np.nanmax(rate.numbers) > 1 else 1)
+        if (abs(part.numbers / np.fmax(whole.numbers, 1) - share) < 0.006).mean() > 0.9:
+            draft.give(draft.column("students") or whole, "students")
+            likely, other = READY[2:] if np.nanmean(share) > 0.5 else READY[:1:-1]
+            if not draft.having(*READY[2:]):
+                draft.doubt(rate, likely, f"is '{part.header}' out of '{whole.header}'", other)
+            return
 
 
 def _is_worded(column: Column) -> bool:
@@ -102,7 +120,8 @@ def _propose_people(draft: Draft, grade: Column) -> None:
     offerings.propose_student(draft, classes)
     for entry in ("respondent", "own name"):
         draft.take("student", lambda column: spread(column, classes)[0] > 1, entry)
-    draft.column("student") or draft.give(draft.column("personal"), "student")
+    names = first(column for column in draft.having("personal") if column.is_names)
+    draft.give(draft.column("student") or names, "student")
     offerings.ask_about_course(draft, lambda c: 2 * c.distinct <= c.filled and not _may_be_marks(c))
     if draft.column("student"):
         key = classes_of(draft, "student", "date", "teacher", "part")

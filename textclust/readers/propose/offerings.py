@@ -11,7 +11,7 @@ from textclust.readers.propose.evidence import Column, follows, grouped, kinds
 from textclust.readers.propose.years import is_years
 
 MOST_FORMS_EACH = 8
-_CODE = r"[A-Za-z&]{2,7}[ _-]?\d{3,5}[A-Za-z]{0,3}|[A-Z&]{2,7}[ _-]\d\d?[A-Z]{0,3}"
+_CODE = r"([A-Z&]{2,7}|[A-Za-z]{2,4})[ _-]?\d{3,5}[A-Za-z]{0,3}\d?|[A-Z&]{2,7}[ _-]\d\d?[A-Z]{0,3}"
 _NUMBER = r"[1-9]\d{0,4}[A-Z]{0,3}"
 _SUBJECT = r"[A-Z][A-Z& ]{1,6}"
 
@@ -44,11 +44,14 @@ def propose_course(
         return bool(column.values and fits(column))
 
     was_told, coded = draft.column("course"), draft.open(is_coded)
-    course, name = draft.take("course", is_named), draft.take("name", fits)
+    course = draft.take("course", lambda column: column in coded) or draft.take("course", is_named)
+    name = draft.take("name", fits)
     if not course and coded and not draft.options.for_course:
         # Codes that no two forms share may be the students'.
         is_listing = known or draft.layout.name == "catalogue" or draft.open(lambda c: c.is_figure)
-        is_own = coded[0].distinct == coded[0].filled > 5 and not is_listing
+        is_own = coded[0].distinct == coded[0].filled > 5 and not (
+            is_listing or coded[0].mentions("course")
+        )
         if is_own or not all(follows(other, coded[0].codes) for other in coded):
             draft.doubt(coded[0], "course", "may hold the course")
         else:
@@ -60,7 +63,8 @@ def propose_course(
             others = [
                 c for entry in ("course", "course perhaps") for c in draft.called(entry, fits)
             ]
-            _ask_if_pooled(draft, course, [*coded, *others, *draft.having("name")])
+            others += [] if course in coded else coded
+            _ask_if_pooled(draft, course, [*others, *draft.having("name")])
 
 
 def _by_subject_and_number(draft: Draft) -> Column | None:
@@ -128,7 +132,9 @@ def ask_about_course(draft: Draft, test: Test) -> None:
         draft.open(lambda c: fits(c) and test(c)), key=lambda c: not c.mentions("course")
     )
     for column in found[:1] if found and found[0].mentions("course") else found:
-        is_likely = column.mentions("course") or (column.position < 2 and not column.is_asked)
+        is_likely = column.mentions("course") or (
+            column.position < 2 and not (column.is_asked or column.is_numeric)
+        )
         likely, other = ("course", IGNORE) if is_likely else (IGNORE, "course")
         draft.doubt(column, likely, "may hold the course, which only the file's name gives", other)
         if is_likely:

@@ -125,7 +125,7 @@ def _by_values(draft: Draft, source: Column | None, date: Column | None) -> Colu
         found, is_sure = source or date, is_years(draft, column, certain=True)
         if not found and draft.options.for_year:
             continue
-        if found and np.nanmedian(_years(draft, found) - _years(draft, column)) > 12:
+        if found and (_years(draft, found) - _years(draft, column) > 12).mean() > 0.3:
             continue  # Years of birth.
         if found and not _agree(draft, found, column):
             if column.distinct > 1 or other != IGNORE:

@@ -24,7 +24,8 @@ def is_summary(draft: Draft) -> bool:
         return False
     numeric = draft.having("rating") or draft.open(_may_be_question)
     is_counted = draft.column("responses") or draft.called("responses", counted.may_count)
-    return bool(is_counted) or sum(c.is_figure for c in numeric) > sum(c.is_small for c in numeric)
+    figures, small = sum(c.is_figure for c in numeric), sum(c.is_small for c in numeric)
+    return figures > small or (bool(is_counted) and small < figures + 3)
 
 
 def _kind(column: Column) -> str:

@@ -107,10 +107,14 @@ def _take_unknown_scales(draft: Draft) -> None:
 def _ask_about_numbers(draft: Draft) -> None:
     """Codes and counts can look just like answers."""
     rated, classes = draft.having("rating"), classes_of(draft)
-    if rated and not (draft.hints.scale or any(column.is_numeric for column in rated)):
+    found = draft.open(lambda column: is_rating(draft, column) and not follows(column, classes))
+    if len(found) < len(rated) and not (draft.hints.scale or any(c.is_numeric for c in rated)):
+        # No scale is given for numbers, so these can only be shown. Several are a scale.
+        for column in found if len(found) > 2 else ():
+            draft.give(column, "rating")
         return
     start = min((column.position for column in rated), default=-1)
-    for column in draft.open(lambda c: is_rating(draft, c) and not follows(c, classes)):
+    for column in found:
         likely, other = ("rating", IGNORE) if column.position > start else (IGNORE, "rating")
         draft.doubt(column, likely, "holds numbers like a question's answers", other)
 
@@ -121,8 +125,9 @@ def _is_comment(draft: Draft, column: Column) -> bool:
     is_personal = column.is_names or column.is_identifier or column.mentions("personal")
     if column.is_numeric or column.is_date or column.is_boxes or (is_personal and not is_long):
         return False
-    if column.mentions("comment") or not column.answers:
-        return bool(column.answers)
+    is_filler = column.distinct == 1 and column.filled > 3 and not is_long
+    if is_filler or not column.answers or column.mentions("comment"):
+        return bool(column.answers) and not is_filler
     is_late = any(rating.position < column.position for rating in draft.having("rating"))
     singles = sum(count == 1 for count in column.answers.values())
     is_own = 2 * singles >= len(column.answers) or column.distinct > MOST_CHOICES
@@ -148,15 +153,30 @@ def ask_about_rows(draft: Draft, groups: np.ndarray) -> None:
 
     offerings.ask_about_course(draft, could_be_course)
     counted.ask_about_enrolment(draft, np.bincount(groups)[groups], classes_of(draft))
+    _ask_about_crossed(draft)
     for column in () if draft.column("student") else draft.open():
         if role := _person(draft, column, groups):
             draft.give(column, role)
 
 
+def _ask_about_crossed(draft: Draft) -> None:
+    """Two columns that repeat, but never as a pair, are students who rate each teacher."""
+    found = draft.open(
+        lambda c: (c.is_identifier or c.is_names or c.share(r"\S+\d") == 1) and not c.is_small
+    )
+    classes = classes_of(draft, "question")
+    found = [column for column in found if min(spread(column, classes)) >= 1.5]
+    for column in sorted(found, key=lambda column: not column.is_identifier):
+        others = [other for other in (*found, *draft.having("teacher")) if other is not column]
+        if any(kinds(classes, column.codes, other.codes) > 0.9 * len(classes) for other in others):
+            draft.require("student", [column], "the students, who each rate several teachers")
+
+
 def _person(draft: Draft, column: Column, groups: np.ndarray) -> str | None:
     """The role of a column that could name teachers or students, so that fewer people answered."""
     is_answer = column.is_small or column.is_background or (column.is_asked and not column.is_names)
-    if is_answer or not column.is_category:
+    is_whole = column.filled > 0.9 * len(groups) and (column.is_names or column.share(r"\S+") > 0.8)
+    if is_answer or not (column.is_category and is_whole):
         return None
     (values, rows), courses = spread(column, groups), draft.groups("course", "subject")
     # A campus or a degree turns up in most courses, but a teacher in few.

@@ -77,6 +77,12 @@ def _likeliest_ends(columns: list[Column]) -> tuple[int, int]:
     return int(min(1, *(min(_numbers(column)) for column in columns))), top
 
 
+def _leans_low(columns: list[Column], ends: tuple[int, int]) -> bool:
+    """Most students are content, so the popular end is likely the good one."""
+    numbers = np.concatenate([column.numbers for column in columns])
+    return bool((numbers < np.mean(ends)).sum() > 2 * (numbers > np.mean(ends)).sum())
+
+
 def _ask_about(draft: Draft, column: Column, ends: tuple[float, float], other: str) -> None:
     role = f"rating:{ends[0]:g}..{ends[1]:g}"
     draft.ask_about(column, role, "may be on another scale than the rest", other)
@@ -91,7 +97,7 @@ def ask_for_scales(draft: Draft, columns: list[Column]) -> None:
             " Bare numbers do not say how long the scale is or which end is good: give its ends,"
             " worst first, as in --answers 1..5 or --answers 5..1.",
             "answers",
-            "{}..{}".format(*usual),
+            "{}..{}".format(*(usual[::-1] if _leans_low(numeric, usual) else usual)),
         )
     for column in (column for column in numeric if _highest(column) > usual[1]):
         _ask_about(draft, column, _likeliest_ends([column]), "rating:unjudged")
