@@ -110,6 +110,9 @@ class Options(BaseModel):
         default=None,
         description="Other variables to compare the groups on: a table with the id first.",
     )
+    min_people: int = Field(
+        default=5, ge=1, description="Hide any figure that rests on fewer people than this."
+    )
     names: dict[str, str] = Field(
         default={}, description="Your own names for the groups, by number, such as 1=Lecturers."
     )

@@ -2,15 +2,88 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING, Any, Generic, Literal, Protocol, TypeVar
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass, field, replace
+from enum import Enum, auto
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, Generic, Literal, Protocol, TypeAlias, TypeVar
 
 if TYPE_CHECKING:
+    import numpy as np
     import pandas as pd
 
 Format = Literal["text", "integer", "plain", "number", "percent", "p"]
 """`integer` is 1,234; `plain` 2024; `number` 3.14; `percent` runs from 0 to 100; `p` a p-value."""
+Count: TypeAlias = "str | float | np.ndarray | pd.Series"
+"""A number of people: the column that holds it, one for all rows, or one for each in order."""
+PRIVATE = "private/"
+"""The folder, inside a report's, for what must not be passed on with it."""
+
+
+class About(Enum):
+    """Whom a table, chart or file is about, where that is not `Groups`."""
+
+    NOBODY = auto()
+    """Words, models, settings and files."""
+    MEMBERS = auto()
+    """Single members by design, or what follows from a table of them. Never their profiles."""
+    RELEASED = auto()
+    """It has been through the gate, or was read from a saved result."""
+
+
+@dataclass(frozen=True, eq=False)
+class Groups:
+    """Declares that figures are about groups of people, and how many each rests on."""
+
+    people: Count | Mapping[str, Count]
+    """For all figures of a row, or for each column of figures."""
+    keys: Sequence[str] = ()
+    """The columns that are shown however few the people are. With none, such a row is left out."""
+
+    def counts(self, columns: Iterable[str]) -> dict[str, Count]:
+        """By column of figures, which is any that is not a key."""
+        figures = [column for column in columns if column not in self.keys]
+        if not isinstance(self.people, Mapping):
+            return dict.fromkeys(figures, self.people)
+        return {column: self.people[column] for column in figures}
+
+
+def _check(title: str, frame: pd.DataFrame, declared: Iterable[Any], about: About | Groups) -> None:
+    if undeclared := frame.columns.difference(list(declared), sort=False).tolist():
+        raise ValueError(f"'{title}' does not declare its columns {undeclared}.")
+    if not isinstance(about, About | Groups):
+        raise TypeError(f"'{title}' does not declare whom it is about.")
+    if isinstance(about, Groups):
+        try:
+            frame[[count for count in about.counts(frame).values() if isinstance(count, str)]]
+        except KeyError as error:
+            raise ValueError(f"'{title}' lacks a count of people: {error}.") from None
+
+
+@dataclass(frozen=True)
+class Column:
+    """How a table's column is shown."""
+
+    name: str
+    label: str = ""
+    """Its header. By default `avg_grade` is shown as `Avg grade`."""
+    format: Format | None = None
+    """By default the format follows the column's type."""
+    shading: tuple[float, float] | None = None
+    """Colours the cells by value: the values at the two ends of the scale."""
+
+
+def alike(
+    names: Iterable[str], format: Format | None = None, shading: tuple[float, float] | None = None
+) -> list[Column]:
+    """Columns that are shown alike. A mapping gives their labels too."""
+    labels = names if isinstance(names, Mapping) else dict.fromkeys(names, "")
+    return [Column(name, label, format, shading) for name, label in labels.items()]
+
+
+def verbatim(names: Iterable[str]) -> dict[str, str]:
+    """Labels for columns that bear users' own words, which are shown as they are."""
+    return {name: name for name in names}
 
 
 @dataclass(frozen=True)
@@ -36,14 +109,24 @@ class Table:
     value: pd.DataFrame
     note: str = ""
     """How to read the table. For an empty table, say why it is empty."""
-    labels: Mapping[str, str] = field(default_factory=dict)
-    """Headers by column; by default `avg_grade` is shown as `Avg grade`."""
-    formats: Mapping[str, Format] = field(default_factory=dict)
-    """By default the format follows the column's type."""
-    shaded: Mapping[str, tuple[float, float]] = field(default_factory=dict)
-    """Columns whose cells are coloured by value, with the values at the two ends of the scale."""
+    _: KW_ONLY
+    columns: Sequence[Column | str]
+    """Every column that the frame may have. A bare name is shown in the default way."""
+    about: About | Groups
     front: bool = False
     """Shown on the first page instead of a sheet of its own. For a few rows and columns only."""
+
+    def __post_init__(self) -> None:
+        _check(self.title, self.value, self._declared, self.about)
+
+    def column(self, name: str) -> Column:
+        """The declaration of a column: the first, if there are several."""
+        return self._declared[name]
+
+    @cached_property
+    def _declared(self) -> dict[str, Column]:
+        columns = (its if isinstance(its, Column) else Column(its) for its in self.columns[::-1])
+        return {column.name: column for column in columns}
 
 
 @dataclass(frozen=True)
@@ -82,7 +165,24 @@ class Chart:
     note: str = ""
     front: bool = False
     """Shown on the first page. One or two charts at most."""
+    _: KW_ONLY
+    about: About | Groups
 
+    def __post_init__(self) -> None:
+        if self.about is not About.RELEASED:  # A saved chart may have columns that it does not use.
+            _check(self.title, self.data, [self.x, *self.y, self.series, self.label], self.about)
+
+
+@dataclass(frozen=True)
+class Attachment:
+    """A further file that may be passed on. The gate cannot look inside, so it holds no groups."""
+
+    content: bytes
+    about: About
+
+
+BY_SIZE = Groups("size", keys=("group", "name", "size", "share", "stability"))
+"""A result's groups, where each member is a person whose own values are not in the report."""
 
 Value = TypeVar("Value", covariant=True)
 
@@ -142,8 +242,9 @@ class Result:
     provenance: Mapping[str, Any] = field(default_factory=dict)
     parts: Mapping[str, Result] = field(default_factory=dict)
     """Workbooks of their own, by path without an ending, such as `programmes/Physics`."""
-    attachments: Mapping[str, bytes | Table] = field(default_factory=dict)
-    """Further files by name, such as a saved network. A table becomes a workbook of its own."""
+    attachments: Mapping[str, bytes | Table | Attachment] = field(default_factory=dict)
+    """Further files by name, such as a saved network. A table becomes a workbook of its own.
+    An analysis may give bare bytes only under `PRIVATE`; the gate unwraps each `Attachment`."""
     study: Mapping[str, Any] = field(default_factory=dict)
     """The options that repeat the run. Their full paths are for `study.toml` alone."""
     private_study: Mapping[str, Any] = field(default_factory=dict)
@@ -151,6 +252,7 @@ class Result:
     member_noun: str = "members"
     """What the members are, in the plural: the title of their sheet."""
     group_noun: str = "groups"
+    groups_about: About | Groups = BY_SIZE
 
     def extended(
         self,

@@ -36,7 +36,7 @@ def features(result):
 
 
 def test_the_papers_students():
-    result = cluster(STUDENTS, k=2, scale="none")
+    result = cluster(STUDENTS, k=2, scale="none", min_people=1)
     assert result.members.query("group == 1")["id"].tolist() == ["100", "400", "600", "700"]
     np.testing.assert_allclose(
         result.tables["centres"][["grade", "years"]], [(107, 3.5), (96, 16 / 3)]
@@ -45,7 +45,7 @@ def test_the_papers_students():
 
 
 def test_the_papers_trajectories():
-    result = cluster(TRAJECTORIES, method="kmedians", k=2, scale="none")
+    result = cluster(TRAJECTORIES, method="kmedians", k=2, scale="none", min_people=1)
     assert result.members.query("group == 2")["id"].tolist() == ["200", "500"]
     centres = result.tables["centres"].iloc[:, 2:].to_numpy().tolist()
     assert centres == [[72, 68, 67, 73], [82.5, 91, 87.5, 91.5]]
@@ -61,7 +61,7 @@ def test_each_method_finds_the_planted_groups_unaided(method):
 
 
 def test_the_centres_of_pam_are_rows_of_the_table():
-    centres = cluster(STUDENTS, method="pam", k=2).tables["centres"]
+    centres = cluster(STUDENTS, method="pam", k=2, min_people=1).tables["centres"]
     assert len(centres.merge(STUDENTS.drop_duplicates(["grade", "years"]))) == 2
 
 
@@ -140,7 +140,7 @@ def test_ids_row_numbers_and_contact_details_are_not_features():
 @pytest.mark.parametrize(("code", "options"), [(-99, {}), (999, {"missing": ["999"]}), ("NA", {})])
 def test_missing_codes_are_not_values(code, options):
     table = STUDENTS.assign(years=[3, 5, 5, code, 6, 4, 3])
-    centres = cluster(table, k=2, scale="none", **options).tables["centres"]
+    centres = cluster(table, k=2, scale="none", min_people=1, **options).tables["centres"]
     assert centres["years"].tolist() == pytest.approx([10 / 3, 16 / 3])
 
 

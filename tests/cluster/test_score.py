@@ -27,7 +27,7 @@ def test_the_column_of_groups_is_not_a_feature():
 def test_groups_alone_are_scored_against_labels():
     table = pd.DataFrame({"id": list("abcdef"), "topic": [0, 0, 1, 1, -1, None]})
     labels = pd.DataFrame({"id": list("abcdef"), "label": list("xxxyyy")})
-    result = textclust.score(table, labels=labels)
+    result = textclust.score(table, labels=labels, min_people=1)
     assert result.scores["accuracy"] == 0.5
     assert result.scores["silhouette"] is result.scores["structure"] is None
     assert result.tables["confusion"].to_numpy().tolist() == [["x", 2, 1, 0], ["y", 0, 1, 2]]

@@ -11,6 +11,7 @@ import pytest
 
 import textclust
 from benchmarks.simulated.courses import example
+from textclust.analyses.courses import front
 from textclust.study.examples import write_templates
 
 EXAMPLE = Path(__file__).parents[2] / "surveys" / "courses"
@@ -178,3 +179,15 @@ def test_filled_in_templates_need_no_option(tmp_path):
     row = textclust.courses(files.pop("evaluations"), **files).tables["course_years"].iloc[0]
     columns = ["name", "year", "response_rate", "avg_grade", "avg_delay", "Organisation"]
     assert row[columns].tolist() == ["Calculus", 2023, 50, 27, 1, 100]
+
+
+@pytest.mark.parametrize(("gap", "most"), [(0, 1), (0.4, 8)])
+def test_best_and_worst_are_named_only_beyond_chance(figures, gap, most):
+    def is_named(seed):
+        agrees = np.random.default_rng(seed).random((150, 6)) < [0.8 - gap, *[0.8] * 5]
+        forms = pd.DataFrame(np.where(agrees, "Agree", "Disagree")).add_prefix("Q")
+        found = figures(forms.assign(course="A", year=2023))
+        return ("“Q0” worst" if gap else " worst ") in front._standing(found, found)
+
+    named = sum(map(is_named, range(8)))
+    assert named == most if gap else named <= most

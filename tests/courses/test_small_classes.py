@@ -153,3 +153,12 @@ def test_people_in_comments_are_listed_in_private_alone(tmp_path):
     assert "3 mentions of names and 1 id or login" in " ".join(result.summary)
     for name in ("result.json", "report.html", "study.toml"):
         assert "oluwaseun" not in (tmp_path / name).read_text("utf-8")
+
+
+@pytest.mark.parametrize(
+    ("listed", "owners"), [(None, ("Law",)), ("Law; Biology", ("Biology", "Law"))]
+)
+def test_only_the_catalogue_shares_a_course(figures, listed, owners):
+    forms = pd.concat([LARGE] * 2).assign(programme=["Biology"] * 8 + ["Law"] * 6 + ["law"] * 6)
+    catalogue = listed and pd.DataFrame({"course": ["B"], "programme": listed})
+    assert figures(forms, catalogue=catalogue).courses["programmes"].tolist() == [owners]

@@ -180,6 +180,7 @@ def test_no_output_holds_a_listed_name_or_contact_details(planted, write, tmp_pa
         pseudonyms=write("names.csv", "name,pseudonym\nZofia Quill,T1\nBrackenfield,School A\n"),
         profiles=write("about.csv", "id,school\nzofia_quill.txt,Brackenfield\nb,other\n"),
         labels=write("labels.csv", "id,label\nbus,Zofia\nQuill,x\n"),
+        min_people=1,
         out=tmp_path / "out",
         **planted,
     )

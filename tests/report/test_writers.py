@@ -16,9 +16,13 @@ from textclust.report import saving
 from textclust.report.excel import tables, workbook_of, workbook_with
 from textclust.report.html import start_page
 from textclust.report.json import text_of
-from textclust.result import Named, Table
+from textclust.result import About, Named, Table
 
 AWKWARD = ["=) good", "#N/A", "<script>alert(1)</script> & $x^$", "_x0041_ it's 2023/24"]
+
+
+def table_of(title, **columns):
+    return Table(title, title, pd.DataFrame(columns), columns=list(columns), about=About.NOBODY)
 
 
 def sheets_of(content):
@@ -47,13 +51,13 @@ def test_text_stays_text_in_the_page(result_with):
 @pytest.mark.filterwarnings("ignore:Glyph 11")
 def test_control_characters_and_overlong_text(result_with):
     assert sheets_of(workbook_of(result_with("a\x0bb")))["Members"][3][0] == "a b"
-    long = Table("t", "Long", pd.DataFrame({"text": ["x" * 40_000]}))
+    long = table_of("Long", text=["x" * 40_000])
     assert sheets_of(workbook_with(long))["Long"][3][0].endswith("has the whole text]")
 
 
 def test_sheet_names_that_excel_refuses(result_with):
     titles = ["2023/24", "x" * 40, "X" * 40, "History"]
-    named = Named(Table(title, title, pd.DataFrame({"a": [1]})) for title in titles)
+    named = Named(table_of(title, a=[1]) for title in titles)
     names = list(sheets_of(workbook_of(replace(result_with("a"), tables=named))))
     assert names[2:6] == ["2023-24", "x" * 31, "X" * 26 + " (2)", "History (2)"]
 
@@ -72,7 +76,7 @@ def test_sheets_are_ready_to_read_and_print(result_with):
 
 def test_rows_past_a_sheets_limit_go_on(monkeypatch):
     monkeypatch.setattr(tables, "MOST_ROWS", 4)
-    sheets = sheets_of(workbook_with(Table("t", "Rows", pd.DataFrame({"a": range(10)}))))
+    sheets = sheets_of(workbook_with(table_of("Rows", a=range(10))))
     assert list(sheets) == ["Rows", "Rows (2)", "Rows (3)"]
     assert [row[0] for rows in sheets.values() for row in rows[3:]] == list(range(10))
 

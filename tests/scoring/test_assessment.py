@@ -7,6 +7,7 @@ import pytest
 from textclust.algorithms.centres import k_means
 from textclust.analyses.cluster.options import ClusterOptions
 from textclust.errors import InputError
+from textclust.result import About
 from textclust.scoring.assessment import assess
 from textclust.scoring.grouping import Grouping, Known
 
@@ -85,13 +86,14 @@ def test_without_labels_their_scores_do_not_apply():
     assert [scores[name] for name in ("accuracy", "recall", "f1", "ari", "stability")] == [None] * 5
 
 
-def test_partial_labels_join_without_their_zeros_and_strays_are_named():
+def test_partial_labels_join_without_their_zeros_and_strays_are_counted():
     labels = pd.Series({"0": "x", "1": "x", "60": "y", "61": "x", "999": "z"})
-    result = assessed(labels=labels)
+    result = assessed(labels=labels, min_people=1)
     assert result.scores["accuracy"] == 0.75
     assert "4 of 120" in result.summary[1]
     assert "Not scored: 1 label" in result.summary[1]
-    assert "'999'" in result.notes[0]
+    assert result.notes[0] == "Among the labels, 1 id matched none of the members."
+    assert "'999'" in assessed(labels=labels, changes={"about": About.NOBODY}).notes[0]
 
 
 def test_labels_that_guided_the_grouping_do_not_score_it():
@@ -143,8 +145,8 @@ def test_the_users_names_reach_every_table():
         == result.members["name"].unique().tolist()
         == ["A", "Mine", "Yours"]
     )
-    assert result.tables.entries["confusion"].labels["group_2"] == "2. Mine"
-    assert result.tables.entries["profile_details"].labels["group_3"] == "Yours"
+    assert result.tables.entries["confusion"].column("group_2").label == "2. Mine"
+    assert result.tables.entries["profile_details"].column("group_3").label == "Yours"
     with pytest.raises(InputError, match="'7'"):
         assessed(names={"7": "None such"})
 

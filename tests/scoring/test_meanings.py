@@ -52,7 +52,7 @@ def test_the_users_groups_are_called_what_the_user_calls_them(names, numbers, wo
 def test_words_are_compared_by_name_and_numbers_by_fit(names, accuracy):
     table = pd.DataFrame({"id": list("abcd"), "group": [names[at] for at in (0, 0, 1, 1)]})
     labels = table[["id"]].assign(label=[names[at] for at in (1, 1, 1, 0)])
-    assert textclust.score(table, labels=labels).scores["accuracy"] == accuracy
+    assert textclust.score(table, labels=labels, min_people=1).scores["accuracy"] == accuracy
 
 
 @given(st.lists(st.tuples(st.integers(0, 2), st.integers(0, 2)), min_size=1, max_size=30))

@@ -5,6 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
 
+from textclust.disclosure.people import People
 from textclust.scoring import fisher as exact
 from textclust.scoring.agreement import matched
 from textclust.scoring.fisher import fisher
@@ -81,7 +82,7 @@ def test_groups_against_variables():
             "empty": np.nan,
         }
     )
-    found = against_variables(groups, variables)
+    found = against_variables(groups, variables, People.of(range(41), 5))
     tests = found.tests.value.set_index("variable")
     assert tests["finding"].to_dict() == {
         "grade": "Large difference",

@@ -242,7 +242,7 @@ def test_names_are_only_in_the_key(log, tmp_path):
     assert not any("Student 0" in text for text in texts)
     assert "features" in json.loads(texts[-2])["tables"]
 
-    key = pd.read_csv(tmp_path / "names-key.csv").set_index("id")["name"]
+    key = pd.read_csv(tmp_path / "private/names-key.csv").set_index("id")["name"]
     assert "'=Student 001" in set(key)
     shown = textclust.usage(named, show_names=True, **options).members.set_index("id")
     assert list(shown["closest"][key[result.members["id"]].str.lstrip("'")]) == list(

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import pandas as pd
 
-from textclust.result import Result, Table
+from textclust.result import PRIVATE, About, Result, Table
 from textclust.text.masking import Masker
 from textclust.wording import counted, listed
 
@@ -18,7 +18,7 @@ _NOUNS = {
 
 
 def with_masked(result: Result, masker: Masker) -> Result:
-    tables = {"private/masked.xlsx": _masked(masker), "private/names.xlsx": _key(masker)}
+    tables = {f"{PRIVATE}masked.xlsx": _masked(masker), f"{PRIVATE}names.xlsx": _key(masker)}
     tables = {name: table for name, table in tables.items() if len(table.value)}
     if not tables:
         return result
@@ -27,9 +27,8 @@ def with_masked(result: Result, masker: Masker) -> Result:
         totals[masked.kind] += times
     amounts = [counted(totals[kind], *nouns) for kind, nouns in _NOUNS.items() if totals[kind]]
     sentence = (
-        f"Masked in the texts: {listed(amounts, most=4) if amounts else 'nothing'}. The folder"
-        " private/ holds the real names, and must stay with the office. A name can be missed, so"
-        " read the quotations before you pass them on."
+        f"Masked in the texts: {listed(amounts, most=4) if amounts else 'nothing'}. A name can be"
+        " missed, so read the quotations before you pass them on."
     )
     result = replace(result, attachments={**result.attachments, **tables})
     return result.extended(summary=[sentence], last=True)
@@ -40,10 +39,10 @@ def _masked(masker: Masker) -> Table:
     frame = pd.DataFrame(rows, columns=["written", "replacement", "kind", "times"])
     frame = frame.sort_values("times", ascending=False, kind="stable", ignore_index=True)
     note = "To keep one that is nobody's name, or a thinker's, give it to --keep-names."
-    return Table("masked", "What was masked", frame, note)
+    return Table("masked", "What was masked", frame, note, columns=list(frame), about=About.MEMBERS)
 
 
 def _key(masker: Masker) -> Table:
     frame = pd.DataFrame(masker.key.items(), columns=["name", "pseudonym"])
     note = "Give this file as --pseudonyms to keep these when you add transcripts."
-    return Table("names", "Key of names", frame, note)
+    return Table("names", "Key of names", frame, note, columns=list(frame), about=About.MEMBERS)

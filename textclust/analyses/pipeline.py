@@ -1,4 +1,4 @@
-"""What every run does: read, analyse, and record how."""
+"""What every run does: read, analyse, record how, and release what may be passed on."""
 
 import platform
 from collections.abc import Callable
@@ -12,6 +12,7 @@ from types import ModuleType
 from typing import Any
 
 from textclust.analyses.known import read_known
+from textclust.disclosure.gate import released
 from textclust.errors import InputError
 from textclust.options import Options
 from textclust.progress import announce
@@ -84,7 +85,7 @@ def analyse(options: Options) -> Result:
     if unused := [name if len(name) < 50 else f"{name[:47]}..." for name in log.unexplained]:
         sentence = f"Not used: {quoted(unused, 6)}. The import log has every column's role."
         result = result.extended(summary=[log.redact(sentence)], last=True)
-    return replace(
+    result = replace(
         result,
         tables=Named([*result.tables.entries.values(), log.table()]),
         methods=(*result.methods, f"The software was {software}, with seed {options.seed}."),
@@ -100,6 +101,7 @@ def analyse(options: Options) -> Result:
         },
         **_studies(study | {"plan": log.plain_plans()}, named, log.redact if has_people else str),
     )
+    return released(result, options.min_people)
 
 
 def _studies(

@@ -9,7 +9,7 @@ import pandas as pd
 
 from textclust.errors import Fault, InputError
 from textclust.plan import IGNORE, Plan
-from textclust.result import Table
+from textclust.result import About, Table
 
 PLACES_SHOWN = 5
 
@@ -97,9 +97,10 @@ class ImportLog:
             (self.redact(file), entry, count, self.redact(detail))
             for file, entry, count, detail in self._entries()
         ]
-        frame = pd.DataFrame(rows, columns=["file", "entry", "rows", "detail"])
+        columns = ["file", "entry", "rows", "detail"]
+        frame = pd.DataFrame(rows, columns=columns).astype({"rows": "Int64"})
         note = "How each file was read. Rows read = rows used + rows left out."
-        return Table("import_log", "Import log", frame.astype({"rows": "Int64"}), note)
+        return Table("import_log", "Import log", frame, note, columns=columns, about=About.NOBODY)
 
     def _entries(self) -> Iterable[tuple[str, str, int | None, str]]:
         for account in self.accounts:

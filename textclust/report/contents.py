@@ -7,7 +7,7 @@ from typing import Any
 
 import pandas as pd
 
-from textclust.result import Format, Result, Table
+from textclust.result import About, Column, Format, Result, Table
 
 GROUPS_IN_FRONT = 12
 _SPELLED = {"f1": "F1", "id": "ID", "p": "p", "ari": "ARI", "nmi": "NMI", "bic": "BIC", "k": "k"}
@@ -21,13 +21,13 @@ def heading(name: str) -> str:
 
 
 def header_of(table: Table, column: str) -> str:
-    return table.labels.get(column) or heading(str(column))
+    return table.column(column).label or heading(str(column))
 
 
 def format_of(table: Table, column: str) -> Format:
     values = table.value[column]
-    if column in table.formats:
-        return table.formats[column]
+    if declared := table.column(column).format:
+        return declared
     if pd.api.types.is_integer_dtype(values):
         return "plain" if column == "year" else "integer"
     return "number" if pd.api.types.is_float_dtype(values) else "text"
@@ -70,8 +70,8 @@ def groups_table(result: Result) -> Table:
         result.group_noun.capitalize(),
         groups,
         note if "stability" in groups else "",
-        labels={"profile": "What sets it apart"},
-        formats={"share": "percent"},
+        columns=[Column("profile", "What sets it apart"), Column("share", "", "percent"), *groups],
+        about=About.RELEASED,
     )
 
 
@@ -87,7 +87,12 @@ def other_tables(result: Result) -> Iterator[Table]:
             result.member_noun.capitalize(),
             result.members.dropna(axis=1, how="all"),
             "Confidence runs from 0 to 1: the higher, the more clearly it belongs to its group.",
-            labels={"name": "Group name", "reason": "Why in no group"},
+            columns=[
+                Column("name", "Group name"),
+                Column("reason", "Why in no group"),
+                *result.members,
+            ],
+            about=About.MEMBERS,
         )
     if result.scores:
         scores = result.scores.entries.values()
@@ -100,7 +105,13 @@ def other_tables(result: Result) -> Iterator[Table]:
             for s in scores
         ]
         frame = pd.DataFrame(rows, columns=["score", "value", "reading"], dtype=object)
-        yield Table("scores", "Scores", frame, labels={"reading": "What it means"})
+        yield Table(
+            "scores",
+            "Scores",
+            frame,
+            columns=["score", "value", Column("reading", "What it means")],
+            about=About.RELEASED,
+        )
     yield from (table for table in own if table.name == "import_log")
 
 

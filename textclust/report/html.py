@@ -50,8 +50,8 @@ def _page(result: Result, drawings: dict[int, Markup]) -> str:
 
 def _columns(table: Table) -> list[_Column]:
     def cell(value: Any, column: str) -> tuple[str, str | None]:
-        shaded = column in table.shaded and isinstance(value, int | float)
-        colour = style.shade(value, *table.shaded[column]) if shaded else None
+        ends = table.column(column).shading
+        colour = style.shade(value, *ends) if ends and isinstance(value, int | float) else None
         return contents.shown(value, forms[column]), colour
 
     forms = {column: contents.format_of(table, column) for column in table.value}

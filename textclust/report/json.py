@@ -3,6 +3,7 @@
 import json
 import math
 from dataclasses import fields
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -10,9 +11,11 @@ import numpy as np
 import pandas as pd
 
 from textclust.errors import InputError
-from textclust.result import Chart, Named, Result, Score, Table
+from textclust.result import About, Chart, Column, Named, Result, Score, Table
 
 FORMAT = 1
+_LOOKS = {"labels": "label", "formats": "format", "shaded": "shading"}
+"""Under which key each part of the columns' declarations is stored."""
 _TEXTS = ("summary", "notes", "methods", "references")
 
 
@@ -34,9 +37,10 @@ def text_of(result: Result) -> str:
             "members": _types(result.members),
             "groups": _types(result.groups),
             "scores": [_without(score, "value") for score in scores],
-            "tables": [_without(t, "value") | {"types": _types(t.value)} for t in tables],
+            "tables": [_layout(table) for table in tables],
             "charts": [
-                _without(chart, "data") | {"types": _types(chart.data), "rows": _rows(chart.data)}
+                _without(chart, "data", "about")
+                | {"types": _types(chart.data), "rows": _rows(chart.data)}
                 for chart in result.charts
             ],
         },
@@ -44,8 +48,17 @@ def text_of(result: Result) -> str:
     return json.dumps(content, ensure_ascii=False, allow_nan=False, default=_plain) + "\n"
 
 
-def _without(item: Any, name: str) -> dict[str, Any]:
-    return {field.name: getattr(item, field.name) for field in fields(item) if field.name != name}
+def _without(item: Any, *names: str) -> dict[str, Any]:
+    return {its.name: getattr(item, its.name) for its in fields(item) if its.name not in names}
+
+
+def _layout(table: Table) -> dict[str, Any]:
+    columns = [column for column in table.columns if isinstance(column, Column)]
+    looks = {
+        key: {c.name: look for c in columns if (look := getattr(table.column(c.name), part))}
+        for key, part in _LOOKS.items()
+    }
+    return _without(table, "value", "columns", "about") | looks | {"types": _types(table.value)}
 
 
 def _types(frame: pd.DataFrame) -> dict[str, str]:
@@ -85,13 +98,10 @@ def read_result(path: Path) -> Result:
 
 def _result(content: dict[str, Any], layout: dict[str, Any]) -> Result:
     scores = [Score(value=content["scores"][about["name"]], **about) for about in layout["scores"]]
-    tables = [
-        Table(value=_frame(content["tables"][about["name"]], about.pop("types")), **_frozen(about))
-        for about in layout["tables"]
-    ]
+    tables = [_table(content["tables"][about["name"]], about) for about in layout["tables"]]
     charts = [
-        Chart(data=_frame(about.pop("rows"), about.pop("types")), **_frozen(about))
-        for about in layout["charts"]
+        Chart(data=_frame(its.pop("rows"), its.pop("types")), about=About.RELEASED, **_frozen(its))
+        for its in layout["charts"]
     ]
     return Result(
         content["analysis"],
@@ -104,8 +114,18 @@ def _result(content: dict[str, Any], layout: dict[str, Any]) -> Result:
         provenance=content["provenance"],
         member_noun=layout["member_noun"],
         group_noun=layout["group_noun"],
+        groups_about=About.RELEASED,
         **{name: _frozen(content[name]) for name in _TEXTS},
     )
+
+
+def _table(rows: list[dict[str, Any]], layout: dict[str, Any]) -> Table:
+    types, looks = layout.pop("types"), {part: layout.pop(key) for key, part in _LOOKS.items()}
+    columns = [
+        Column(name, **{part: _frozen(its[name]) for part, its in looks.items() if name in its})
+        for name in dict.fromkeys(chain(types, *looks.values()))
+    ]
+    return Table(value=_frame(rows, types), columns=columns, about=About.RELEASED, **layout)
 
 
 def _frame(rows: list[dict[str, Any]], types: dict[str, str]) -> pd.DataFrame:

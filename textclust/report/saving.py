@@ -11,7 +11,7 @@ from textclust.report import html, json
 from textclust.report.excel import workbook_of, workbook_with
 from textclust.report.folder import safe_name
 from textclust.report.pictures import picture
-from textclust.result import Result
+from textclust.result import Attachment, Result, Table
 
 ALWAYS = WORKBOOK, PAGE, DATA = "report.xlsx", "report.html", "result.json"
 
@@ -39,12 +39,18 @@ def _files_of(result: Result, figure_format: str | None) -> dict[str, bytes]:
         add(path, "xlsx", workbook_of(part))
     for name, content in result.attachments.items():
         stem, _, ending = name.rpartition(".")
-        add(stem, ending, content if isinstance(content, bytes) else workbook_with(content))
+        add(stem, ending, _bytes_of(content))
     if figure_format:
         for number, chart in enumerate(result.charts, 1):
             content = picture(chart, figure_format)()
             add(f"figures/{number:02} {chart.title}", figure_format, content)
     return {WORKBOOK: files[WORKBOOK], PAGE: page().encode()} | files
+
+
+def _bytes_of(content: bytes | Table | Attachment) -> bytes:
+    if isinstance(content, Attachment):
+        raise TypeError("This result has not been through the gate.")
+    return content if isinstance(content, bytes) else workbook_with(content)
 
 
 def _free_name(path: str, ending: str, taken: Container[str]) -> str:

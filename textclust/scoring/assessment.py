@@ -20,7 +20,7 @@ from textclust.scoring.verdict import separation_scores, stability_score, struct
 
 def assess(grouping: Grouping, options: Options, known: Known) -> Result:
     """Members, groups, the verdict and every shared score."""
-    labelled = truth(grouping, known.labels)
+    labelled = truth(grouping, known.labels, options.min_people)
     renamed = renaming(grouping, options.names, options.named)
     names = renamed.names
     stabilities = _stabilities(grouping, options)
@@ -42,6 +42,7 @@ def assess(grouping: Grouping, options: Options, known: Known) -> Result:
         provenance={"named": renamed.marks} if renamed.marks else {},
         member_noun=grouping.member_noun,
         group_noun=grouping.group_noun,
+        groups_about=grouping.about,
     )
     announce(f"Scoring the {grouping.group_noun}")
     separation = PairScores(np.nan, np.nan)
@@ -52,7 +53,7 @@ def assess(grouping: Grouping, options: Options, known: Known) -> Result:
     result = _with_separation(result, grouping, separation)
     result = with_labels(result, grouping, labelled)
     if known.profiles is not None:
-        result = with_profiles(result, grouping, known.profiles, options.seed)
+        result = with_profiles(result, grouping, known.profiles, options)
     if options.compare:
         from textclust.scoring.comparison import with_comparison
 

@@ -14,7 +14,7 @@ from sklearn.neighbors import NearestNeighbors
 from textclust.algorithms.distances import distinct_rows, filled, sample, unit_rows
 from textclust.algorithms.pam import k_medoids
 from textclust.progress import track
-from textclust.result import Chart, Result, Table
+from textclust.result import About, Chart, Column, Result, Table, alike
 from textclust.scoring.agreement import adjusted_rand
 from textclust.scoring.grouping import Grouping
 from textclust.scoring.known import Truth
@@ -56,9 +56,10 @@ def with_comparison(result: Result, grouping: Grouping, known: Truth, seed: int)
             size, meanings = (k, known.meanings) if name == OURS else (labels.max() + 1, ())
             found = label_scores(labels[scored], known.labels[labelled], size, meanings)
             row |= {measure: found.overall[measure] for measure in (*MEASURES, "ari")}
-            by_label.append(
-                found.by_label.assign(algorithm=name)[["algorithm", "label", *MEASURES]]
-            )
+            if (kept := known.listable(grouping.labels[known.positions])[labelled]).any():
+                truths = known.labels[labelled][kept]
+                each = label_scores(labels[scored][kept], truths, size, meanings).by_label
+                by_label.append(each.assign(algorithm=name)[["algorithm", "label", *MEASURES]])
         internal = pair_scores(features[drawn], labels, grouping.metric, seed)
         row |= {
             "silhouette": internal.silhouette,
@@ -67,7 +68,9 @@ def with_comparison(result: Result, grouping: Grouping, known: Truth, seed: int)
         overall.append(row | {"likeness": adjusted_rand(labels, partitions[OURS])})
     sampled = f", on a seeded sample of {len(drawn):,}" if len(drawn) < len(usable) else ""
     result = _with_overall(result, pd.DataFrame(overall), k, sampled)
-    return _with_labels(result, pd.concat(by_label, ignore_index=True)) if by_label else result
+    return (
+        _with_labels(result, pd.concat(by_label, ignore_index=True), known) if by_label else result
+    )
 
 
 def _partitions(rows: np.ndarray, k: int, seed: int) -> dict[str, np.ndarray]:
@@ -123,12 +126,14 @@ def _with_overall(result: Result, frame: pd.DataFrame, k: int, sampled: str) -> 
         frame,
         note=f"{setting}{sampled}. Higher is better, except for proximity-incidence. That and "
         "the silhouette leave out the unassigned, which flatters DBSCAN.",
-        labels={
-            "f1": "F1",
-            "ari": "Adjusted Rand index",
-            "proximity_incidence": "Proximity-incidence",
-            "likeness": "Likeness to this report (ARI)",
-        },
+        columns=[
+            *("algorithm", "groups", "unassigned", "accuracy", "recall", "silhouette"),
+            Column("f1", "F1"),
+            Column("ari", "Adjusted Rand index"),
+            Column("proximity_incidence", "Proximity-incidence"),
+            Column("likeness", "Likeness to this report (ARI)"),
+        ],
+        about=About.NOBODY,
     )
     shown = frame.rename(columns=MEASURES | {"algorithm": "Algorithm", "silhouette": "Silhouette"})
     bars = tuple(MEASURES.values()) if "f1" in frame else ("Silhouette",)
@@ -147,6 +152,7 @@ def _with_overall(result: Result, frame: pd.DataFrame, k: int, sampled: str) -> 
                 "Algorithm",
                 bars,
                 limits=(0, 1) if "f1" in frame else None,
+                about=About.NOBODY,
             )
         ],
         methods=[
@@ -157,7 +163,7 @@ def _with_overall(result: Result, frame: pd.DataFrame, k: int, sampled: str) -> 
     )
 
 
-def _with_labels(result: Result, frame: pd.DataFrame) -> Result:
+def _with_labels(result: Result, frame: pd.DataFrame, known: Truth) -> Result:
     algorithms = tuple(frame["algorithm"].unique())
     charts = [
         Chart(
@@ -171,6 +177,7 @@ def _with_labels(result: Result, frame: pd.DataFrame) -> Result:
             x_title="Label",
             y_title=title,
             limits=(0, 1),
+            about=known.about(sorted(frame["label"].unique())),
         )
         for measure, title in MEASURES.items()
     ]
@@ -179,7 +186,7 @@ def _with_labels(result: Result, frame: pd.DataFrame) -> Result:
         "Algorithms compared, by label",
         frame,
         note="Accuracy sets one label against all the rest.",
-        labels={"f1": "F1"},
-        shaded=dict.fromkeys(MEASURES, (0.0, 1.0)),
+        columns=["algorithm", "label", *alike(MEASURES, shading=(0.0, 1.0))],
+        about=known.about(frame["label"]),
     )
     return result.extended(tables=[table], charts=charts, last=True)

@@ -7,6 +7,8 @@ import numpy as np
 import pandas as pd
 
 from textclust.algorithms.distances import Metric
+from textclust.disclosure.people import People
+from textclust.result import BY_SIZE, About, Groups
 from textclust.wording import listed, quoted
 
 
@@ -81,6 +83,15 @@ class Grouping:
     """For each group that means something of its own, the label that it stands for."""
     levels: Sequence[str] = ()
     """Where the meanings are steps of a scale, all of its steps in order."""
+    about: About | Groups = BY_SIZE
+    """Whom the groups' `profiles` are about."""
+    persons: Sequence[str | None] | None = None
+    """The person behind each member, where one may have several: the instructor of a session."""
+
+    def people(self, least: int) -> People:
+        return People.of(
+            np.array(self.ids if self.persons is None else self.persons, object), least
+        )
 
     @property
     def numbers(self) -> list[int]:

@@ -1,14 +1,16 @@
 """What the user's labels and profiles add to a report."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
 from textclust.codes import matching
+from textclust.disclosure.people import People
 from textclust.errors import InputError
-from textclust.result import Result, Score, Table
+from textclust.options import Options
+from textclust.result import About, Column, Groups, Result, Score, Table, alike
 from textclust.scoring import variables
 from textclust.scoring.agreement import weighted_kappa
 from textclust.scoring.grouping import Grouping
@@ -17,6 +19,7 @@ from textclust.scoring.naming import titles, told_apart
 from textclust.wording import counted, listed, quoted
 
 MOST_LABELS = 500
+TITLES = {"label_scores": "Scores by label", "confusion": "Labels against groups"}
 READINGS = {
     "accuracy": ("Accuracy", "The share that is in the group matched to its label, from 0 to 1."),
     "recall": ("Recall", "The share of a label that its group holds, averaged over labels."),
@@ -39,9 +42,29 @@ class Truth:
     """How many labels are for no member."""
     meanings: Sequence[str | None] = ()
     """The groups' own, unless the labels are in other words altogether."""
+    people: People | None = None
+    """Who is behind the members to score, unless they are words or courses."""
+
+    def listable(self, groups: np.ndarray) -> np.ndarray:
+        """Which of them a table by label may count: those with enough people of their label, and
+        in their group. The others are in no total there, so that subtraction does not show them."""
+        kept = np.ones(len(groups), dtype=bool)
+        while self.people and kept.any():
+            own = self.people.among(kept)
+            if (enough := own.enough(groups[kept]) & own.enough(self.labels[kept])).all():
+                break
+            kept[kept] = enough
+        return kept
+
+    def about(self, labels: Iterable[str]) -> About | Groups:
+        """Whom a table with a row for each of these labels is about."""
+        if self.people is None:
+            return About.NOBODY
+        behind = dict(zip(self.labels, self.people.behind(self.labels), strict=True))
+        return Groups(np.array([behind[label] for label in labels]))
 
 
-def truth(grouping: Grouping, labels: pd.Series | None) -> Truth:
+def truth(grouping: Grouping, labels: pd.Series | None, min_people: int) -> Truth:
     """The labels that may score the grouping. It is an error if none is for any member."""
     if labels is None or labels.isna().all():
         return Truth(np.empty(0, int), np.empty(0), absence="no labels were given")
@@ -57,6 +80,10 @@ def truth(grouping: Grouping, labels: pd.Series | None) -> Truth:
     if grouping.guided is not None and (guided := int((scored & grouping.guided).sum())):
         scored, absence = scored & ~grouping.guided, "every label guided the grouping"
         notes += (f"{counted(guided, 'label')} guided the grouping, and so did not score it.",)
+    people = None if grouping.about is About.NOBODY else grouping.people(min_people)
+    if people and 0 < people.count(scored) < min_people:
+        absence = f"fewer than {min_people} people have a label"
+        return Truth(np.empty(0, int), np.empty(0), notes, absence)
     found = labels.astype(str).to_numpy()[rows[scored]]
     if len(set(found)) > MOST_LABELS:
         raise InputError(
@@ -68,7 +95,15 @@ def truth(grouping: Grouping, labels: pd.Series | None) -> Truth:
     if not grouping.levels and not matching(found, filter(None, meanings)):
         meanings = ()
     strays = len(labels) - len(set(rows[rows >= 0]))
-    return Truth(np.flatnonzero(scored), found, notes, absence, strays, meanings)
+    return Truth(
+        np.flatnonzero(scored),
+        found,
+        notes,
+        absence,
+        strays,
+        meanings,
+        people and people.among(scored),
+    )
 
 
 def with_labels(result: Result, grouping: Grouping, known: Truth) -> Result:
@@ -96,7 +131,7 @@ def with_labels(result: Result, grouping: Grouping, known: Truth) -> Result:
     return result.extended(
         summary=[sentence],
         scores=[*scores, *kappa],
-        tables=_label_tables(found, result.groups),
+        tables=_label_tables(groups, known, result.groups),
         notes=known.notes,
         methods=[
             f"Groups were matched one to one to the known labels of {whom} "
@@ -109,7 +144,8 @@ def with_labels(result: Result, grouping: Grouping, known: Truth) -> Result:
 
 def _pairing(grouping: Grouping, known: Truth, found: LabelScores) -> str:
     """How groups and labels were matched, in words."""
-    rest = [label for label in found.by_label["label"] if label not in found.by_name]
+    common = known.labels[known.people.enough(known.labels)] if known.people else known.labels
+    rest = sorted(set(common) - set(found.by_name))
     if not any(known.meanings):
         return "by best fit" + " as no name is shared" * any(grouping.meanings)
     if grouping.levels or not rest:
@@ -139,7 +175,9 @@ def _kappa(grouping: Grouping, known: Truth) -> list[Score]:
     return [Score("weighted_kappa", None if np.isnan(value) else value, reading, "Weighted kappa")]
 
 
-def with_profiles(result: Result, grouping: Grouping, profiles: pd.DataFrame, seed: int) -> Result:
+def with_profiles(
+    result: Result, grouping: Grouping, profiles: pd.DataFrame, options: Options
+) -> Result:
     """Adds the comparison of the groups on other variables."""
     rows, notes = _joined(grouping, profiles.index, "profiles")
     groups = pd.Categorical.from_codes(
@@ -148,7 +186,8 @@ def with_profiles(result: Result, grouping: Grouping, profiles: pd.DataFrame, se
     found = variables.against_variables(
         pd.Series(groups),
         profiles.iloc[rows[rows >= 0]],
-        seed,
+        grouping.people(options.min_people).among(rows >= 0),
+        options.seed,
         grouping.group_noun,
         grouping.numbers,
     )
@@ -172,42 +211,56 @@ def _joined(grouping: Grouping, ids: pd.Index, what: str) -> tuple[np.ndarray, t
     strays = sorted(code for code in given if code not in found)
     if not strays:
         return rows, ()
-    # Where members stand under codes, the ids in the user's file are what the codes hide.
-    if grouping.keys is not None:
-        examples = ""
-    elif found:
+    # The ids in the user's file may be names, or those of people who are not in this report.
+    if found and what == "labels" and grouping.about is About.NOBODY:
         examples = f": {quoted(strays)}"
-    else:  # Ids of another kind altogether may be names or addresses.
+    elif found or grouping.keys is not None:
+        examples = ""
+    else:
         examples = f", which go by ids such as {quoted(sorted(keys)[:2])}"
     count = counted(len(strays), "id")
     note = f"Among the {what}, {count} matched none of the {grouping.member_noun}{examples}."
     return rows, (note,)
 
 
-def _label_tables(found: LabelScores, groups: pd.DataFrame) -> list[Table]:
+def _label_tables(placed: np.ndarray, known: Truth, groups: pd.DataFrame) -> list[Table]:
+    if not (kept := known.listable(placed)).any():
+        note = "Too few people share a label and a group for these to be shown."
+        frame = pd.DataFrame(columns=["label"])
+        return [
+            Table(name, title, frame, note, columns=["label"], about=About.NOBODY)
+            for name, title in TITLES.items()
+        ]
+    found = label_scores(placed[kept], known.labels[kept], len(groups), known.meanings)
+    about = known.about(found.by_label["label"])
+    some = f" Left out: {(~kept).sum():,} with a rare label or in a small group." * (not kept.all())
     headers = dict(zip("group_" + groups["group"].astype(str), titles(groups), strict=True))
     numbers = found.by_label["group"].map(dict(enumerate(groups["group"], 1))).astype("Int64")
     confusion = pd.DataFrame(found.confusion, columns=[*headers, "unassigned"])
     confusion = confusion if confusion["unassigned"].any() else confusion[list(headers)]
     most = float(found.confusion.max())
-    shaded = dict.fromkeys(confusion, (-most, most))  # Zero then takes the neutral colour.
+    counts = alike(headers | {"unassigned": ""}, shading=(-most, most))  # Zero is then neutral.
     confusion.insert(0, "label", found.by_label["label"])
     return [
         Table(
             "label_scores",
-            "Scores by label",
+            TITLES["label_scores"],
             found.by_label.assign(group=numbers),
             note="Precision is the share of the matched group that has the label, recall the share "
-            "of the label that is in the group. Accuracy sets one label against all the rest.",
-            labels={"group": "Matched group", "f1": "F1"},
-            shaded=dict.fromkeys(["precision", "recall", "f1"], (0.0, 1.0)),
+            "of the label that is in the group. Accuracy sets one label against all the rest."
+            + some,
+            columns=[
+                *("label", Column("group", "Matched group"), "members", "accuracy"),
+                *alike({"precision": "", "recall": "", "f1": "F1"}, shading=(0.0, 1.0)),
+            ],
+            about=about,
         ),
         Table(
             "confusion",
-            "Labels against groups",
+            TITLES["confusion"],
             confusion,
-            note="How many with each known label fell in each group.",
-            labels=headers,
-            shaded=shaded,
+            note=f"How many with each known label fell in each group.{some}",
+            columns=["label", *counts],
+            about=about,
         ),
     ]

@@ -7,7 +7,7 @@ import pandas as pd
 
 from textclust.algorithms.latent.model import Model
 from textclust.algorithms.latent.patterns import Standardiser
-from textclust.result import Chart, Result, Score, Table
+from textclust.result import About, Chart, Column, Groups, Result, Score, Table, alike, verbatim
 from textclust.scoring.latent import Classes
 from textclust.wording import counted, listed
 
@@ -20,17 +20,25 @@ REFERENCES = (
 )
 
 
-def with_models(result: Result, classes: Classes, are_groups: bool = True) -> Result:
-    """Add the diagnostics. `are_groups` says that the result's groups are `classes.labels`."""
-    best = classes.best
+def with_models(result: Result, classes: Classes, people: np.ndarray | None = None) -> Result:
+    """Add the diagnostics.
+
+    Where the result's groups are `classes.labels`, give the `people` that each row stands for.
+    Without them, the report must list each member's answers, from which the classes follow.
+    """
+    best, are_groups = classes.best, people is not None
     names = [f"Class {number}" for number in range(1, best.k + 1)]
     if are_groups:
         given = zip(result.groups["group"], result.groups["name"], strict=True)
         names[: len(result.groups)] = [f"{number}. {name}" for number, name in given]
     models = models_table(classes)
-    tables = [models, _profiles(classes, names), _residuals(classes)]
-    if classes.covariates.shape[1] and best.k > 1:
-        tables.append(_covariates(classes, names))
+    about: About | Groups = About.MEMBERS
+    if people is not None:
+        sizes = np.bincount(classes.labels + 1, people, best.k + 1)[1:]
+        about = Groups(dict(zip(names, sizes, strict=True)), keys=("indicator", "answer", "r2"))
+    tables = [models, _profiles(classes, names, about), _residuals(classes)]
+    if people is not None and classes.covariates.shape[1] and best.k > 1:
+        tables.append(_covariates(classes, names, people, sizes))
     of = f"the best-fitting latent class model ({counted(best.k, 'class', 'classes')})"
     return result.extended(
         summary=[_choice(classes)] if are_groups else [],
@@ -39,7 +47,7 @@ def with_models(result: Result, classes: Classes, are_groups: bool = True) -> Re
             Score("bic", best.bic, f"Of {of}. Lower is better on the same data.", "BIC"),
         ],
         tables=tables,
-        charts=[_profile_chart(classes, names, are_groups), *_choice_chart(models.value)],
+        charts=[_profile_chart(classes, names, about, are_groups), *_choice_chart(models.value)],
         notes=_cautions(classes),
         methods=_methods(classes),
         references=REFERENCES,
@@ -64,13 +72,17 @@ def models_table(classes: Classes) -> Table:
         "df": "Degrees of freedom",
         "entropy_r2": "Entropy R² (Latent GOLD)",
         "relative_entropy": "Relative entropy (Mplus)",
-        "bootstrap_p": "Bootstrap p against one class fewer",
         "repeats": "Starts that reached it",
         "finished": "Starts finished",
     }
-    formats = {"smallest_class": "percent", "bootstrap_p": "p"}
+    columns: list[Column | str] = [
+        *("remark", "parameters", "largest_residual", "direct_effects"),
+        *alike(labels),
+        Column("smallest_class", format="percent"),
+        Column("bootstrap_p", "Bootstrap p against one class fewer", "p"),
+    ]
     frame = frame if classes.bootstrap else frame.drop(columns="bootstrap_p")
-    return Table("models", "Latent class models", frame, note, labels, formats)  # type: ignore[arg-type]
+    return Table("models", "Latent class models", frame, note, columns=columns, about=About.NOBODY)
 
 
 def _model_row(classes: Classes, model: Model) -> dict[str, object]:
@@ -107,7 +119,7 @@ def _effects(classes: Classes, model: Model) -> list[str]:
     return [f"{names[a]} + {names[b]}" for a, b in model.layout.direct_effects]
 
 
-def _profiles(classes: Classes, names: Sequence[str]) -> Table:
+def _profiles(classes: Classes, names: Sequence[str], about: About | Groups) -> Table:
     best, order = classes.best, classes.order
     rows = [["Share of members", "", np.nan, *100 * best.shares[order]]]
     for i, (name, column) in enumerate(classes.answers.items()):
@@ -120,9 +132,11 @@ def _profiles(classes: Classes, names: Sequence[str]) -> Table:
         pd.DataFrame(rows, columns=["indicator", "answer", "r2", *names]),
         "The chance of each answer in each class of the best model. R² is the share of an "
         "indicator's variation that the classes explain: near 0, it does not tell them apart.",
-        labels={"r2": "R²", **dict(zip(names, names, strict=True))},
-        formats=dict.fromkeys(names, "percent"),
-        shaded=dict.fromkeys(names, (0, 100)),
+        columns=[
+            *("indicator", "answer", Column("r2", "R²")),
+            *alike(verbatim(names), "percent", (0, 100)),
+        ],
+        about=about,
     )
 
 
@@ -131,26 +145,46 @@ def _residuals(classes: Classes) -> Table:
     linked = {frozenset(pair) for pair in best.layout.direct_effects}
     worst = sorted(best.residuals.items(), key=lambda item: -round(item[1], 6))[:PAIRS_SHOWN]
     rows = [(names[a], names[b], value, "yes" * ({a, b} in linked)) for (a, b), value in worst]
+    columns = ["first", "second", "residual", "direct_effect"]
     return Table(
         "residuals",
         "Bivariate residuals",
-        pd.DataFrame(rows, columns=["first", "second", "residual", "direct_effect"]),
+        pd.DataFrame(rows, columns=columns),
         f"Pearson's chi-square over its degrees of freedom, for up to {PAIRS_SHOWN} pairs that the "
         "best model fits worst. Values a little above 1 arise by chance; one far above the rest "
         "calls for a direct effect or another class.",
+        columns=columns,
+        about=About.NOBODY,
     )
 
 
-def _covariates(classes: Classes, names: Sequence[str]) -> Table:
+def _covariates(
+    classes: Classes, names: Sequence[str], people: np.ndarray, sizes: np.ndarray
+) -> Table:
     units = Standardiser.of(classes.covariates.to_numpy())
     logits = units.in_original_units(classes.best.coefficients)[classes.order]
     frame = pd.DataFrame((logits[1:] - logits[0]).T, columns=list(names[1:]))
     frame.insert(0, "covariate", ["Constant", *classes.covariates])
     note = f"What one unit more adds to the log-odds of each class against '{names[0]}'."
-    return Table("covariates", "Covariates", frame, note, dict(zip(names, names, strict=True)))
+    # A category's effect rests on those who are in it, or on the rest if they are fewer.
+    unusual = [people[its != its.mode()[0]].sum() for _, its in classes.covariates.items()]
+    behind = np.array([people.sum(), *unusual])
+    pairs = {
+        name: np.minimum(behind, min(sizes[0], n)) for name, n in zip(names, sizes, strict=True)
+    }
+    return Table(
+        "covariates",
+        "Covariates",
+        frame,
+        note,
+        columns=["covariate", *alike(verbatim(names))],
+        about=Groups(pairs | {"covariate": behind}),
+    )
 
 
-def _profile_chart(classes: Classes, names: Sequence[str], front: bool) -> Chart:
+def _profile_chart(
+    classes: Classes, names: Sequence[str], about: About | Groups, front: bool
+) -> Chart:
     """A scale is drawn as its mean, like Latent GOLD's profile plot; other answers one by one."""
     rows = []
     for i, (name, column) in enumerate(classes.answers.items()):
@@ -170,13 +204,23 @@ def _profile_chart(classes: Classes, names: Sequence[str], front: bool) -> Chart
         note="For an answer, its chance in percent. For a scale, its mean from 0 (all at the "
         "lowest level) to 100 (all at the highest).",
         front=front,
+        about=about,
     )
 
 
 def _choice_chart(models: pd.DataFrame) -> list[Chart]:
     data = models[["k", "bic", "aic"]].set_axis(["Classes", "BIC", "AIC"], axis=1)
     title, y = "Choosing the number of classes", ("BIC", "AIC")
-    chart = Chart("line", title, data, "Classes", y, x_title="Classes", y_title="Lower is better")
+    chart = Chart(
+        "line",
+        title,
+        data,
+        "Classes",
+        y,
+        x_title="Classes",
+        y_title="Lower is better",
+        about=About.NOBODY,
+    )
     return [chart] if len(models) > 1 else []
 
 

@@ -15,15 +15,20 @@ NOTABLE_SHARE = 0.1
 TRAITS_DESCRIBED = 4
 
 
-def describe(columns: pd.DataFrame, labels: np.ndarray) -> tuple[list[str], list[str]]:
+def describe(
+    columns: pd.DataFrame, labels: np.ndarray, least: int = 1
+) -> tuple[list[str], list[str]]:
     """A distinct name and a sentence for each group, from numeric columns in their own units.
 
-    The columns' names are used as they stand, so pass them as a reader would say them.
+    The columns' names are used as they stand, so pass them as a reader would say them. The
+    sentences are on `without_few(columns, labels, least)`.
     """
     assigned = columns[labels >= 0]
     assigned = assigned.loc[:, assigned.nunique() > 1]
     means, overall = assigned.groupby(labels[labels >= 0]).mean(), assigned.mean()
     standing = ((means - overall) / assigned.std()).round(9)
+    shown = without_few(columns, labels, least)[assigned.columns]
+    means, overall = shown[labels >= 0].groupby(labels[labels >= 0]).mean(), shown.mean()
     candidates, profiles = [], []
     for group, scores in standing.iterrows():
         notable = scores[scores.abs() >= NOTABLE].sort_values(
@@ -33,9 +38,17 @@ def describe(columns: pd.DataFrame, labels: np.ndarray) -> tuple[list[str], list
         traits = [
             f"{column} {_beside(means.at[group, column], overall[column])}"
             for column in notable.index[:TRAITS_DESCRIBED]
+            if pd.notna(means.at[group, column])
         ]
-        profiles.append(f"On average {listed(traits)}." if traits else "Near the overall average.")
+        plain = "Near the overall average." if notable.empty else "Its figures are hidden."
+        profiles.append(f"On average {listed(traits)}." if traits else plain)
     return _distinct(candidates), profiles
+
+
+def without_few(columns: pd.DataFrame, labels: np.ndarray, least: int) -> pd.DataFrame:
+    """Only the values of groups with `least` of them, so that no total gives the others away."""
+    enough = columns.notna().groupby(labels).transform("sum") >= least
+    return columns.where(enough & (labels >= 0)[:, None])
 
 
 def answer_counts(
@@ -76,7 +89,8 @@ def describe_answers(
                 )
         notable = sorted((one for one in found if one[0] >= NOTABLE_SHARE), key=lambda one: -one[0])
         words = [trait for _, trait, _, _ in notable]
-        candidates.append([", ".join(words[:count]) or "Typical answers" for count in (2, 3, 4)])
+        plain = "Typical answers" if found else "Too few to describe"
+        candidates.append([", ".join(words[:count]) or plain for count in (2, 3, 4)])
         traits = [
             f"{trait} ({own:.0%}, overall {overall:.0%})" for _, trait, own, overall in notable
         ]

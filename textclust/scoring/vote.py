@@ -10,7 +10,7 @@ import pandas as pd
 from textclust.algorithms.centres import k_means
 from textclust.algorithms.distances import distinct_rows, filled, sample
 from textclust.progress import track
-from textclust.result import Chart, Table
+from textclust.result import About, Chart, Column, Table, alike
 from textclust.scoring.ballots import Ballot, ballots
 from textclust.wording import counted, listed
 
@@ -134,8 +134,11 @@ def _table(cast: list[Ballot], sampled: str) -> Table:
         note=f"Each index judges the groupings{sampled} in its own way and has one vote."
         if cast
         else "There are too few different rows for a vote.",
-        labels={"k": "Votes for", "abstains": "Abstains because"}
-        | {name: f"Value at {name[3:]}" for name in frame if name.startswith("at_")},
+        columns=[
+            *("index", Column("k", "Votes for"), Column("abstains", "Abstains because")),
+            *alike({name: f"Value at {name[3:]}" for name in frame if name.startswith("at_")}),
+        ],
+        about=About.NOBODY,
     )
 
 
@@ -149,6 +152,7 @@ def _chart(votes: Counter[int], most: int) -> Chart:
         y=("Votes",),
         x_title="Number of groups",
         y_title="Indices",
+        about=About.NOBODY,
     )
 
 

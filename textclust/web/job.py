@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from textclust.analyses import ANALYSES, pipeline
+from textclust.disclosure.gate import is_private
 from textclust.errors import InputError
 from textclust.options import Options
 from textclust.progress import listening
@@ -39,7 +40,8 @@ def report(options: Options, out: Path) -> dict[str, Any]:
     folder.replace_report(out, files, ())
     with zipfile.ZipFile(out / ARCHIVE, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
         for name, content in files.items():
-            archive.writestr(name, content)
+            if not is_private(name):
+                archive.writestr(name, content)
     return {"report": out.name, "files": list(files)}
 
 

@@ -18,13 +18,14 @@ from textclust.analyses.classrooms.members import Members, members_of
 from textclust.analyses.classrooms.observers import with_observer_agreement
 from textclust.analyses.classrooms.opinions import Opinion
 from textclust.analyses.classrooms.options import ClassroomsOptions
+from textclust.analyses.classrooms.persons import persons_of
 from textclust.analyses.classrooms.timelines import with_timelines
 from textclust.analyses.classrooms.views import ALL, Views, views_of
 from textclust.errors import InputError
 from textclust.readers.copus import Observations, read_copus
 from textclust.readers.copus.records import Choices
 from textclust.readers.tables import TableReader
-from textclust.result import Result
+from textclust.result import About, Result
 from textclust.scoring.agreement import adjusted_rand
 from textclust.scoring.assessment import assess
 from textclust.scoring.grouping import Grouping, Known
@@ -77,7 +78,8 @@ def analyse(data: Classrooms, options: ClassroomsOptions, known: Known) -> Resul
     found += opinions.analyzer_opinions(members)
 
     # Each step puts its tables before those that are there, so the most useful come last.
-    result = assess(_grouping(members, views, main, found[1:]), options, known)
+    grouping = _grouping(members, views, main, found[1:])
+    result = assess(grouping, options, known)
     result = with_observer_agreement(result, data.observations.codes)
     result = sections.with_votes(result, members, votes, main, forest)
     result = sections.with_analyzer(result)
@@ -86,7 +88,7 @@ def analyse(data: Classrooms, options: ClassroomsOptions, known: Known) -> Resul
         result = sections.with_opinions(
             result, found, adjusted_rand(main.labels, again.labels), forest, seed
         )
-    result = sections.with_attributes(result, members, options)
+    result = sections.with_attributes(result, members, grouping.people(options.min_people), options)
     result = with_timelines(result, data.observations.codes, members)
     return sections.with_codes(result, data.observations, members, views)
 
@@ -112,4 +114,6 @@ def _grouping(members: Members, views: Views, main: Ensemble, others: list[Opini
         details=pd.DataFrame(details, index=range(len(main.labels))),
         member_noun=members.noun,
         group_noun="styles",
+        about=About.MEMBERS,
+        persons=persons_of(members),
     )

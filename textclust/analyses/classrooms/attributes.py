@@ -9,9 +9,10 @@ from scipy.special import stdtr
 from textclust.analyses.classrooms.members import Members
 from textclust.analyses.classrooms.styles import label
 from textclust.codes import folded
+from textclust.disclosure.people import People
 from textclust.readers.copus.records import DATE, SESSION, TAUGHT, named
 from textclust.readers.observations import INTERVALS, OBSERVER, TIME
-from textclust.result import Table
+from textclust.result import Groups, Table, alike
 from textclust.scoring.variables import LEVEL
 
 MOST_KINDS = 8
@@ -41,15 +42,17 @@ def comparable(members: Members, chosen: list[str], id_column: str | None) -> pd
     ]
 
 
-def code_differences(codes: pd.DataFrame, attributes: pd.DataFrame) -> Table | None:
+def code_differences(codes: pd.DataFrame, attributes: pd.DataFrame, people: People) -> Table | None:
     blocks = []
-    for name, values in attributes.items():
+    for name, given in attributes.items():
+        values = given if given.dtype.kind == "f" else people.pooled(given)
         kinds = sorted(values.dropna().unique())
         if values.dtype.kind == "f" or not 2 <= len(kinds) <= MOST_KINDS:
             continue
+        behind = [people.fewest(values.where(its.notna())) for _, its in codes.items()]
         tests = pd.concat(
             _welch(codes[values == kind], codes[values.notna() & (values != kind)]).assign(
-                kind=kind
+                kind=kind, people=behind
             )
             for kind in (kinds[:1] if len(kinds) == 2 else kinds)
         ).dropna(subset="p")
@@ -65,8 +68,12 @@ def code_differences(codes: pd.DataFrame, attributes: pd.DataFrame) -> Table | N
         "Codes by kind of course",
         table[["attribute", "kind", "code", "mean", "others", "differs", "p", "p_corrected"]],
         "The share of class time in one kind of course and the others, clearest difference first.",
-        labels={"mean": "This kind", "p": "p", "p_corrected": "p, corrected (Bonferroni)"},
-        formats={"mean": "percent", "others": "percent", "p": "p", "p_corrected": "p"},
+        columns=[
+            *("attribute", "kind", "code", "differs"),
+            *alike({"mean": "This kind", "others": ""}, "percent"),
+            *alike({"p": "p", "p_corrected": "p, corrected (Bonferroni)"}, "p"),
+        ],
+        about=Groups(table["people"]),
     )
 
 

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from textclust.analyses.classrooms.styles import label
-from textclust.result import Result, Score, Table
+from textclust.result import About, Column, Result, Score, Table
 from textclust.wording import counted
 
 GOOD = 0.8
@@ -58,7 +58,14 @@ def with_observer_agreement(result: Result, codes: pd.DataFrame) -> Result:
         ],
         scores=[Score("kappa", overall, f"Agreement of observers: {READING}", "Cohen's kappa")],
         tables=[
-            Table(name, title, table, f"Kappa: {READING}", formats={"agreement": "percent"})
+            Table(
+                name,
+                title,
+                table,
+                f"Kappa: {READING}",
+                columns=[Column("agreement", format="percent"), *table],
+                about=About.MEMBERS,
+            )
             for name, title, table in [
                 ("observers", "Observers, by session", by_pair),
                 ("observers_by_code", "Observers, by code", by_code),

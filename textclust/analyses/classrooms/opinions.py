@@ -10,7 +10,7 @@ from textclust.algorithms.groups import UNASSIGNED
 from textclust.algorithms.latent.levels import cuts, levelled
 from textclust.analyses.classrooms import analyzer
 from textclust.analyses.classrooms.members import Members
-from textclust.result import Table
+from textclust.result import About, Column, Table, alike
 from textclust.scoring.agreement import adjusted_rand, agreement, aligned, crosstab
 from textclust.scoring.fisher import fisher
 from textclust.scoring.latent import latent_classes
@@ -82,8 +82,13 @@ def agreements(opinions: list[Opinion], seed: int) -> Table:
         "Agreement is the share placed alike when groups are matched one to one. The adjusted "
         "Rand index is 1 for the same grouping and 0 by chance. A small p shows that two groupings "
         "are related, not that they differ.",
-        labels={"ari": "Adjusted Rand index", "p": "p, or its bound", "fisher": "Fisher's test"},
-        formats={"agreement": "percent", "p": "p"},
+        columns=[
+            *("first", "second", Column("agreement", format="percent")),
+            Column("ari", "Adjusted Rand index"),
+            Column("p", "p, or its bound", "p"),
+            Column("fisher", "Fisher's test"),
+        ],
+        about=About.NOBODY,
     )
 
 
@@ -102,11 +107,13 @@ def cross_tables(opinions: list[Opinion], names: list[str]) -> Table:
     ]
     table = pd.concat(blocks, ignore_index=True).rename_axis(columns=None)
     counts = sorted(table.filter(like="group_"), key=lambda column: int(column[6:]))
+    styles = {f"group_{at}": f"{at}. {name}" for at, name in enumerate(names, 1)}
     return Table(
         "cross_tables",
         "Methods side by side",
         table[["method", "group", "against", *counts]].astype(dict.fromkeys(counts, "Int64")),
         "How the members of each method's groups spread over the styles. The forest's groups are "
         "numbered like the styles that they match best.",
-        labels={f"group_{at}": f"{at}. {name}" for at, name in enumerate(names, 1)},
+        columns=["method", "group", "against", *alike(styles), *counts],
+        about=About.MEMBERS,
     )

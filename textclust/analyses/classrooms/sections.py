@@ -19,9 +19,10 @@ from textclust.analyses.classrooms.opinions import Opinion, numbers
 from textclust.analyses.classrooms.options import ClassroomsOptions
 from textclust.analyses.classrooms.styles import label, typical
 from textclust.analyses.classrooms.views import COLLAPSED, Views
+from textclust.disclosure.people import People
 from textclust.readers.copus import Observations
 from textclust.readers.copus.codes import PROTOCOL
-from textclust.result import Chart, Result, Table
+from textclust.result import About, Chart, Result, Table, alike
 from textclust.scoring import variables
 from textclust.scoring.naming import told_apart
 from textclust.scoring.stability import STABLE
@@ -65,7 +66,7 @@ def with_codes(
     return result.extended(
         summary=[f"Among {_count(members)}, the teaching is: {teaching}."],
         tables=[
-            replace(by_style, value=table.join(known)),
+            replace(by_style, value=table.join(known), columns=[*by_style.columns, *known]),
             _percent_table(
                 "codes", f"Codes of all {members.noun}", both.sort_index().reset_index()
             ),
@@ -81,6 +82,7 @@ def with_codes(
                 limits=(0, 100),
                 horizontal=True,
                 front=True,
+                about=About.MEMBERS,
             )
         ],
         notes=_notes(observations, members, views),
@@ -108,7 +110,9 @@ def with_votes(
             for view, labels in ensemble.by_view.items():
                 table[f"{name}, {view}"] = numbers(labels)
     note = "The group that each view of the codes chose, and the one that won the vote."
-    tables = [Table("votes", "Votes of the views", table, note)]
+    tables = [
+        Table("votes", "Votes of the views", table, note, columns=list(table), about=About.MEMBERS)
+    ]
     if not (tally := pooled_k(votes)):
         return result.extended(tables=tables)
     first, k = next(iter(votes.values())), elected(tally)
@@ -123,7 +127,15 @@ def with_votes(
         won = f"is the only one that so few {members.noun} allow"
     return result.extended(
         summary=[f"The number of styles, {k}, {won}."],
-        tables=[*tables, replace(first.table, name="k_votes", value=ballots)],
+        tables=[
+            *tables,
+            replace(
+                first.table,
+                name="k_votes",
+                value=ballots,
+                columns=["view", *(c for vote in votes.values() for c in vote.table.columns)],
+            ),
+        ],
         charts=[
             replace(
                 first.chart,
@@ -194,17 +206,19 @@ def with_analyzer(result: Result) -> Result:
     )
 
 
-def with_attributes(result: Result, members: Members, options: ClassroomsOptions) -> Result:
+def with_attributes(
+    result: Result, members: Members, people: People, options: ClassroomsOptions
+) -> Result:
     table = attributes.comparable(members, list(options.attributes), options.id)
     if table.columns.empty:
         return result
-    if differences := attributes.code_differences(members.codes, table):
+    if differences := attributes.code_differences(members.codes, table, people):
         result = result.extended(tables=[differences], methods=[attributes.METHOD])
     if len(result.groups) < 2:
         return result
     names = told_apart(list(result.groups["name"]))
     groups = pd.Series(pd.Categorical.from_codes(result.members["group"].to_numpy(int) - 1, names))
-    found = variables.against_variables(groups, table, options.seed, "styles")
+    found = variables.against_variables(groups, table, people, options.seed, "styles")
     repeated = (
         "The tests of attributes take sessions as independent. If one course or instructor has "
         "several, they overstate the evidence: report by course or instructor with --id."
@@ -234,8 +248,9 @@ def _percent_table(name: str, title: str, table: pd.DataFrame, note: str = "") -
         title,
         table,
         f"The share of intervals with each code. Several can hold at once. {note}".strip(),
-        formats=dict.fromkeys(figures, "percent"),
-        shaded=dict.fromkeys(figures, (-100.0, 100.0)),  # Zero is the pale middle: it is not bad.
+        # Zero is the pale middle: it is not bad.
+        columns=[table.columns[0], *alike(figures, "percent", (-100.0, 100.0))],
+        about=About.MEMBERS,
     )
 
 

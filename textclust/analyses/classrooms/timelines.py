@@ -4,7 +4,7 @@ import pandas as pd
 
 from textclust.analyses.classrooms.members import Members
 from textclust.analyses.classrooms.styles import label
-from textclust.result import Chart, Result, Table
+from textclust.result import About, Chart, Result, Table, alike
 
 MOST_INTERVALS = 240
 NOTE = "1 marks a code in that interval; a half, that one of two observers saw it."
@@ -34,8 +34,8 @@ def with_timelines(result: Result, codes: pd.DataFrame, members: Members) -> Res
                 "Timelines",
                 table,
                 f"A column per interval, up to {MOST_INTERVALS}. {NOTE}",
-                formats=dict.fromkeys(lines, "plain"),
-                shaded=dict.fromkeys(lines, (0.0, 1.0)),
+                columns=["session", "style", "code", *alike(lines, "plain", (0.0, 1.0))],
+                about=About.MEMBERS,
             )
         ],
         charts=[
@@ -62,4 +62,5 @@ def _chart(lines: pd.DataFrame, session: str, style: str) -> Chart:
         x_title="Interval",
         limits=(0, 1),
         note=f"Session {session}. The table 'Timelines' has every session.",
+        about=About.MEMBERS,
     )

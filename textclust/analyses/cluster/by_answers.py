@@ -8,11 +8,11 @@ import pandas as pd
 from textclust.algorithms.groups import UNASSIGNED
 from textclust.algorithms.latent.levels import cuts, levelled
 from textclust.analyses.cluster.options import ClusterOptions
-from textclust.analyses.cluster.portraits import centres_table, overview
+from textclust.analyses.cluster.portraits import centres_of, centres_table, overview
 from textclust.analyses.cluster.table import Table
 from textclust.codes import folded
 from textclust.errors import InputError
-from textclust.result import Result
+from textclust.result import BY_SIZE, Result
 from textclust.scoring.assessment import assess
 from textclust.scoring.categories import indicator_columns, structure_of_answers
 from textclust.scoring.grouping import Grouping, Known
@@ -28,7 +28,11 @@ WEIGHTED = "The groups' shares are weighted. Their sizes and the silhouette coun
 def group(table: Table, options: ClusterOptions, known: Known) -> Result:
     measured = table.values.select_dtypes("number")
     classes = _classes(table, measured, options)
-    result = assess(_grouping(table, measured, classes, options), options, known)
+    people = _people(classes)
+    sizes = np.bincount(classes.labels + 1, people)[1:]
+    small = np.append(sizes < options.min_people, False)[classes.labels]
+    grouping = _grouping(table, measured, classes, small, options)
+    result = assess(replace(grouping, about=replace(BY_SIZE, people=sizes)), options, known)
     if options.weights:
         shares = np.bincount(classes.labels + 1, classes.weights)[1:] / classes.weights.sum()
         result = replace(result, groups=result.groups.assign(share=100 * shares))
@@ -37,15 +41,23 @@ def group(table: Table, options: ClusterOptions, known: Known) -> Result:
         for name, column in classes.answers.items()
     }
     centres = pd.DataFrame(commonest).reindex(range(len(result.groups)))
+    behind = centres_of(classes.answers.notna().mul(people, axis=0), classes.labels, "sum")
     methods = [f"The indicators were {listed(classes.answers.columns, 20)}."]
     if measured.size:
         methods.append(f"The numbers in {listed(measured.columns)} were cut into levels.")
-    return with_models(result, classes).extended(
+    return with_models(result, classes, people).extended(
         summary=[overview(result)],
-        tables=[centres_table(result, centres, "commonest answer")],
+        tables=[centres_table(result, centres, "commonest answer", behind)],
         notes=[WEIGHTED] if options.weights else [],
         methods=methods,
     )
+
+
+def _people(classes: Classes) -> np.ndarray:
+    """The fewest that each row stands for. Weights count people only in a table of counts."""
+    rows = pd.concat([classes.answers, classes.covariates], axis=1)
+    are_counts = not (classes.weights % 1).any() and not rows.duplicated().any()
+    return classes.weights if are_counts else np.sign(classes.weights)
 
 
 def _classes(table: Table, measured: pd.DataFrame, options: ClusterOptions) -> Classes:
@@ -71,10 +83,14 @@ def _classes(table: Table, measured: pd.DataFrame, options: ClusterOptions) -> C
 
 
 def _grouping(
-    table: Table, measured: pd.DataFrame, classes: Classes, options: ClusterOptions
+    table: Table,
+    measured: pd.DataFrame,
+    classes: Classes,
+    small: np.ndarray,
+    options: ClusterOptions,
 ) -> Grouping:
     answers, labels = classes.answers, classes.labels
-    names, profiles = describe_answers(answers, labels, classes.weights)
+    names, profiles = describe_answers(answers, labels, classes.weights * ~small)
     ordered = [*(_column(name, answers) for name in options.ordered), *measured]
     reasons = np.where(table.values.notna().any(axis=1), "A covariate is missing", "No answers")
     grouping = Grouping(

@@ -44,7 +44,7 @@ def group(table: Table, options: ClusterOptions, known: Known) -> Result:
     announce("Forming the groups")
     labels = numbered_by_size(fit(rows, voted.k if voted else options.k, options.seed))
     metric: Metric = "manhattan" if options.method == "kmedians" else "euclidean"
-    names, profiles = describe(table.values, labels)
+    names, profiles = describe(table.values, labels, options.min_people)
     grouping = Grouping(
         table.ids,
         labels,
@@ -65,7 +65,8 @@ def group(table: Table, options: ClusterOptions, known: Known) -> Result:
             methods=[voted.method],
             references=voted.references,
         )
-    result = with_portraits(result, table.values, grouping, *_centres(table, grouping, options))
+    centres, kind = _centres(table, grouping, options)
+    result = with_portraits(result, table.values, grouping, centres, kind, options.min_people)
     return result.extended(
         summary=[overview(result)],
         methods=_methods(table, options),

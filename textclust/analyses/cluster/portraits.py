@@ -5,10 +5,10 @@ import pandas as pd
 
 from textclust.algorithms.distances import filled, principal_components, sample
 from textclust.algorithms.groups import UNASSIGNED
-from textclust.result import Chart, Result, Table
+from textclust.result import Chart, Groups, Result, Table, alike, verbatim
 from textclust.scoring.columns import widened
 from textclust.scoring.grouping import Grouping
-from textclust.scoring.naming import titles
+from textclust.scoring.naming import titles, without_few
 from textclust.wording import counted, listed
 
 MAP_POINTS = 1500
@@ -30,33 +30,50 @@ def centres_of(values: pd.DataFrame, labels: np.ndarray, statistic: str) -> pd.D
     return values[labels != UNASSIGNED].groupby(labels[labels != UNASSIGNED]).agg(statistic)
 
 
-def centres_table(result: Result, centres: pd.DataFrame, kind: str) -> Table:
+def centres_table(result: Result, centres: pd.DataFrame, kind: str, people: pd.DataFrame) -> Table:
+    """`people` counts those behind each of the `centres`."""
     frame = widened(result.groups[["group", "name"]], centres)
     note = f"Each group's {kind}, as the table has it."
-    return Table("centres", "Centres", frame, note, {name: name for name in frame.columns[2:]})
+    keys, figures = ("group", "name"), frame.columns[2:]
+    about = Groups(dict(people.set_axis(figures, axis=1).items()), keys)
+    return Table(
+        "centres", "Centres", frame, note, columns=[*keys, *alike(verbatim(figures))], about=about
+    )
 
 
 def with_portraits(
-    result: Result, values: pd.DataFrame, grouping: Grouping, centres: pd.DataFrame, kind: str
+    result: Result,
+    values: pd.DataFrame,
+    grouping: Grouping,
+    centres: pd.DataFrame,
+    kind: str,
+    min_people: int,
 ) -> Result:
-    names = titles(result.groups)
-    varying = values.loc[:, values.nunique() > 1]
+    names, labels = titles(result.groups), grouping.labels
+    shown = without_few(values, labels, min_people)
+    varying = shown.loc[:, shown.nunique() > 1]
     charts = []
     if len(names) > 1 and varying.shape[1] > 1 and grouping.features is not None:
         features = grouping.features[:, values.columns.isin(varying.columns)]
         charts = [
-            _profiles(varying, centres, names),
-            _map(varying, features, grouping.labels, names),
+            _profiles(varying, centres, labels, names),
+            _map(varying, features, labels, names),
         ]
-    return result.extended(tables=[centres_table(result, centres, kind)], charts=charts)
+    table = centres_table(result, centres, kind, centres_of(values, labels, "count"))
+    return result.extended(tables=[table], charts=charts)
 
 
-def _profiles(values: pd.DataFrame, centres: pd.DataFrame, names: list[str]) -> Chart:
-    standing = (centres[values.columns] - values.mean()) / values.std()
+def _profiles(
+    values: pd.DataFrame, centres: pd.DataFrame, labels: np.ndarray, names: list[str]
+) -> Chart:
+    people = centres_of(values, labels, "count")
+    standing = (centres[values.columns].where(people > 0) - values.mean()) / values.std()
     telling = standing.abs().max().nlargest(PROFILE_COLUMNS).index
     data = standing.loc[:, standing.columns.isin(telling)].set_axis(names)
     reach = max(float(data.abs().max().max()), 0.1)
-    data, side = (data, "Group") if len(telling) <= ACROSS else (data.T, "Column")
+    people, side = people[data.columns], "Group"
+    if len(telling) > ACROSS:
+        data, people, side = data.T, people.T, "Column"
     data = data.rename(columns={side: f"{side} (data)"})
     return Chart(
         "heatmap",
@@ -68,11 +85,12 @@ def _profiles(values: pd.DataFrame, centres: pd.DataFrame, names: list[str]) -> 
         note="How far each group's centre lies above or below the overall mean, in standard "
         "deviations.",
         front=True,
+        about=Groups(dict(people.set_axis(data.columns, axis=1).items()), keys=[side]),
     )
 
 
 def _map(values: pd.DataFrame, features: np.ndarray, labels: np.ndarray, names: list[str]) -> Chart:
-    assigned = np.flatnonzero((labels != UNASSIGNED) & np.isfinite(features).any(axis=1))
+    assigned = np.flatnonzero(values.notna().any(axis=1))
     drawn = assigned[sample(len(assigned), MAP_POINTS, 0)]
     drawn = drawn[np.argsort(labels[drawn], kind="stable")]
     if values.shape[1] == 2:
@@ -82,11 +100,12 @@ def _map(values: pd.DataFrame, features: np.ndarray, labels: np.ndarray, names: 
         axes = ["First principal component", "Second principal component"]
         note = f" The map keeps {kept:.0%} of their differences, so it may hide gaps."
     data = pd.DataFrame(points, columns=["x", "y"]).assign(Group=np.array(names)[labels[drawn]])
+    data = data.dropna()
     sampled = f", for a sample of {len(drawn):,}" if len(drawn) < len(assigned) else ""
     return Chart(
         "scatter",
         "Map of the groups",
-        data.dropna(),
+        data,
         "x",
         ("y",),
         series="Group",
@@ -94,4 +113,5 @@ def _map(values: pd.DataFrame, features: np.ndarray, labels: np.ndarray, names: 
         y_title=axes[1],
         note=f"A point per row{sampled}. Rows that are alike lie close together.{note}",
         front=True,
+        about=Groups(np.bincount(labels[assigned])[labels[drawn][data.index]]),
     )

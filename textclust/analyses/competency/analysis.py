@@ -19,7 +19,7 @@ from textclust.readers.codings import Codings, read_codings
 from textclust.readers.networks import bif, dne, read_network
 from textclust.readers.networks.vocabulary import Vocabulary
 from textclust.readers.tables import TableReader
-from textclust.result import Result
+from textclust.result import About, Attachment, Result
 from textclust.scoring.assessment import assess
 from textclust.scoring.grouping import Grouping, Known
 from textclust.wording import counted, quoted
@@ -66,7 +66,8 @@ def analyse(data: Lessons, options: CompetencyOptions, known: Known) -> Result:
     )
     result = sections.with_findings(result, fit, network, teachers, through_lesson)
     saved = {"network.bif": bif.write(network), "network.dne": dne.write(network)}
-    return replace(result, attachments={name: text.encode() for name, text in saved.items()})
+    files = {name: Attachment(text.encode(), About.NOBODY) for name, text in saved.items()}
+    return replace(result, attachments=files)
 
 
 def _as_levels(data: Lessons, labels: pd.Series) -> pd.Series:
@@ -134,4 +135,5 @@ def _grouping(fit: Fit, teachers: Teachers) -> Grouping:
         resamples=10,
         meanings=names,
         levels=fit.scale.states,
+        about=About.MEMBERS,
     )

@@ -10,12 +10,13 @@ from textclust.analyses.competency.fits import Fit
 from textclust.analyses.competency.teachers import Teachers
 from textclust.readers.networks.table import frame
 from textclust.readers.networks.vocabulary import best_state
-from textclust.result import Chart, Format, Result, Table
+from textclust.result import About, Chart, Column, Format, Result, Table, alike
 from textclust.scoring.naming import leaders
 from textclust.wording import counted, listed
 
 PERCENT: Format = "percent"
 WHOLE: Format = "integer"
+TEACHER = Column("id", "Teacher")
 PALE_AT_ZERO = (-100.0, 100.0)
 SURE = 0.9
 MOST_CHARTED = 60
@@ -69,8 +70,16 @@ def with_findings(
     charts = [_levels_chart(result, fit, teachers), *_network_chart(network)]
     if course is not None:
         note = f"Probabilities in percent, from all that was coded up to each interval. {SCORE}"
-        formats = dict.fromkeys(course.columns[3:], PERCENT)
-        tables.append(Table("course", "Through the lesson", course, note, formats=formats))
+        tables.append(
+            Table(
+                "course",
+                "Through the lesson",
+                course,
+                note,
+                columns=["id", "interval", "score", *alike(course.columns[3:], PERCENT)],
+                about=About.MEMBERS,
+            )
+        )
         charts.append(_course_chart(course))
     return result.extended(
         summary=[*_summary(result), *_ruled_out(result, fit), *explanations.cautions(fit)],
@@ -134,9 +143,12 @@ def _next_steps(result: Result, fit: Fit, teachers: Teachers) -> Table:
         table[result.members["group"].notna()].rename(columns={"name": "level"}),
         f"{SCORE} The next step is the skill that would add most points (the gain) had it always "
         "been done well. Then come the probabilities of each level and sub-skill.",
-        labels={"id": "Teacher", "done_well": "Now done well"},
-        formats=dict.fromkeys(["done_well", *chances], PERCENT) | {"score": WHOLE},
-        shaded=dict.fromkeys(chances, PALE_AT_ZERO),
+        columns=[
+            *(TEACHER, "level", Column("score", format=WHOLE), "next_step"),
+            *(Column("done_well", "Now done well", PERCENT), "gain"),
+            *alike(list(chances), PERCENT, PALE_AT_ZERO),
+        ],
+        about=About.MEMBERS,
     )
 
 
@@ -148,9 +160,8 @@ def _skills(fit: Fit, teachers: Teachers) -> Table:
         "Skills as observed",
         pd.concat([pd.DataFrame({"id": teachers.ids}), good, pd.DataFrame(seen)], axis=1),
         "The share of each skill's findings that were in its best state. Empty if never seen.",
-        labels={"id": "Teacher"},
-        formats=dict.fromkeys(good, PERCENT) | dict.fromkeys(seen, WHOLE),
-        shaded=dict.fromkeys(good, (0.0, 100.0)),
+        columns=[TEACHER, *alike(good, PERCENT, (0.0, 100.0)), *alike(list(seen), WHOLE)],
+        about=About.MEMBERS,
     )
 
 
@@ -167,8 +178,15 @@ def _network_table(fit: Fit, network: Network) -> Table:
         "Network",
         table,
         "The probability of each state, in the order listed, given the states of the parents.",
-        formats=dict.fromkeys(numbers, PERCENT),
-        shaded=dict.fromkeys(numbers, PALE_AT_ZERO),
+        columns=[
+            "node",
+            "states",
+            "parents",
+            "given",
+            *alike(numbers, PERCENT, PALE_AT_ZERO),
+            "source",
+        ],
+        about=About.NOBODY,
     )
 
 
@@ -187,7 +205,14 @@ def _posteriors(fit: Fit, teachers: Teachers) -> Table:
     table.insert(0, "id", np.repeat(teachers.ids, len(columns)))
     table["probability"] = np.hstack([teachers.posteriors[name] for name in fit.given]).ravel()
     note = "From 0 to 1. For a skill that was seen more than once, the share of its findings."
-    return Table("posteriors", "All probabilities", table, note, labels={"id": "Teacher"})
+    return Table(
+        "posteriors",
+        "All probabilities",
+        table,
+        note,
+        columns=[TEACHER, "node", "state", "probability"],
+        about=About.MEMBERS,
+    )
 
 
 def _evenly(order: pd.Index) -> pd.Index:
@@ -211,6 +236,7 @@ def _levels_chart(result: Result, fit: Fit, teachers: Teachers) -> Chart:
         horizontal=True,
         stacked=True,
         note=f"{MOST_CHARTED} teachers, evenly spread." if len(ranked) > MOST_CHARTED else "",
+        about=About.MEMBERS,
     )
 
 
@@ -233,6 +259,7 @@ def _network_chart(network: Network) -> list[Chart]:
         edges=tuple((parent, name) for name, node in network.items() for parent in node.parents),
         note="The probabilities for a teacher of whom nothing has been seen yet.",
         front=True,
+        about=About.NOBODY,
     )
     return [chart]
 
@@ -253,4 +280,5 @@ def _course_chart(course: pd.DataFrame) -> Chart:
         limits=(0, 100),
         faint=tuple(teacher for teacher in shown if teacher not in named),
         note="A line per teacher; in colour, those who end highest, in the middle and lowest.",
+        about=About.MEMBERS,
     )

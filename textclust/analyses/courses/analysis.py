@@ -16,7 +16,7 @@ from textclust.analyses.courses.options import CoursesOptions
 from textclust.analyses.courses.trajectories import Trajectories, trajectories_of
 from textclust.analyses.masked import with_masked
 from textclust.progress import announce, track
-from textclust.result import Chart, Result, Table
+from textclust.result import About, Chart, Result, Table
 from textclust.scoring.grouping import Known
 
 __all__ = ["analyse", "read", "read_part"]
@@ -54,7 +54,7 @@ def analyse(inputs: Inputs, options: CoursesOptions, known: Known) -> Result:
         tables.trajectory_groups(trajectories, figures)
         if any(t.names for t in trajectories)
         else None,
-        relations.relation_table(links) if len(links) else None,
+        relations.relation_table(links, figures) if len(links) else None,
         answers.reliability(inputs.evaluations, figures, options.min_people),
     ]
     findings = Findings(
@@ -80,7 +80,16 @@ def analyse(inputs: Inputs, options: CoursesOptions, known: Known) -> Result:
     if len(inputs.unmatched):
         note = "Courses that are in one file but not in another. Look for codes that differ."
         office = office.extended(
-            tables=[table("unmatched", "Courses in one file only", inputs.unmatched, note)],
+            tables=[
+                table(
+                    "unmatched",
+                    "Courses in one file only",
+                    inputs.unmatched,
+                    note,
+                    columns=["found_in", "missing_from"],
+                    about=About.NOBODY,
+                )
+            ],
             last=True,
         )
     if findings.comments.masker:
@@ -106,6 +115,7 @@ def _part(name: str, grouped: Result, own: Figures) -> Result:
         groups,
         notes=(f"The groups were formed from all programmes' course-years. {grouped.summary[0]}",),
         member_noun=grouped.member_noun,
+        groups_about=grouped.groups_about,
     )
 
 
@@ -128,7 +138,7 @@ def _report(
     sheets.append(tables.course_years(own, options))
     if len(own.paragraphs):
         sheets += [*tables.details(own, everyone, options), tables.benchmarks(programmes, everyone)]
-    sheets += [answers.answer_table(spread)] if len(spread) else []
+    sheets += [answers.answer_table(spread, own)] if len(spread) else []
     sheets += [answers.unjudged_table(own, options.all_years)] if len(own.unjudged) else []
     sheets += comment_tables
     sheets += [tables.exam_table(own, options)] if own.exams.notna().any(axis=None) else []
@@ -163,7 +173,7 @@ def _overall_charts(own: Figures, flags: pd.DataFrame, spread: pd.DataFrame) -> 
     if len(spread):
         if len(own.paragraph_names) <= charts.MOST_LINES:
             compact.append(answers.paragraph_bars(spread, own))
-        bars = answers.question_bars(spread)
+        bars = answers.question_bars(spread, own)
         repeated = len(own.paragraph_of) == len(own.paragraph_names) <= charts.MOST_LINES
         others += bars[1:] if repeated else bars
     if own.paragraphs["year"].nunique() > 1:

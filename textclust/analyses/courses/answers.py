@@ -7,12 +7,12 @@ import pandas as pd
 
 from textclust.analyses.courses import evidence
 from textclust.analyses.courses.figures import Figures
-from textclust.analyses.courses.layout import in_order, latest_years, table, with_courses
+from textclust.analyses.courses.layout import in_order, latest_years, measured, table, with_courses
 from textclust.readers.evaluations.model import NO_POINTS, Evaluations
 from textclust.readers.offerings import KEY
 from textclust.readers.scales import Scale
 from textclust.readers.terms import year_label
-from textclust.result import Chart, Table
+from textclust.result import Chart, Column, Groups, Table
 
 SIDES = ["Very negative", "Negative", "Neutral", "Positive", "Very positive"]
 BARS_PER_CHART = 16
@@ -53,32 +53,33 @@ def _titled(title: str, spread: pd.DataFrame) -> str:
     return f"{title}, {year}" if year else title
 
 
-def answer_table(spread: pd.DataFrame) -> Table:
+def answer_table(spread: pd.DataFrame, figures: Figures) -> Table:
     frame = spread[["question", "answer", "side", "count", "percent"]].round({"count": 0})
     return table(
         "answers",
         "Answers",
         frame.astype({"count": int}),
         _titled("How often each answer was given", spread) + ". Hidden figures are left out.",
-        labels={"side": "Counts as"},
-        formats={"percent": "percent"},
+        columns=["answer", Column("side", "Counts as"), "count", Column("percent", "", "percent")],
+        about=figures.about,
     )
 
 
 def unjudged_table(figures: Figures, all_years: bool) -> Table:
     rows = figures.unjudged if all_years else latest_years(figures.unjudged, MOST_UNJUDGED)
+    header = "Figure" if figures.measure.is_mean else "Percent"
     return table(
         "unjudged",
         "Not judged",
         with_courses(rows, figures),
         "Questions for which it is not clear which answer is good. They count in no other figure.",
-        labels={"figure": "Figure" if figures.measure.is_mean else "Percent"},
-        formats={"figure": "number" if figures.measure.is_mean else "percent"},
+        columns=["answer", *measured(figures.measure, {"figure": header}, shaded=False), "people"],
+        about=Groups("people"),
     )
 
 
 def _diverging(
-    title: str, percents: pd.DataFrame, left: int, neutral: str | None, note: str
+    title: str, percents: pd.DataFrame, left: int, neutral: str | None, note: str, about: Groups
 ) -> Chart:
     x = "Question or paragraph"
     return Chart(
@@ -93,15 +94,16 @@ def _diverging(
         negative=left,
         neutral=neutral,
         note=note,
+        about=about,
     )
 
 
-def _by_side(title: str, percents: pd.DataFrame) -> Chart:
+def _by_side(title: str, percents: pd.DataFrame, about: Groups) -> Chart:
     sides = [side for side in SIDES if side in percents and percents[side].any()]
     left = sum(side in SIDES[:3] for side in sides)
     neutral = "Neutral" if "Neutral" in sides else None
     return _diverging(
-        title, percents[sides], left, neutral, "Percent positive is the part right of zero."
+        title, percents[sides], left, neutral, "Percent positive is the part right of zero.", about
     )
 
 
@@ -112,17 +114,21 @@ def _sides(spread: pd.DataFrame) -> pd.DataFrame:
 
 def paragraph_bars(spread: pd.DataFrame, figures: Figures) -> Chart:
     percents = _sides(spread).groupby(dict(figures.paragraph_of), sort=False).mean()
-    return replace(_by_side(_titled("Answers by paragraph", spread), percents), note="")
+    return replace(
+        _by_side(_titled("Answers by paragraph", spread), percents, figures.about), note=""
+    )
 
 
-def question_bars(spread: pd.DataFrame) -> list[Chart]:
+def question_bars(spread: pd.DataFrame, figures: Figures) -> list[Chart]:
     percents, title = _sides(spread), _titled("Answers by question", spread)
     turned = spread.loc[spread["direction"] == "reversed", "question"]
     percents = percents.rename({question: f"(reversed) {question}" for question in turned})
     pages = np.array_split(np.arange(len(percents)), -(-len(percents) // BARS_PER_CHART))
     charts = [
         _by_side(
-            title + (f" ({number} of {len(pages)})" if len(pages) > 1 else ""), percents.iloc[page]
+            title + (f" ({number} of {len(pages)})" if len(pages) > 1 else ""),
+            percents.iloc[page],
+            figures.about,
         )
         for number, page in enumerate(pages, 1)
     ]
@@ -135,7 +141,11 @@ def question_bars(spread: pd.DataFrame) -> list[Chart]:
             _titled("Too little or too much", spread),
             "The middle answer, in grey, is the best.",
         )
-        charts.append(_diverging(title, percents[steps.index], int((steps < 0).sum()), best, note))
+        charts.append(
+            _diverging(
+                title, percents[steps.index], int((steps < 0).sum()), best, note, figures.about
+            )
+        )
     return charts
 
 
@@ -170,7 +180,8 @@ def reliability(evaluations: Evaluations, figures: Figures, min_people: int) -> 
         in_order(frame, "paragraph", figures.paragraph_names),
         "Whether a paragraph's questions measure one thing, over all courses. Students who tick one"
         " answer throughout raise it.",
-        labels={"alpha": "Cronbach's alpha"},
+        columns=["questions", Column("alpha", "Cronbach's alpha"), "reading"],
+        about=Groups("responses"),
     )
 
 

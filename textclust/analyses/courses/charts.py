@@ -36,6 +36,7 @@ def _lines(
         limits=_around(data.stack(), 1 if measure.is_mean else 10),
         faint=tuple(faint),
         note=note,
+        about=figures.about,
     )
 
 
@@ -107,6 +108,7 @@ def outcome_charts(
                     y_title=name
                     + {"pass_rate": " (%)", "avg_delay": " (semesters)"}.get(outcome, ""),
                     note=f"A point for each course and year{some}. A link need not be a cause.",
+                    about=figures.about,
                 )
             )
     return charts

@@ -13,7 +13,7 @@ from textclust.analyses.courses.trends import are_alike
 from textclust.errors import InputError
 from textclust.progress import track
 from textclust.readers.offerings import KEY, UNDATED
-from textclust.result import Result, Table
+from textclust.result import About, Column, Groups, Result, Table, alike
 from textclust.scoring.assessment import assess
 from textclust.scoring.grouping import Grouping, Known
 from textclust.scoring.naming import describe
@@ -71,6 +71,8 @@ def group_course_years(figures: Figures, options: CoursesOptions, known: Known) 
         reasons=[None if is_shown else too_few for is_shown in shown],
         member_noun="course-years",
         group_noun="course groups",
+        about=About.NOBODY,  # Each course-year in a group rests on enough students.
+        persons=_teachers(figures),
     )
     result = assess(grouping, options, known)
     if not shown.any():
@@ -80,7 +82,7 @@ def group_course_years(figures: Figures, options: CoursesOptions, known: Known) 
         " a missing attribute was left out of its row's distances (Campagni et al., 2014)."
     )
     attributes = attributes.rename(columns=OUTCOMES)
-    tables = [_centres(attributes, labels, result.groups)]
+    tables = [_centres(attributes, labels, result.groups, figures.about)]
     if len(names) > 1 and rows.shape[1] > 1:
         tables.append(_left_out(attributes.columns, rows[shown], k, options.seed))
     result = result.extended(
@@ -101,6 +103,12 @@ def group_course_years(figures: Figures, options: CoursesOptions, known: Known) 
     )
 
 
+def _teachers(figures: Figures) -> list[str]:
+    """Profiles of course-years may tell of those who teach them: a course's years count once."""
+    teachers = figures.offerings["teachers"].groupby("course").transform("first")
+    return [course if pd.isna(its) else its for (course, _), its in teachers.items()]
+
+
 def _only_noise(figures: Figures, attributes: pd.DataFrame) -> bool:
     """Whether ratings are all that there is to group by, and differ by no more than chance."""
     if not set(attributes) <= set(figures.paragraph_names):
@@ -115,18 +123,22 @@ def _refit(rows: np.ndarray, k: int, seed: int) -> np.ndarray:
     return k_means(rows, k, seed, starts=5).labels
 
 
-def _centres(attributes: pd.DataFrame, labels: np.ndarray, groups: pd.DataFrame) -> Table:
+def _centres(
+    attributes: pd.DataFrame, labels: np.ndarray, groups: pd.DataFrame, about: Groups
+) -> Table:
     assigned = attributes[labels != UNASSIGNED]
     centres = assigned.groupby(labels[labels != UNASSIGNED]).mean().T
     frame = pd.DataFrame({"attribute": attributes.columns, "overall": assigned.mean().to_numpy()})
     for number, column in enumerate(centres, 1):
         frame[f"group_{number}"] = centres[column].to_numpy()
+    headers = {f"group_{group}": name for group, name in enumerate(groups["name"], 1)}
     return Table(
         "centres",
         "Group centres",
         frame,
         "The average course-year of each group, beside the average of all.",
-        labels={f"group_{group}": name for group, name in enumerate(groups["name"], 1)},
+        columns=["attribute", "overall", *alike(headers)],
+        about=about,
     )
 
 
@@ -149,5 +161,10 @@ def _left_out(names: pd.Index, rows: np.ndarray, k: int, seed: int) -> Table:
         frame,
         "The course-years grouped again without one attribute. The nearer the correlation is to -1,"
         f" the clearer the groups, so an attribute with a positive gain blurs them.{sampled}",
-        labels={"proximity_incidence": "Proximity-incidence correlation"},
+        columns=[
+            "left_out",
+            Column("proximity_incidence", "Proximity-incidence correlation"),
+            "gain",
+        ],
+        about=About.NOBODY,
     )

@@ -11,7 +11,7 @@ from textclust.analyses.courses.layout import latest_years, table, with_courses
 from textclust.analyses.courses.options import CoursesOptions
 from textclust.errors import Fault, InputError
 from textclust.readers.offerings import KEY
-from textclust.result import Chart, Table
+from textclust.result import About, Chart, Column, Table
 from textclust.scoring.naming import told_apart
 from textclust.text.masking import Masker, names_and_ids
 
@@ -118,13 +118,27 @@ def comment_sections(comments: Comments, figures: Figures) -> tuple[list[Table],
     if comments.shortened:
         note += " Earlier years are left out for length; --all-years keeps them."
     listed = with_courses(texts.drop(columns="rank", errors="ignore"), figures)
-    listing = table("comments", "Comments", listed, note, labels={"text": "Comment"})
+    listing = table(
+        "comments",
+        "Comments",
+        listed,
+        note,
+        columns=[Column("text", "Comment"), "theme"],
+        about=About.MEMBERS,
+    )
     if not keywords or texts["theme"].isna().all():
         return [listing], []
 
     def themed(name: str, title: str, frame: pd.DataFrame) -> Table:
         note = "What the comments are about. A theme may hold both praise and complaints."
-        return table(name, title, frame, note, formats={"share": "percent"})
+        return table(
+            name,
+            title,
+            frame,
+            note,
+            columns=[Column("share", format="percent"), *frame],
+            about=About.MEMBERS,
+        )
 
     themes = _counted(texts, [], QUOTATIONS)
     themes.insert(3, "keywords", themes["theme"].map(keywords))
@@ -139,5 +153,13 @@ def comment_sections(comments: Comments, figures: Figures) -> tuple[list[Table],
             themed("programme_themes", "Themes by programme", _counted(offered, ["programme"], 1))
         )
     bars = themes[["theme", "comments"]].rename(columns=str.capitalize)
-    chart = Chart("bar", "Comments by theme", bars, x="Theme", y=("Comments",), horizontal=True)
+    chart = Chart(
+        "bar",
+        "Comments by theme",
+        bars,
+        x="Theme",
+        y=("Comments",),
+        horizontal=True,
+        about=About.MEMBERS,
+    )
     return [*tables, listing], [chart]

@@ -19,6 +19,7 @@ from textclust.analyses.courses.respondents import likeness, uniform_forms
 from textclust.readers.evaluations.model import Evaluations, Tally
 from textclust.readers.offerings import KEY
 from textclust.readers.scales import Scale, spelling
+from textclust.result import Groups
 
 
 @dataclass(frozen=True)
@@ -89,6 +90,11 @@ class Figures:
     @cached_property
     def question_totals(self) -> pd.DataFrame:
         return benchmark(self.questions, ["year", "question"])
+
+    @cached_property
+    def about(self) -> Groups:
+        """For what is made of many paragraphs' figures: it rests on no fewer than the least."""
+        return Groups(self.paragraphs["people"].min() if len(self.paragraphs) else np.inf)
 
     def of(self, courses: Collection[str]) -> Figures:
         """Nothing of any other course."""

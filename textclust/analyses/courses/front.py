@@ -1,11 +1,15 @@
 """The first page: what a coordinator with ten minutes needs."""
 
+from math import comb
+
 import pandas as pd
 
+from textclust.analyses.courses import evidence
 from textclust.analyses.courses.figures import Figures
 from textclust.analyses.courses.options import CoursesOptions
 from textclust.readers.terms import year_label
 from textclust.result import Table
+from textclust.scoring.variables import LEVEL
 from textclust.wording import counted, quoted
 
 ROOM = 9
@@ -47,7 +51,15 @@ def _shortlist(name: str, title: str, flags: pd.DataFrame, room: int, figures: F
         note = f"{limit} {'None' if flags.empty else f'{len(shown)} of {len(flags):,}'} to show."
     elif flags.empty:
         note = "None stands out by more than chance."
-    return Table(name, title, frame, note, front=True)
+    return Table(
+        name,
+        title,
+        frame,
+        note,
+        columns=["course", "reason", "action"],
+        about=figures.about,
+        front=True,
+    )
 
 
 def headline(flags: pd.DataFrame, figures: Figures) -> str:
@@ -113,7 +125,11 @@ def _extent(figures: Figures, shown: pd.DataFrame) -> str:
 
 
 def _standing(figures: Figures, everyone: Figures) -> str:
-    """The best and the worst paragraph in the latest year, beside the institution's."""
+    """The best and the worst paragraph in the latest year, beside the institution's.
+
+    Some paragraph comes first even in noise, so the two are named only if their difference stands
+    among all the pairs that could have been at the ends.
+    """
     measure, year = figures.measure, figures.paragraphs["year"].max()
     own, usual = (scope.paragraph_totals.loc[year, "share"] for scope in (figures, everyone))
 
@@ -127,4 +143,9 @@ def _standing(figures: Figures, everyone: Figures) -> str:
     best, worst = own.agg(["idxmax", "idxmin"])
     if best == worst:
         return f"{when} rated {f'“{best}”' if len(own) == 1 else 'everything'} at {figure(best)}."
+    weight = figures.paragraph_totals.loc[year, "weight"]
+    p = evidence.p_of_change(own[best], weight[best], own[worst], weight[worst])
+    if not p * comb(len(own), 2) < LEVEL:
+        low, high = (measure.worded(own[name]) for name in (worst, best))
+        return f"{when} gave ratings from {low} to {high}; none stands out by more than chance."
     return f"{when} rated “{best}” best ({figure(best)}) and “{worst}” worst ({figure(worst)})."

@@ -1,31 +1,27 @@
 """What the tables of the course report share."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Sequence
 
 import pandas as pd
 
 from textclust.analyses.courses import evidence
 from textclust.analyses.courses.figures import Figures, Measure
 from textclust.readers.offerings import UNDATED
-from textclust.result import Format, Table
+from textclust.result import About, Column, Groups, Table, alike
 
 MOST_ROWS = 12_000
 """Past this, the most detailed tables keep only their latest years."""
-_LABELS = {
-    "year": "Year from",
-    "name": "Title",
-    "low": "95% from",
-    "high": "95% to",
-    "avg_grade": "Average grade",
-    "avg_delay": "Average delay",
-    "all_courses": "All courses",
-}
-_FORMATS: dict[str, Format] = {
-    "year": "plain",
-    "responses": "integer",
-    "response_rate": "percent",
-    "pass_rate": "percent",
-}
+PLACE = ("course", "name", "programme", "year")
+"""The columns that say which course a row is about."""
+_USUAL: list[Column | str] = [
+    *("course", "programme", "question", "paragraph"),
+    Column("name", "Title"),
+    Column("year", "Year from", "plain"),
+    Column("responses", format="integer"),
+    *alike(["response_rate", "pass_rate"], "percent"),
+    *alike({"avg_grade": "Average grade", "avg_delay": "Average delay"}),
+]
+INTERVAL = {"low": "95% from", "high": "95% to"}
 
 
 def table(
@@ -34,25 +30,16 @@ def table(
     frame: pd.DataFrame,
     note: str,
     *,
-    labels: Mapping[str, str] = {},
-    formats: Mapping[str, Format] = {},
-    shaded: Mapping[str, tuple[float, float]] = {},
+    columns: Sequence[Column | str],
+    about: About | Groups,
 ) -> Table:
-    """A table with the usual headers and formats of the columns that it has."""
+    """A table that has these `columns` beside any of the usual ones."""
     frame = frame.reset_index(drop=True).rename_axis(columns=None)
     if "year" in frame:
         frame["year"] = frame["year"].astype("Int64").replace(UNDATED, pd.NA)
     if "responses" in frame:
         frame["responses"] = frame["responses"].astype(float).round().astype("Int64")
-    return Table(
-        name,
-        title,
-        frame,
-        note,
-        {column: text for column, text in {**_LABELS, **labels}.items() if column in frame},
-        {column: kind for column, kind in {**_FORMATS, **formats}.items() if column in frame},
-        {column: ends for column, ends in shaded.items() if column in frame},
-    )
+    return Table(name, title, frame, note, columns=[*columns, *_USUAL], about=about)
 
 
 def with_courses(frame: pd.DataFrame, figures: Figures, programme: bool = False) -> pd.DataFrame:
@@ -76,13 +63,10 @@ def with_interval(figures: pd.DataFrame, measure: Measure) -> pd.DataFrame:
     return kept.assign(**shown, responses=figures["people"])
 
 
-def formats_of(measure: Measure, *columns: str) -> dict[str, Format]:
-    return dict.fromkeys(columns, "number" if measure.is_mean else "percent")
-
-
-def shading_of(measure: Measure, *columns: str) -> dict[str, tuple[float, float]]:
-    """Few figures fall in the lowest third, so the colours are spent on the rest."""
-    return dict.fromkeys(columns, (float(measure.value(0.3)), float(measure.value(1.0))))
+def measured(measure: Measure, names: Iterable[str], shaded: bool = True) -> list[Column]:
+    """Columns of figures. Few fall in the lowest third, so the colours are spent on the rest."""
+    ends = (float(measure.value(0.3)), float(measure.value(1.0)))
+    return alike(names, "number" if measure.is_mean else "percent", ends if shaded else None)
 
 
 def latest_years(frame: pd.DataFrame, most: int = MOST_ROWS) -> pd.DataFrame:

@@ -105,9 +105,6 @@ class CoursesOptions(Options):
         default=False, description="The catalogue's semesters all belong to the first year."
     )
 
-    min_people: int = Field(
-        default=5, ge=1, description="Hide any figure that rests on fewer people than this."
-    )
     min_change: float = Field(
         default=10, ge=0, le=100, description="The smallest change worth a flag, in points of 100."
     )

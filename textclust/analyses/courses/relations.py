@@ -5,9 +5,9 @@ import pandas as pd
 
 from textclust.analyses.courses import evidence
 from textclust.analyses.courses.figures import Figures
-from textclust.analyses.courses.layout import table
+from textclust.analyses.courses.layout import INTERVAL, table
 from textclust.analyses.courses.outcomes import OUTCOMES
-from textclust.result import Table
+from textclust.result import Table, alike
 from textclust.scoring.variables import LEVEL, holm
 
 FEWEST_COURSES = 5
@@ -72,7 +72,7 @@ def relation_sentences(relations: pd.DataFrame) -> list[str]:
     ]
 
 
-def relation_table(relations: pd.DataFrame) -> Table:
+def relation_table(relations: pd.DataFrame, figures: Figures) -> Table:
     return table(
         "relations",
         "Evaluations and exams",
@@ -80,5 +80,11 @@ def relation_table(relations: pd.DataFrame) -> Table:
         "How each paragraph goes together with the exam results, over all courses, from -1 to 1."
         " The reading allows for the number of correlations (Holm); the intervals do not."
         f" {CAUTION} Those who evaluate and those who sit the exam may not be the same students.",
-        labels={"course_years": "Course-years"},
+        columns=[
+            "outcome",
+            "correlation",
+            *alike(INTERVAL | {"course_years": "Course-years"}),
+            "reading",
+        ],
+        about=figures.about,
     )

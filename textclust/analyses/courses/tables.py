@@ -1,26 +1,28 @@
 """The sheets of figures: by course, year, paragraph and question."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 import pandas as pd
 
 from textclust.algorithms.groups import UNASSIGNED
-from textclust.analyses.courses.figures import Figures
+from textclust.analyses.courses.figures import Figures, Measure
 from textclust.analyses.courses.layout import (
-    formats_of,
+    INTERVAL,
+    PLACE,
     in_order,
     latest_years,
-    shading_of,
+    measured,
     table,
     with_courses,
     with_interval,
 )
 from textclust.analyses.courses.options import CoursesOptions
+from textclust.analyses.courses.outcomes import OUTCOMES
 from textclust.analyses.courses.trajectories import FEWEST_YEARS, Trajectories
 from textclust.readers.offerings import KEY
 from textclust.readers.terms import year_label
-from textclust.result import Table
+from textclust.result import Column, Count, Groups, Table, alike, verbatim
 
 ALL = "All courses"
 _YEAR = "Year 2024 is the academic year that starts in 2024."
@@ -33,6 +35,15 @@ def _hidden(options: CoursesOptions) -> str:
     )
 
 
+def _years(figures: Figures, years: Iterable[int]) -> list[Column]:
+    return measured(figures.measure, {str(year): year_label(year) for year in years})
+
+
+def _interval_columns(measure: Measure) -> list[Column]:
+    beside = INTERVAL | {"all_courses": ALL}
+    return [*measured(measure, {measure.column: measure.name}), *measured(measure, beside, False)]
+
+
 def flag_table(flags: pd.DataFrame, figures: Figures, options: CoursesOptions) -> Table:
     rule = (
         f"A drop or a rise is a change of at least {options.min_change:g} points in 100 in a"
@@ -42,7 +53,10 @@ def flag_table(flags: pd.DataFrame, figures: Figures, options: CoursesOptions) -
         " chance. A flag is a reason to talk, not a verdict."
     )
     frame = with_courses(flags.drop(columns="paragraph"), figures, programme=True).assign(action="")
-    return table("flags", "Flags", frame, rule if len(flags) else f"No course is flagged. {rule}")
+    note = rule if len(flags) else f"No course is flagged. {rule}"
+    return table(
+        "flags", "Flags", frame, note, columns=["kind", "reason", "action"], about=figures.about
+    )
 
 
 def overview(
@@ -64,10 +78,12 @@ def overview(
         pd.concat([top, frame])[frame.columns],
         f"{measure.name}, averaged over the paragraphs. Small classes swing by chance, so go by the"
         f" flags rather than by colour alone. {_hidden(options)}",
-        labels={str(year): year_label(year) for year in everyone.years}
-        | {"responses": "Latest responses"},
-        formats=formats_of(measure, *years),
-        shaded=shading_of(measure, *years),
+        columns=[
+            *_years(figures, everyone.years),
+            Column("responses", "Latest responses", "integer"),
+            "flag",
+        ],
+        about=everyone.about,
     )
 
 
@@ -84,15 +100,23 @@ def course_years(figures: Figures, options: CoursesOptions) -> Table:
     )
     if offerings["judged"].notna().any():
         frame["same_answer"] = 100 * offerings["uniform"] / offerings["judged"]
+    answered = figures.paragraphs.pivot(index=KEY, columns="paragraph", values="people")
+    people: dict[str, Count] = {
+        **dict(answered.reindex(offerings.index, columns=names).items()),
+        **{outcome: figures.exams[f"{outcome}_people"] for outcome in OUTCOMES},
+        "same_answer": offerings["judged"],
+    }
     return table(
         "course_years",
         "Courses and years",
         with_courses(frame.reset_index(), figures),
         f"{measure.name} in each paragraph; the intervals are on the sheet By paragraph. {_YEAR}"
         f" {_hidden(options)}",
-        labels={name: name for name in names} | {"same_answer": "Same tick throughout"},
-        formats=formats_of(measure, *names) | {"same_answer": "percent"},
-        shaded=shading_of(measure, *names),
+        columns=[
+            *measured(measure, verbatim(names)),
+            Column("same_answer", "Same tick throughout", "percent"),
+        ],
+        about=Groups(people, keys=(*PLACE, "responses", "response_rate")),
     )
 
 
@@ -117,9 +141,8 @@ def _detail(
         f"By {level}",
         frame.join(usual, on=["year", level]),
         f"{_INTERVAL} {note}",
-        labels={measure.column: measure.name},
-        formats=formats_of(measure, measure.column, "low", "high", "all_courses"),
-        shaded=shading_of(measure, measure.column),
+        columns=_interval_columns(measure),
+        about=Groups("responses"),
     )
 
 
@@ -158,9 +181,8 @@ def benchmarks(scopes: dict[str, Figures], everyone: Figures) -> Table:
         "Benchmarks",
         with_interval(frame, measure),
         f"Each course counts by its responses. Hidden figures are in no total. {_INTERVAL}",
-        labels={measure.column: measure.name},
-        formats=formats_of(measure, measure.column, "low", "high"),
-        shaded=shading_of(measure, measure.column),
+        columns=_interval_columns(measure),
+        about=Groups("responses"),
     )
 
 
@@ -172,8 +194,12 @@ def exam_table(figures: Figures, options: CoursesOptions) -> Table:
         "avg_grade_people": "Counted for grade",
         "avg_delay_people": "Counted for delay",
     }
-    for end, words in (("low", "95% from"), ("high", "95% to")):
-        labels |= {column: words for column in frame if column.endswith(end)}
+    columns = alike(labels)
+    behind: dict[str, Count] = {}
+    for outcome in OUTCOMES:
+        ends = {f"{outcome}_{end}": words for end, words in INTERVAL.items()}
+        columns += alike(ends, "percent" if outcome == "pass_rate" else None)
+        behind |= dict.fromkeys([outcome, *ends], figures.exams[f"{outcome}_people"][frame.index])
     return table(
         "exams",
         "Exams",
@@ -185,8 +211,8 @@ def exam_table(figures: Figures, options: CoursesOptions) -> Table:
         ),
         "The pass rate is over all attempts, absences and withdrawals included. The grade and the"
         f" delay, in semesters after the plan, are over the passes. {_hidden(options)}",
-        labels=labels,
-        formats={"pass_rate_low": "percent", "pass_rate_high": "percent"},
+        columns=columns,
+        about=Groups(behind, keys=(*PLACE, *people)),
     )
 
 
@@ -215,9 +241,8 @@ def trajectory_table(found: Sequence[Trajectories], figures: Figures) -> Table:
         f"{measure.name} over the years, and the group of courses whose line is most alike."
         if frames
         else "Trajectories need figures from two years or more.",
-        labels={str(year): year_label(year) for year in years} | {"reason": "Why no group"},
-        formats=formats_of(measure, *map(str, years)),
-        shaded=shading_of(measure, *map(str, years)),
+        columns=["group", "trajectory", *_years(figures, years), Column("reason", "Why no group")],
+        about=figures.about,
     )
 
 
@@ -250,8 +275,10 @@ def trajectory_groups(found: Sequence[Trajectories], figures: Figures) -> Table:
         "Each group's median line over all courses. Grouping makes slopes even in noise, so a trend"
         " is named only where it is steeper than those. A stability under 0.6 is not to be relied"
         " on; the nearer the correlation is to -1, the clearer the groups.",
-        labels={str(year): year_label(year) for year in years}
-        | {"proximity_incidence": "Proximity-incidence"},
-        formats=formats_of(measure, *map(str, years)),
-        shaded=shading_of(measure, *map(str, years)),
+        columns=[
+            *("group", "trajectory", "finding", "courses"),
+            *_years(figures, years),
+            *("stability", "structure", Column("proximity_incidence", "Proximity-incidence")),
+        ],
+        about=figures.about,
     )

@@ -17,7 +17,7 @@ from textclust.analyses.masked import with_masked
 from textclust.errors import InputError
 from textclust.progress import announce
 from textclust.readers.tables import TableReader
-from textclust.result import Result
+from textclust.result import About, Attachment, Result
 from textclust.scoring.assessment import assess
 from textclust.scoring.grouping import Grouping, Known
 
@@ -53,11 +53,13 @@ def themed(
         announce("Finding quotations")
         evidence = code_passages(material, corpus, themes)
         if interviewees is not None:
-            result = attributes.with_attributes(result, evidence.counts, material, interviewees)
+            result = attributes.with_attributes(
+                result, evidence.counts, material, interviewees, options.min_people
+            )
             described.append(attributes.METHOD)
         result = sections.with_evidence(result, evidence, material, corpus, vocabulary.keywords)
         project = qdpx.project(material, result.groups, evidence.coded)
-        result = replace(result, attachments={"project.qdpx": project})
+        result = replace(result, attachments={"project.qdpx": Attachment(project, About.MEMBERS)})
         result = result.extended(
             summary=sections.who_was_heard(material, bool(options.speakers)), last=True
         )
@@ -92,6 +94,7 @@ def _assessed(
         guided=np.array([keyword in vocabulary.themes for keyword in keywords]),
         member_noun="keywords",
         group_noun="themes",
+        about=About.NOBODY,
         resamples=20 if len(keywords) <= MANY_KEYWORDS else 5,
         meanings=[name if name in vocabulary.themes.values() else None for name in themes.names],
     )

@@ -8,9 +8,10 @@ import pandas as pd
 
 from textclust.analyses.interviews.material import Material
 from textclust.codes import matching
+from textclust.disclosure.people import People
 from textclust.errors import InputError
 from textclust.readers.transcripts.documents import ENDINGS
-from textclust.result import Result, Table
+from textclust.result import Column, Groups, Result, Table, alike
 from textclust.scoring.variables import LEVEL, MOST_CATEGORIES, REFERENCE, association, holm
 from textclust.wording import counted, listed, quoted
 
@@ -22,17 +23,20 @@ METHOD = (
 
 
 def with_attributes(
-    result: Result, counts: np.ndarray, material: Material, profiles: pd.DataFrame
+    result: Result, counts: np.ndarray, material: Material, profiles: pd.DataFrame, min_people: int
 ) -> Result:
     """Each interview counts once, however long it is."""
     attributes, notes = _by_interview(profiles, material)
     names = list(result.groups["name"])
     shares = pd.DataFrame(100 * counts / np.maximum(counts.sum(axis=1, keepdims=True), 1))
-    means, tests = [], []
+    people, means, tests = People.of(attributes.index, min_people), [], []
     for column in attributes:
         name, kinds = material.privacy.name(column), _kinds(attributes[column], material)
         if kinds.nunique() > min(MOST_CATEGORIES, max(kinds.count() / 2, 2)):
             notes.append(f"The attribute '{name}' has too many different values to compare.")
+            continue
+        if (kinds := people.pooled(kinds)).nunique() < 2:
+            notes.append(f"The attribute '{name}' has no two values with {min_people} people each.")
             continue
         groups = shares.groupby(kinds)
         means += [(name, kind, len(its), *its.mean()) for kind, its in groups]
@@ -40,8 +44,10 @@ def with_attributes(
             found = association(kinds, shares[theme])
             if found.p:
                 most = groups[theme].mean().idxmax()
-                tests.append((name, title, most, found.effect, found.p.value))
-    tested = pd.DataFrame(tests, columns=["attribute", "theme", "most_in", "effect", "p"])
+                tests.append(
+                    (name, title, most, found.effect, found.p.value, people.count(kinds == most))
+                )
+    tested = pd.DataFrame(tests, columns=["attribute", "theme", "most_in", "effect", "p", "people"])
     tested = tested.assign(p_holm=holm(tested["p"])).sort_values("p", kind="stable")
     return result.extended(
         summary=[_finding(tested)],
@@ -106,9 +112,8 @@ def _means_table(rows: list[tuple], names: Sequence[str]) -> Table:
         "Themes by attribute",
         frame,
         note="How much of an interview is about each theme, on average.",
-        labels=headers,
-        formats=dict.fromkeys(headers, "percent"),
-        shaded=dict.fromkeys(headers, (0.0, highest)),
+        columns=["attribute", "value", "interviews", *alike(headers, "percent", (0.0, highest))],
+        about=Groups("interviews"),
     )
 
 
@@ -116,9 +121,12 @@ def _tests_table(tests: pd.DataFrame) -> Table:
     return Table(
         "attribute_tests",
         "Themes by attribute, tests",
-        tests,
+        tests.drop(columns="people"),
         note=f"A corrected p under {LEVEL} means that chance alone would seldom give such a "
         "difference. The effect (epsilon squared) runs from 0 to 1.",
-        labels={"most_in": "Raised most by", "p_holm": "p, corrected (Holm)"},
-        formats={"p": "p", "p_holm": "p"},
+        columns=[
+            *("attribute", "theme", Column("most_in", "Raised most by"), "effect"),
+            *alike({"p": "", "p_holm": "p, corrected (Holm)"}, "p"),
+        ],
+        about=Groups(tests["people"]),
     )

@@ -12,7 +12,7 @@ from textclust.analyses.interviews.grouping import Themes
 from textclust.analyses.interviews.material import Material
 from textclust.analyses.interviews.vocabulary import Vocabulary
 from textclust.codes import folded, naturally
-from textclust.result import Chart, Result, Table
+from textclust.result import About, Chart, Column, Result, Table, alike
 from textclust.scoring.naming import leaders
 from textclust.text.corpus import Corpus
 from textclust.text.themes import broader, name_from
@@ -21,6 +21,7 @@ from textclust.wording import counted, listed, quoted
 MAPPED_KEYWORDS = 400
 HEAT_MAP_ROWS = 40
 FRONT_THEMES = 15
+SOURCE = ("interview", "file", "speaker", "position")
 
 
 def with_broader_themes(result: Result, themes: Themes, vocabulary: Vocabulary) -> Result:
@@ -43,6 +44,8 @@ def with_broader_themes(result: Result, themes: Themes, vocabulary: Vocabulary) 
         "Broader themes",
         pd.DataFrame(rows, columns=["broader_theme", "themes", "keywords"]),
         note="Themes that lie near each other, under their leading keywords.",
+        columns=["broader_theme", "themes", "keywords"],
+        about=About.NOBODY,
     )
     groups = result.groups.assign(broader_theme=pd.array(titles, dtype="str"))
     return replace(result, groups=groups).extended(tables=[table])
@@ -69,7 +72,20 @@ def keyword_map(result: Result, themes: Themes, vocabulary: Vocabulary, front: b
     some = f" It shows the {len(shown)} most telling." if share < 1 else ""
     note = f"Keywords that are alike lie together; the axes have no meaning.{some}"
     title = "Map of the keywords"
-    return [Chart("scatter", title, data, "x", ("y",), "theme", "keyword", note=note, front=front)]
+    return [
+        Chart(
+            "scatter",
+            title,
+            data,
+            "x",
+            ("y",),
+            "theme",
+            "keyword",
+            note=note,
+            front=front,
+            about=About.NOBODY,
+        )
+    ]
 
 
 def with_evidence(
@@ -98,6 +114,8 @@ def with_evidence(
                 quotations,
                 "The passages that show each theme best, word for word. Read one in its place "
                 "before you publish it.",
+                columns=["group", "theme", "quotation", *SOURCE],
+                about=About.MEMBERS,
             ),
             by_interview,
             Table(
@@ -105,6 +123,8 @@ def with_evidence(
                 "Keywords in context",
                 contexts,
                 f"Up to {found.CONTEXTS} uses of each keyword, from different interviews.",
+                columns=["keyword", "theme", "context", *SOURCE],
+                about=About.MEMBERS,
             ),
         ],
         charts=heat_map,
@@ -156,7 +176,14 @@ def _overview(groups: pd.DataFrame, quotations: pd.DataFrame) -> Table:
         frame,
         note=f"{more}To correct them, change names or numbers on the sheet Keywords, and run again "
         "with this workbook as --codebook.",
-        labels={"group": "No.", "name": "Theme"},
+        columns=[
+            Column("group", "No."),
+            Column("name", "Theme"),
+            "interviews",
+            "passages",
+            "quotation",
+        ],
+        about=About.MEMBERS,
         front=True,
     )
 
@@ -173,8 +200,8 @@ def _by_interview(
         "Themes by interview",
         frame,
         note="The number of passages (a few sentences each) on each theme.",
-        labels=headers,
-        shaded=dict.fromkeys(headers, (0.0, float(counts.max(initial=1)))),
+        columns=["interview", *alike(headers, shading=(0.0, float(counts.max(initial=1))))],
+        about=About.MEMBERS,
     )
     if not 1 < len(counts) <= HEAT_MAP_ROWS:
         return table, []
@@ -182,4 +209,6 @@ def _by_interview(
     data = pd.DataFrame(shares.round(), columns=list(headers.values()))
     data.insert(0, "Interview", interviews)
     title = "What each interview is about (% of its coded passages)"
-    return table, [Chart("heatmap", title, data, "Interview", tuple(headers.values()))]
+    return table, [
+        Chart("heatmap", title, data, "Interview", tuple(headers.values()), about=About.MEMBERS)
+    ]

@@ -52,7 +52,7 @@ def analyse(table: Table, options: ScoreOptions, known: Known) -> Result:
         names,
         scaled(values.to_numpy(float), options.scale) if measured else None,
         options.metric,
-        profiles=describe(values, labels)[1] if measured else (),
+        profiles=describe(values, labels, options.min_people)[1] if measured else (),
         reasons=["In no group" if label == UNASSIGNED else None for label in labels],
         member_noun="rows",
         own_numbers=_own_numbers(names),
@@ -63,7 +63,7 @@ def analyse(table: Table, options: ScoreOptions, known: Known) -> Result:
     methods = [f"The groups in column '{given.name}' were scored as given."]
     if measured:
         result = with_portraits(
-            result, values, grouping, centres_of(values, labels, "mean"), "mean"
+            result, values, grouping, centres_of(values, labels, "mean"), "mean", options.min_people
         )
         methods.append(
             f"{options.metric.capitalize()} distances were taken on {listed(values.columns, 20)}, "

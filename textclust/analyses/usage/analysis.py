@@ -31,7 +31,7 @@ from textclust.readers.logs.engines import started
 from textclust.readers.logs.events import read_events
 from textclust.readers.logs.opening import open_logs
 from textclust.readers.tables import TableReader
-from textclust.result import Result
+from textclust.result import About, Result
 from textclust.scoring.assessment import assess
 from textclust.scoring.grouping import Grouping, Known
 from textclust.scoring.known import truth
@@ -82,9 +82,12 @@ def analyse(features: Features, options: UsageOptions, known: Known) -> Result:
         reasons=report.reasons(study),
         member_noun="users",
         group_noun="patterns",
+        about=About.MEMBERS,
     )
     result = report.described(assess(grouping, options, known), study, options)
-    return report.with_closest_accuracy(result, study, truth(grouping, known.labels))
+    return report.with_closest_accuracy(
+        result, study, truth(grouping, known.labels, options.min_people)
+    )
 
 
 def _amounts(features: Features) -> np.ndarray:

@@ -11,14 +11,25 @@ from textclust.analyses.usage import steps
 from textclust.analyses.usage.options import UsageOptions
 from textclust.analyses.usage.study import Study
 from textclust.analyses.usage.themes import Theme
-from textclust.result import Chart, Result, Score, Table
+from textclust.result import (
+    PRIVATE,
+    About,
+    Attachment,
+    Chart,
+    Column,
+    Result,
+    Score,
+    Table,
+    alike,
+    verbatim,
+)
 from textclust.scoring.known import Truth
 from textclust.scoring.labels import label_scores
 from textclust.scoring.latent_report import with_models
 from textclust.scoring.naming import told_apart
 from textclust.wording import counted, listed
 
-KEY = "names-key.csv"
+KEY = f"{PRIVATE}names-key.csv"
 FEATURES = "features.csv"
 USERS_IN_FEATURE_SHEET = 5000
 TRAITS_IN_BRIEF = 5
@@ -68,19 +79,17 @@ def described(result: Result, study: Study, options: UsageOptions) -> Result:
     closest = pd.Series(study.nearest + 1, dtype="Int64").mask(study.nearest == UNASSIGNED)
     result.members.insert(2, "closest", closest)
     members = result.members.sort_values("id", key=_in_natural_order, ignore_index=True)
-    result = with_models(replace(result, members=members), study.classes, are_groups=False)
+    result = with_models(replace(result, members=members), study.classes)
     tables = [_patterns(result, study), _typical(study, names), *steps.tables(study, options)]
-    files = {FEATURES: _csv(_features(study))}
+    features = _features(study)
+    files: dict[str, bytes | Attachment] = {FEATURES: Attachment(_csv(features), About.MEMBERS)}
     if len(members) <= USERS_IN_FEATURE_SHEET:
-        as_given = {name: name for name in study.table}
-        tables.append(Table("features", "Features of each user", _features(study), labels=as_given))
+        title, columns = "Features of each user", alike({**verbatim(features), "id": ""})
+        tables.append(Table("features", title, features, columns=columns, about=About.MEMBERS))
     notes = [*study.features.notes, *steps.cautions(study)]
     if (hidden := study.ids != study.table.index).any():
         files[KEY] = _csv(pd.DataFrame({"id": study.ids, "name": study.table.index})[hidden])
-        notes.append(
-            f"Users' names are replaced by codes. The key is in {KEY}: do not pass it on with the "
-            "report. --show-names keeps the names."
-        )
+        notes.append("Users' names are replaced by codes. --show-names keeps the names.")
     return replace(result, attachments=files).extended(
         summary=_summary(study, options),
         tables=tables,
@@ -133,13 +142,17 @@ def _patterns(result: Result, study: Study) -> Table:
         "A user is in a pattern when all of its traits hold, so nobody is in two. Of the itemsets "
         "of a balanced size, these cover the most roles, then have the most telling themes."
     )
-    labels = {
-        "size": "Users",
-        "closest_users": "Users closest to it",
-        "classes": "Latent classes that show it",
-    }
+    columns: list[Column | str] = [
+        *("group", "name", "traits", "themes", "roles"),
+        Column("size", "Users"),
+        Column("share", format="percent"),
+        Column("closest_users", "Users closest to it"),
+        Column("classes", "Latent classes that show it"),
+    ]
     note = note if len(frame) else "No pattern qualified. The table of steps shows why."
-    return Table("patterns", "Patterns in detail", frame, note, labels, {"share": "percent"})
+    return Table(
+        "patterns", "Patterns in detail", frame, note, columns=columns, about=About.MEMBERS
+    )
 
 
 def _typical(study: Study, names: list[str]) -> Table:
@@ -151,7 +164,8 @@ def _typical(study: Study, names: list[str]) -> Table:
         "A typical user of each pattern",
         frame.loc[table.columns].reset_index(names="feature"),
         "The median of each feature: half of the pattern's users have this much or less.",
-        labels=dict(zip(names, names, strict=True)),
+        columns=["feature", "role", *alike(verbatim(names)), "all_users"],
+        about=About.MEMBERS,
     )
 
 
@@ -168,6 +182,7 @@ def _chart(study: Study, names: list[str]) -> Chart:
         note="The average rank of the pattern's users among all users, from 0 (the least) to 100 "
         "(the most).",
         front=True,
+        about=About.MEMBERS,
     )
 
 

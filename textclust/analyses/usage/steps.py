@@ -10,7 +10,7 @@ from textclust.analyses.usage.options import UsageOptions
 from textclust.analyses.usage.selection import CLEAR, Selection
 from textclust.analyses.usage.study import Study
 from textclust.analyses.usage.themes import Theme
-from textclust.result import Table
+from textclust.result import About, Column, Table
 from textclust.wording import counted, listed
 
 ITEMSETS_SHOWN = 40
@@ -117,8 +117,9 @@ def _steps(study: Study, options: UsageOptions) -> Table:
         ),
         ("Patterns", len(selection.chosen), "The best that cannot have a user in common."),
     ]
-    frame = pd.DataFrame(rows, columns=["step", "number", "explanation"])
-    return Table("steps", "From features to patterns", frame)
+    columns = ["step", "number", "explanation"]
+    frame = pd.DataFrame(rows, columns=columns)
+    return Table("steps", "From features to patterns", frame, columns=columns, about=About.NOBODY)
 
 
 def _levels(study: Study) -> Table:
@@ -127,9 +128,10 @@ def _levels(study: Study) -> Table:
         for at, name in enumerate(study.answers)
         for level, users in enumerate(study.answers[name].value_counts(sort=False))
     ]
-    frame = pd.DataFrame(rows, columns=["feature", "role", "level", "values", "users"])
+    columns = ["feature", "role", "level", "values", "users"]
+    frame = pd.DataFrame(rows, columns=columns)
     note = "How each feature was cut. To set your own limits, use `cuts` in study.toml."
-    return Table("levels", "Levels", frame, note)
+    return Table("levels", "Levels", frame, note, columns=columns, about=About.MEMBERS)
 
 
 def _with_themes(
@@ -147,7 +149,14 @@ def _classes(study: Study) -> Table:
     frame = pd.DataFrame(rows, columns=["model", "users", "kept"])
     frame = _with_themes(frame, (its.themes for its in classes), study)
     note = "Every class of every model, with the ranges that most of its users are in."
-    return Table("classes", "Classes and their themes", frame, note, {"model": "Classes in model"})
+    return Table(
+        "classes",
+        "Classes and their themes",
+        frame,
+        note,
+        columns=[Column("model", "Classes in model"), *frame],
+        about=About.MEMBERS,
+    )
 
 
 def _itemsets(study: Study) -> Table:
@@ -173,7 +182,14 @@ def _itemsets(study: Study) -> Table:
         "an itemset loses weight if it mixes clearly separate classes."
     )
     note = note if rows else "No frequent itemset is of a balanced size."
-    return Table("itemsets", "Frequent itemsets", frame, note, formats={"users": "percent"})
+    return Table(
+        "itemsets",
+        "Frequent itemsets",
+        frame,
+        note,
+        columns=[Column("users", format="percent"), *frame],
+        about=About.MEMBERS,
+    )
 
 
 def _outcome(itemset: Itemset, chosen: list[Itemset]) -> str:

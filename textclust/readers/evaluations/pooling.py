@@ -54,14 +54,14 @@ def pooled(batches: Sequence[Batch], code: Mapping[str, str], survey: Survey) ->
     no_comments = (
         batches[0].rows[KEY][:0].assign(question="", sender="", text=pd.Series(dtype="str"))
     )
-    # A row of a summary speaks for enough people.
-    said = [batch.rows.assign(people=1 if batch.ticks else survey.min_people) for batch in batches]
+    # A row of a summary speaks for its responses.
+    said = [batch.rows.assign(people=batch.rows.get("responses", 1)) for batch in batches]
     return Evaluations(
         paragraphs={q: listed[q] or q for q in listed if q not in unjudged},
         tallies=[tally for tally in tallies if tally.question not in unjudged],
         unjudged=[tally for tally in tallies if tally.question in unjudged],
         offerings=totals,
-        facts=_facts(joined(said), survey.min_people),
+        facts=_facts(joined(said)),
         forms=form,
         ticks={key: codes for key, codes in ticks.items() if key[0] not in unjudged},
         comments=joined([no_comments, *(texts for batch in batches for texts in batch.comments)]),
@@ -104,12 +104,14 @@ def _least_people(rows: pd.DataFrame, sizes: list[pd.DataFrame]) -> pd.DataFrame
     return classes.groupby(KEY).agg(_OVER_CLASSES)
 
 
-def _facts(rows: pd.DataFrame, min_people: int) -> pd.DataFrame:
-    """The distinct ones. A few students of another programme do not make a course theirs."""
+def _facts(rows: pd.DataFrame) -> pd.DataFrame:
+    """The distinct ones. A course belongs to the one programme that most of its students are in:
+    only a catalogue can say that it is shared."""
     said = rows.groupby([*KEY, *FACTS], as_index=False)["people"].sum()
-    people = said["people"].where(said["programme"] != "", 0)
-    people = people.groupby([said["course"], said["programme"]]).transform("sum")
-    is_own = people >= people.groupby(said["course"]).transform("max").clip(upper=min_people)
+    named = said.assign(programme=said["programme"].map(spelling))
+    people = named[said["programme"] != ""].groupby(["course", "programme"])["people"].sum()
+    owners = people.sort_values(ascending=False, kind="stable").groupby("course").head(1)
+    is_own = pd.MultiIndex.from_frame(named[["course", "programme"]]).isin(owners.index)
     return said.assign(programme=said["programme"].where(is_own, ""))[[*KEY, *FACTS]]
 
 

@@ -99,9 +99,9 @@ def _add_small_table(page: Page, table: Table) -> None:
     for row in zip(*(values_of(values) for _, values in table.value.items()), strict=True):
         page.spread([(v, look_of(table, c, v), n) for v, (c, n) in zip(row, placed, strict=True)])
     for column, start in zip(columns, np.cumsum([1, *spans]).tolist(), strict=False):
-        if column in table.shaded:
+        if ends := table.column(column).shading:
             letter = get_column_letter(start)
-            shade(page, f"{letter}{first}:{letter}{page.rows}", *table.shaded[column])
+            shade(page, f"{letter}{first}:{letter}{page.rows}", *ends)
 
 
 def _spans(widths: list[float]) -> list[int]:

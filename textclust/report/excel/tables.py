@@ -77,9 +77,9 @@ def _add_sheet(book: Book, table: Table, rows: pd.DataFrame, note: str) -> None:
     page.spread([(contents.header_of(table, c), header_look(table, c), 1) for c in rows], 30)
     sheet.auto_filter.ref = f"A{HEADER_ROW}:{get_column_letter(len(widths))}{last_row}"
     for position, column in enumerate(rows, 1):
-        if column in table.shaded and len(rows):
+        if (ends := table.column(column).shading) and len(rows):
             letter = get_column_letter(position)
-            shade(page, f"{letter}{HEADER_ROW + 1}:{letter}{last_row}", *table.shaded[column])
+            shade(page, f"{letter}{HEADER_ROW + 1}:{letter}{last_row}", *ends)
     book.ready_rows[sheet.title] = _rows(page, table, rows)
 
 

@@ -1,0 +1,122 @@
+"""Secrets planted in the example of every analysis reach no file outside `private/`."""
+
+import io
+import re
+import zipfile
+import zlib
+from itertools import cycle, islice, product
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from textclust.analyses import ANALYSES
+from textclust.options import each
+from textclust.study.examples import copy_example
+from textclust.study.file import read_study
+from textclust.study.running import carry_out
+from textclust.study.settings import settings_of
+
+GIVEN, FAMILY = ["Marisol", "Henrik", "Priyanka", "Tobias"], ["Okonkwo", "Lindqvist", "Ferreira"]
+NAMES = [f"{given} {family}" for given, family in product(GIVEN, FAMILY)]
+SAID = (
+    " I asked Ms Kowalczyk about the wombat. Write to zq.hidden@example.org, student id s7391846."
+)
+SECRETS = {
+    "a name in a column": "|".join([*GIVEN, *FAMILY]),
+    "an id in a column": r"zx44\d{6}",
+    "a name in a text": "Kowalczyk",
+    "an id or address in a text": r"7391846|zq\.hidden",
+    "a lone category": "Narcolepsy",
+    "a lone label": "Expelled",
+    "a pair's value": r"\b8,?765\.4",
+    "somebody who is only in the profiles": "Vasquez",
+    "a small class's comment": "quokka",
+    "a small class's figure": r'"course": "TINY1"[^}]*\d\.\d',
+}
+QUICK = {
+    "stability": False,
+    "model": "none",
+    "max_classes": 4,
+    "vectors": lambda words: np.array(
+        [np.random.default_rng(zlib.crc32(word.encode())).normal(size=8) for word in words]
+    ),
+}
+
+
+def table_in(path):
+    return pd.read_csv(path, dtype=str, keep_default_na=False)
+
+
+def prose_in(table):
+    return [name for name, texts in table.items() if (texts.str.count(" ") > 5).mean() > 0.05]
+
+
+def plant_in_table(path, options):
+    table = table_in(path)
+    for name in prose_in(table):
+        table.loc[table.index[table[name] != ""][::10], name] += SAID
+    table["Sent in by"] = list(islice(cycle(NAMES), len(table)))
+    table["Lanyard"] = [f"zx44{number * 7919 % 10**6:06}" for number in range(len(table))]
+    if {"course", "teacher"} <= set(table) & set(type(options).model_fields):
+        # Two students rate three teachers each, and no header says who is who.
+        small = table[:6].assign(course="TINY1", teacher=[*"xyzxyz"])
+        small[["Sent in by", "Lanyard"]] = ""
+        small[prose_in(table)] = "The quokka sessions were far too long for the two of us."
+        table = pd.concat([table, small]).rename(columns={"teacher": "Taken with"})
+    table.to_csv(path, index=False)
+
+
+def plant(options, folder):
+    """In all the input. What is known of the members goes by the ids of the example's labels."""
+    for setting in settings_of(type(options)):
+        if setting.kind == "files":
+            for given in each(getattr(options, setting.name)):
+                for path in sorted(given.iterdir()) if given.is_dir() else [given]:
+                    if path.suffix == ".csv":
+                        plant_in_table(path, options)
+                    elif path.suffix == ".txt":
+                        text = path.read_text("utf-8").rstrip()
+                        path.write_text(text + SAID, "utf-8")
+    ids = table_in(options.profiles or options.labels).iloc[:, [0]]
+    profiles = ids.assign(Condition=list(islice(cycle(["none", "some"]), len(ids))))
+    profiles.loc[0, "Condition"] = "Narcolepsy"
+    for shift in range(3):  # One of these pairs is in different groups.
+        profiles.loc[[shift, len(ids) // 2 + shift], f"Income {shift}"] = [8765.41, 8765.47]
+    profiles.loc[len(ids)] = ["Ines Vasquez", "some", *[None] * (profiles.shape[1] - 2)]
+    profiles.to_csv(folder / "known.csv", index=False)
+    return {"profiles": folder / "known.csv"}
+
+
+def texts_of(name, content):
+    yield name, name
+    if zipfile.is_zipfile(io.BytesIO(content)):
+        with zipfile.ZipFile(io.BytesIO(content)) as archive:
+            for inner in archive.namelist():
+                yield from texts_of(f"{name}/{inner}", archive.read(inner))
+    else:
+        yield name, content.decode(errors="ignore")
+
+
+def found_in(folder):
+    paths = (path.relative_to(folder) for path in folder.rglob("*") if path.is_file())
+    return {
+        (secret, name)
+        for path in paths
+        if path.parts[0] != "private"
+        for name, text in texts_of(path.as_posix(), (folder / path).read_bytes())
+        for secret, pattern in SECRETS.items()
+        if re.search(pattern, text, re.IGNORECASE)
+    }
+
+
+@pytest.mark.parametrize("analysis", ANALYSES)
+def test_no_secret_leaves_with_the_report(analysis, tmp_path):
+    options = read_study(copy_example(analysis, tmp_path))
+    changes = {name: value for name, value in QUICK.items() if name in type(options).model_fields}
+    changes |= plant(options, tmp_path) | {"out": tmp_path / "out"}
+    carry_out(options.model_copy(update=changes))
+    assert found_in(tmp_path / "out") == set()
+    # The planted profiles were read, and the search sees inside the workbook.
+    workbook = texts_of("report.xlsx", (tmp_path / "out/report.xlsx").read_bytes())
+    assert any("Condition" in text for _, text in workbook)
