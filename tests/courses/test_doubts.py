@@ -173,6 +173,38 @@ def test_a_rate_is_known_by_the_counts_beside_it(figures):
     assert found.exams["pass_rate"].tolist() == [80]
 
 
+def test_counts_are_known_by_their_total(shares):
+    counts = pd.DataFrame({"Zorp": [1, 2, 3, 4], "Blix": [2, 2, 1, 9], "Quux": [7, 4, 12, 7]})
+    table = counts.assign(course=[*"ABCD"], question="Q1", Wibble=counts.sum(axis=1))
+    with pytest.raises(InputError, match="'blix', 'quux' and 'zorp'"):
+        shares(table)
+    assert [percent for percent, _ in shares(table, answers="Zorp,Blix,Quux").values()] == [
+        70,
+        50,
+        75,
+        35,
+    ]
+
+
+def test_the_responses_are_known_by_the_enrolment_beside_them(figures):
+    sizes = {"Zorp": range(40, 88, 4), "Blix": range(20, 44, 2), "Q1": "60%"}
+    table = pd.DataFrame({"course": [*"ABCDEFGHIJKL"], **sizes}).sample(frac=1, random_state=0)
+    assert set(figures(table).offerings["response_rate"]) == {50}
+
+
+def test_a_list_of_marks_without_a_header_loses_no_row(figures, saved):
+    with pytest.raises(InputError, match="has no header"):
+        figures(forms(), exams=saved("7001;23;\n7002;30;L\n7003;18;", "exams.csv"))
+
+
+def test_a_column_for_each_year_is_not_a_question(figures):
+    table = pd.DataFrame(
+        {"what": ["Aims", "Help"], "Fall 2022": [3.5, 3.1], "Fall 2023": [3.6, 3.9]}
+    )
+    with pytest.raises(InputError, match="a column for each term"):
+        figures(table, answers="1..5", min_people=1)
+
+
 @pytest.mark.parametrize("page", [True, False])
 def test_a_page_or_text_named_xls(shares, tmp_path, page):
     text = forms().to_html(index=False) if page else forms().to_csv(sep="\t", index=False)

@@ -1,13 +1,17 @@
 """Rules for tables that count people: a column for each answer or grade, or a count in each row."""
 
 from collections.abc import Callable, Sequence
+from itertools import combinations, permutations
 
 import numpy as np
+import pandas as pd
 
 from textclust.readers.evaluations.counts import ROUNDING
 from textclust.readers.propose.draft import Draft
 from textclust.readers.propose.evidence import Column, first, follows, kinds
 
+MOST_COLUMNS = 30
+ROWS_COMPARED = 200
 FEWEST_ROWS = 4
 """With fewer, a pattern in a column may be chance."""
 MOST_ROWS = 0.6
@@ -25,6 +29,23 @@ def may_count(column: Column) -> bool:
 def total_of(columns: Sequence[Column]) -> np.ndarray:
     total: np.ndarray = np.nansum([column.numbers for column in columns], axis=0)
     return total
+
+
+def summing(draft: Draft) -> tuple[Column | None, list[Column]]:
+    """A column, and a run of others that add up to it: counts, whatever their headers say."""
+    free = [c for c in draft.free() if c.is_whole and not c.is_row_number][:MOST_COLUMNS]
+    if len(draft.origin) < FEWEST_ROWS or len(free) < 4:
+        return None, []
+    numbers = np.nan_to_num([column.numbers[:ROWS_COMPARED] for column in free])
+    running = np.cumsum([0 * numbers[0], *numbers], axis=0)
+    for start, end in combinations(range(len(free) + 1), 2):
+        is_run = end - start > 2 and free[end - 1].position - free[start].position < end - start
+        for at in (
+            np.flatnonzero((numbers == running[end] - running[start]).all(axis=1)) if is_run else ()
+        ):
+            if not start <= at < end and free[at].distinct > 3:
+                return free[at], free[start:end]
+    return None, []
 
 
 def ask_about_neighbours(draft: Draft, label_of: Callable[[Column], str]) -> None:
@@ -76,17 +97,19 @@ def ask_for_people(draft: Draft, role: str) -> None:
     """Ready figures need the number of people behind them, or small classes cannot be hidden."""
     if draft.take(role, lambda column: column.is_numeric) or draft.options.min_people < 2:
         return
-    found = draft.open(lambda column: may_count(column) and not column.is_asked)
-    pair = sorted(found[:2], key=lambda column: np.nansum(column.numbers))
-    is_nested = (
-        len(found) == 2 and pair[0].distinct > 9 and not (pair[0].numbers > pair[1].numbers).any()
-    )
-    if is_nested and "enrolled" in draft.layout.roles and not draft.column("enrolled"):
-        draft.give(pair[0], role)
-        draft.give(pair[1], "enrolled")
-    elif not draft.require(
-        role, pair or draft.open(may_count), "the number of people behind each figure"
-    ):
+    found = sorted(draft.open(may_count), key=lambda c: (c.is_asked, c.is_small, c.is_identifier))
+    sizes = [column for column in found if column.distinct > 9 and not column.is_asked][:8]
+    # The responses are never more than those enrolled, and go with them.
+    pairs = [
+        (part, whole)
+        for part, whole in permutations(sizes, 2)
+        if not (part.numbers > whole.numbers).any()
+        and pd.Series(part.numbers).corr(pd.Series(whole.numbers)) > 0.5
+    ]
+    if len(pairs) == 1 and "enrolled" in draft.layout.roles and not draft.column("enrolled"):
+        draft.give(pairs[0][0], role)
+        draft.give(pairs[0][1], "enrolled")
+    elif not draft.require(role, found, "the number of people behind each figure"):
         draft.ask(
             "it does not say how many people each figure rests on, so small classes cannot be"
             f' hidden. Name that column with --read "HEADER={role}", or give --min-people 1.',

@@ -80,10 +80,20 @@ def _grade_in_each_row(draft: Draft) -> None:
     )
     if not draft.column("grade") and marks and not marks[0].is_numeric and marks[0].distinct > 1:
         draft.give(marks[0], "grade")
-    grade = draft.require("grade", marks or draft.open(_is_worded), "the grade")
+    # Where a row is a class, numbers are counts or averages.
+    ids = draft.open(lambda c: c.is_address or (c.is_identifier and not c.mentions("course")))
+    is_few = sum(counted.may_count(column) and not column.is_in_series for column in marks) < 4
+    is_listed = draft.column("student") or (
+        is_few and (ids or 3 * kinds(classes_of(draft)) <= len(draft.origin))
+    )
+    grade = draft.require(
+        "grade", (marks or draft.open(_is_worded)) if is_listed else (), "the grade"
+    )
     if not grade:
         draft.ask(
-            f"none of {quoted(draft.columns, 12)} holds grades. Name the right one with --grade.",
+            f"none of {quoted(draft.columns, 20)} clearly holds grades. Name it with --grade"
+            ' or, where a row is a class, give roles such as --read "HEADER=count:pass",'
+            " count:fail, students or pass rate.",
             "grade",
         )
         return
@@ -149,6 +159,9 @@ def _grade_columns(draft: Draft) -> bool:
     own = {*grades.own_grades(draft.options.grades), "e"}
     free = [column for column in draft.free() if column.is_numeric or not column.values]
     found = [c for c in free if grades.is_grade(_grade_of(c)) or _grade_of(c) in own]
+    if len(found) < 2 and not draft.column("count"):
+        total, found = run if (run := counted.summing(draft))[0] else (None, found)
+        draft.give(draft.column("students") or total, "students")
     is_sized = draft.column("students") or draft.called("students")
     if len(found) + len(draft.having("count")) < (
         1 if is_sized and found and _grade_of(found[0]) in grades.OUTCOMES else 2

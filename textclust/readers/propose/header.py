@@ -99,6 +99,7 @@ def _over_numbers(row: _Row, body: list[_Row]) -> int:
 
 def is_data(names: list[str], first_below: str) -> bool:
     """Whether what stands in the header's place is numbers, after at most an id like the next."""
+    names = [name for name in names if name] if names[0] else names
     if len(names) < 2 or not all(map(is_number, names[1:])):
         return False
     if is_number(names[0]):

@@ -45,7 +45,7 @@ def propose_course(
 
     was_told, coded = draft.column("course"), draft.open(is_coded)
     course = draft.take("course", lambda column: column in coded) or draft.take("course", is_named)
-    name = draft.take("name", fits)
+    name = draft.take("name", lambda column: fits(column) and column.share(r"[\d\W]+") < 0.5)
     if not course and coded and not draft.options.for_course:
         # Codes that no two forms share may be the students'.
         is_listing = known or draft.layout.name == "catalogue" or draft.open(lambda c: c.is_figure)
@@ -59,7 +59,7 @@ def propose_course(
     course = draft.column("course") or _by_subject_and_number(draft) or draft.give(name, "course")
     if course := course or draft.take("course", is_named, "course perhaps"):
         _propose_subject(draft, course)
-        if not (was_told or course.is_called("course code")):
+        if not (was_told or course.is_called("course code") or course.share(r"\d{4,}") == 1):
             others = [
                 c for entry in ("course", "course perhaps") for c in draft.called(entry, fits)
             ]

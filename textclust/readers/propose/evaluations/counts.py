@@ -44,7 +44,11 @@ def take_answers(draft: Draft) -> bool:
                 draft.give(column, f"count:{labels[column]}" if column in found else IGNORE)
             draft.plan.settings |= {"holds": "percentages"} if percent and found else {}
             return True
-    return False
+    total, run = (None, []) if draft.having("rating", "answer") else counted.summing(draft)
+    for column in run:
+        draft.give(column, f"count:{spelling(column.header)}")
+    draft.give(total, IGNORE if draft.column("responses") else "responses")
+    return bool(run)
 
 
 def propose(draft: Draft, holds: str | None) -> str:

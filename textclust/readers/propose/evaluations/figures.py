@@ -3,9 +3,11 @@
 from collections import Counter
 
 import numpy as np
+import pandas as pd
 
+from textclust.errors import InputError
 from textclust.plan import IGNORE
-from textclust.readers.propose import counted
+from textclust.readers.propose import counted, years
 from textclust.readers.propose.draft import Draft
 from textclust.readers.propose.evaluations import named
 from textclust.readers.propose.evidence import Column, follows
@@ -52,6 +54,12 @@ def what_they_hold(draft: Draft, columns: list[Column]) -> str:
 
 def propose(draft: Draft, holds: str | None) -> str:
     """The questions are the columns of percentages or of means, whichever there are more of."""
+    headers = Column(
+        "", "", 0, pd.Categorical([c.header for c in draft.open(lambda c: c.is_figure)])
+    )
+    if headers.distinct > 1 and years.is_years(draft, headers):
+        message = "has a column for each term or year. Give it a row for each instead."
+        raise InputError(f"{draft.sheet.title} {message}", option="files")
     counted.ask_for_people(draft, "responses")
     for role in ("average grade", "average delay"):
         draft.take(role)

@@ -100,7 +100,10 @@ def _take_unknown_scales(draft: Draft) -> None:
     choices, rated = draft.open(is_choice), draft.having("rating")
     uses = Counter(spelling(text) for column in (*choices, *rated) for text in column.answers)
     shared = [c for c in choices if c.share(lambda text: uses[spelling(text)] > 1) > 0.6]
-    for column in shared if shared or rated else [c for c in choices if c.is_asked]:
+    if not (shared or rated):  # Then yes and no, or any choice, are all that could be rated.
+        asked = [column for column in choices if column.is_asked and not column.mentions("course")]
+        shared = draft.open(lambda column: column.scale and column.is_asked) or asked
+    for column in shared:
         draft.give(column, "rating")
 
 

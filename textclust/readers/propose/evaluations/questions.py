@@ -19,6 +19,7 @@ from textclust.wording import quoted
 
 CONTRARY = -0.2
 """A correlation with the other questions. It must be four standard errors below zero, too."""
+HEAPED = 0.6
 VERDICTS = ("quality", "satisfaction", "calidad")
 """Scales whose labels say what is good, whatever the question."""
 
@@ -56,7 +57,8 @@ def settle(draft: Draft) -> None:
     judged = [question for question in found if question.direction != "unjudged"]
     for question in () if judged else found:
         stake = "may be best at either end, and no other question can be judged"
-        draft.ask_about(question.column, "rating:normal", stake, "rating:reversed")
+        likely = "middle" if _is_heaped(question) else "normal"
+        draft.ask_about(question.column, f"rating:{likely}", stake, "rating:reversed")
     guessed = [q for q in judged if not q.is_said and q.direction != "middle" and q.column.is_small]
     if guessed := [
         q for q in guessed if q.scale == draft.options.answers and q.steps and q.steps.ends
@@ -106,8 +108,18 @@ def _direction(question: _Question, is_contrary: bool) -> Direction:
         return "middle"
     is_plain = column.mentions("as it should be") or question.scale in VERDICTS
     is_two_edged = column.mentions("two-edged") and not is_plain
-    is_doubted = is_contrary or is_two_edged or column.mentions("about the student")
+    is_doubted = (
+        is_contrary or is_two_edged or _is_heaped(question) or column.mentions("about the student")
+    )
     return "unjudged" if is_doubted else "normal"
+
+
+def _is_heaped(question: _Question) -> bool:
+    """Whether most answers are the middle number, as where that means about right."""
+    column, scale = question.column, question.steps
+    if not (scale and scale.ends and column.is_small and column.filled >= 20):
+        return False
+    return column.share(lambda text: scale.worth(text) == 0, by_rows=True) > HEAPED
 
 
 def _contrary(draft: Draft, found: list[_Question]) -> list[Column]:
