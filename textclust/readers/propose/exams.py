@@ -130,7 +130,7 @@ def _propose_people(draft: Draft, grade: Column) -> None:
     offerings.propose_student(draft, classes)
     for entry in ("respondent", "own name"):
         draft.take("student", lambda column: spread(column, classes)[0] > 1, entry)
-    names = first(column for column in draft.having("personal") if column.is_names)
+    names = first(c for c in draft.having("personal") if c.is_names or c.is_called("own name"))
     draft.give(draft.column("student") or names, "student")
     offerings.ask_about_course(draft, lambda c: 2 * c.distinct <= c.filled and not _may_be_marks(c))
     if draft.column("student"):
