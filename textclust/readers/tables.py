@@ -85,6 +85,10 @@ class TableReader:
         sheets = self.sheets(sources, option, propose.expected(layout, options))
         return self.planned(sheets, layout, options, hints)
 
+    def expected(self, layout: Layout, options: Any) -> Expected:
+        """What marks the header's row, for input that is opened by `sheets` or `sheet_of`."""
+        return propose.expected(layout, options)
+
     def planned(
         self, sheets: Sequence[Sheet], layout: Layout, options: Any = None, hints: Any = None
     ) -> list[Sheet]:
