@@ -348,5 +348,5 @@ def test_a_name_is_hidden_in_any_order(name):
 
 def test_phone_numbers_are_no_plain_ids():
     users = pd.Index(["447700900101", "447700900102"])
-    assert list(shown_ids(users, ["Phone"])) == ["U1", "U2"]
-    assert list(shown_ids(users, ["Student number"])) == list(users)
+    assert list(shown_ids(users, [""])) == ["U1", "U2"]
+    assert list(shown_ids(users, ["id"])) == list(users)

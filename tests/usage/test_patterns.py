@@ -190,21 +190,21 @@ def test_tables_without_patterns_are_refused(table, message):
 
 
 @pytest.mark.parametrize(
-    ("header", "users", "shown"),
+    ("kind", "users", "shown"),
     [
-        ("user", ["007", "s1024", "user_17", "Ann Lee"], ["007", "s1024", "user_17", "U1"]),
-        ("user", ["a@b.org", "王芳", "ann", "U1"], ["UU1", "UU2", "UU3", "U1"]),
-        ("User full name", ["Ann2", "42"], ["U1", "42"]),
-        ("student_id", ["RpsflRsQ", "Ann Lee"], ["RpsflRsQ", "U1"]),
+        ("", ["007", "s1024", "user_17", "Ann Lee"], ["007", "s1024", "user_17", "U1"]),
+        ("", ["a@b.org", "王芳", "ann", "U1"], ["UU1", "UU2", "UU3", "U1"]),
+        ("personal", ["Ann2", "42"], ["U1", "42"]),
+        ("id", ["RpsflRsQ", "Ann Lee"], ["RpsflRsQ", "U1"]),
     ],
 )
-def test_plain_ids_are_kept(header, users, shown):
-    assert list(shown_ids(pd.Index(users), [header])) == shown
+def test_plain_ids_are_kept(kind, users, shown):
+    assert list(shown_ids(pd.Index(users), [kind])) == shown
 
 
 def test_logins_under_an_id_header_are_names():
     logins = pd.Index(["jsmith", "alee", "jsmith2", "bkim", "cdiaz", "dwu"])
-    assert list(shown_ids(logins, ["User ID"])) == [f"U{n}" for n in range(1, 7)]
+    assert list(shown_ids(logins, ["id"])) == [f"U{n}" for n in range(1, 7)]
 
 
 @pytest.mark.parametrize("options", [{"user": "Description"}, {"event": "Event context"}])
@@ -223,7 +223,7 @@ def test_names_do_not_come_in_by_the_side(log, tmp_path, options):
 
 
 def test_a_log_without_events_says_so(log):
-    notes = textclust.usage(log.rename(columns={"Event name": "Handling"}), **QUICK).notes
+    notes = textclust.usage(log[["Time", "User full name"]], **QUICK).notes
     assert "name it with --event" in " ".join(notes)
 
 

@@ -1,3 +1,5 @@
+import json
+
 import pytest
 from pandas.testing import assert_frame_equal
 
@@ -34,12 +36,22 @@ def test_spark_gives_the_same_features(log, reading, cluster, tmp_path):
     )
     log[1::4].to_parquet(folder / "b.parquet")
     log[2::4].to_json(folder / "c.jsonl.gz", orient="records", lines=True)
-    files = [folder, log[3::4].assign(**{"User full name": "-"})]
+    staff = log[:2].assign(**{"User full name": ["Tess Teacher", "Site Robot"], "Event name": "?"})
+    acts = ["viewed the report 'overview' for the quiz", "enrolled the user with id '4'"]
+    staff["Description"] = [f"The user with id '90' {act}." for act in acts]
+    said = {"actor": {"name": "Vera Void"}, "timestamp": "2025-03-14T09:05:00Z"}
+    void = [
+        said | {"id": "a", "verb": {"id": "http://example.org/verbs/read"}},
+        said | {"verb": {"id": "http://adlnet.gov/expapi/verbs/voided"}, "object": {"id": "a"}},
+    ]
+    (folder / "d.jsonl").write_text("\n".join(map(json.dumps, void)), "utf-8")
+    files = [folder, staff, log[3::4].assign(**{"User full name": "-"})]
 
     expected, accounts = reading(files)
     features, on_spark = reading(files, engine="spark", master=EXECUTORS)
 
     assert_frame_equal(features, expected)
     assert [(a.read, a.used) for a in on_spark] == [(a.read, a.used) for a in accounts]
+    assert [account.used for account in accounts[3:5]] == [0, 0]
     assert accounts[0].read - accounts[0].used == 2
     assert len(cluster.sparkContext._jsc.sc().statusTracker().getExecutorInfos()) == 1 + 2

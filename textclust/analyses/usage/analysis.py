@@ -19,14 +19,19 @@ from textclust.analyses.usage import report
 from textclust.analyses.usage.closest import closest
 from textclust.analyses.usage.feature_table import from_table
 from textclust.analyses.usage.features import Features, from_events
-from textclust.analyses.usage.identities import SOMEBODY, coded_profiles, hiding, shown_ids
+from textclust.analyses.usage.identities import (
+    SOMEBODY,
+    coded_profiles,
+    hiding,
+    shown_ids,
+    without_names,
+)
 from textclust.analyses.usage.options import UsageOptions
 from textclust.analyses.usage.selection import expected_balance, select
 from textclust.analyses.usage.study import Study
 from textclust.codes import folded
 from textclust.errors import InputError
 from textclust.progress import announce
-from textclust.readers.logs.columns import Chosen
 from textclust.readers.logs.engines import started
 from textclust.readers.logs.events import read_events
 from textclust.readers.logs.opening import open_logs
@@ -51,13 +56,14 @@ def read(options: UsageOptions, reader: TableReader) -> Features:
     if options.features is not None:
         features = from_table(options, reader)
     else:
-        chosen = Chosen(options.user, options.time, options.event, options.count)
-        sources = open_logs(options.files, chosen, reader)
+        sources = open_logs(options.files, options, reader)
         with started(options.engine, options.master) as engine:
-            events = read_events(sources, engine, options.skip_users, reader)
+            events = read_events(sources, engine, reader, options.skip_users, options.keep_staff)
             features = from_events(events, options, reader)
     if not options.show_names:
-        hidden = hiding([*features.table.index, *options.skip_users])
+        everyone = [*features.table.index, *features.staff, *options.skip_users]
+        without_names(reader.log.plans, everyone)
+        hidden = hiding(everyone)
         reader.log.redact = lambda text: SOMEBODY if text in options.skip_users else hidden(text)
     return _usable(features, options, reader.log.accounts[0].file)
 
@@ -65,7 +71,8 @@ def read(options: UsageOptions, reader: TableReader) -> Features:
 def analyse(features: Features, options: UsageOptions, known: Known) -> Result:
     study = _study(features, options)
     if known.profiles is not None and not options.show_names:
-        coded = coded_profiles(known.profiles, study.table.index, study.ids, options.skip_users)
+        others = [*options.skip_users, *features.staff]
+        coded = coded_profiles(known.profiles, study.table.index, study.ids, others)
         known = replace(known, profiles=coded)
     grouping = Grouping(
         ids=study.ids.tolist(),
@@ -123,7 +130,7 @@ def _study(features: Features, options: UsageOptions) -> Study:
     selection = replace(selection, chosen=by_size)
     labels = selection.matches(levels)
     nearest, probability = closest(levels, labels)
-    ids = table.index if options.show_names else shown_ids(table.index, features.user_columns)
+    ids = table.index if options.show_names else shown_ids(table.index, features.id_kinds)
     return Study(features, ids, answers, levels, classes, selection, labels, nearest, probability)
 
 
@@ -160,8 +167,10 @@ def _usable(features: Features, options: UsageOptions, file: str) -> Features:
     if options.columns:
         table = table[list(_by_feature(dict.fromkeys(options.columns), table, "columns"))]
     if len(table) < FEWEST_USERS:
+        staff = f" besides {len(features.staff):,} of staff" if features.staff else ""
         raise InputError(
-            f"{file} has {counted(len(table), 'user')}; patterns need at least {FEWEST_USERS}.",
+            f"{file} has {counted(len(table), 'user')}{staff}; patterns need at least"
+            f" {FEWEST_USERS}.",
             option="files" if options.files else "features",
         )
     roles = {**features.roles, **_by_feature(options.roles, table, "roles")}

@@ -1,35 +1,31 @@
 """Step 1 for those who bring their own features: a row per user."""
 
-import re
-
 import numpy as np
 import pandas as pd
 
 from textclust.analyses.usage.features import Features
+from textclust.analyses.usage.identities import id_kinds
 from textclust.analyses.usage.options import UsageOptions
 from textclust.codes import folded
 from textclust.errors import InputError
 from textclust.readers import numbers
-from textclust.readers.logs.columns import SKIPPED, USER, skipped_users
+from textclust.readers.logs.faults import WORDING, Reason
+from textclust.readers.logs.layouts import FEATURES, LEVELS
+from textclust.readers.logs.people import skipped_users
 from textclust.readers.sheet import Sheet
 from textclust.readers.tables import TableReader
 from textclust.wording import quoted
 
-ID = ["id", *USER.split("|")]
 ROLE = "usage"
-SCALES = (
-    {"none": 0, "zero": 0, "low": 1, "medium": 2, "mid": 2, "middle": 2, "high": 3},
-    {"no": 0, "false": 0, "yes": 1, "true": 1},
-)
 
 
 def from_table(options: UsageOptions, reader: TableReader) -> Features:
-    sheets = reader.sheets(options.features, "features", ID)
-    ids = [_id_column(sheet, options.user) for sheet in sheets]
-    parts = [_rows(sheet, its, options) for sheet, its in zip(sheets, ids, strict=True)]
+    sheets = reader.tables(options.features, FEATURES, options, "features")
+    reader.log.raise_faults()
+    parts = [_rows(sheet, options) for sheet in sheets]
     reader.log.raise_faults()
     table = pd.concat(parts)
-    if not any(ids) and len(sheets) > 1:
+    if not any(sheet.column("user") for sheet in sheets) and len(sheets) > 1:
         table.index = pd.RangeIndex(1, len(table) + 1).astype(str)
     if len(twice := table.index[table.index.duplicated()].unique()):
         raise InputError(
@@ -37,43 +33,32 @@ def from_table(options: UsageOptions, reader: TableReader) -> Features:
             " a row per user; give a log without that option.",
             option="features",
         )
-    spans = tuple(name for name in table if re.search(r"(?i)span(?![a-z])", name))
-    return Features(table, dict.fromkeys(table, ROLE), tuple(filter(None, ids)), spans)
+    plans = [sheet.plan for sheet in sheets]
+    spans = tuple(name for name in table if any(plan.detail(name) == "span" for plan in plans))
+    return Features(table, dict.fromkeys(table, ROLE), id_kinds(plans), spans)
 
 
-def _id_column(sheet: Sheet, chosen: str | None) -> str | None:
-    """A first column of any name is the id if it tells all rows apart and is no measure."""
-    column, first = sheet.find(ID, chosen=chosen, option="user"), sheet.cells.columns[0]
-    if column or chosen or len(sheet.distinct(first)) < len(sheet.cells):
-        return column
-    is_measure = sheet.is_numeric(first) and not sheet.text(first).str.fullmatch(r"\d+").all()
-    return None if is_measure else sheet.find([first], option="user")
-
-
-def _rows(sheet: Sheet, id_column: str | None, options: UsageOptions) -> pd.DataFrame:
+def _rows(sheet: Sheet, options: UsageOptions) -> pd.DataFrame:
     ids = sheet.cells.index.to_series().rank().astype(int).astype(str)
-    ids = sheet.text(id_column) if id_column else ids
+    ids = sheet.joined("user") if sheet.column("user") else ids
     sheet.leave_out(ids == "", "no user")
-    sheet.leave_out(ids.isin(skipped_users(options.skip_users, ids)), SKIPPED)
-    chosen = [sheet.find(chosen=name, option="columns") for name in options.columns]
-    values = {}
-    for column in filter(None, chosen) if options.columns else sheet.columns:
-        if column != id_column and (found := _values(sheet, column, bool(chosen))) is not None:
-            sheet.use(column, "feature")
-            values[column] = found
+    sheet.leave_out(ids.isin(skipped_users(options.skip_users, ids)), WORDING[Reason.SKIPPED])
+    values = {column: _values(sheet, column) for column in sheet.plan.having("feature")}
     table = pd.DataFrame(values, index=sheet.cells.index)
     if values:
         sheet.leave_out(table.isna().all(axis=1), "no value for any feature")
-    return table.loc[sheet.cells.index].set_axis(pd.Index(ids[sheet.cells.index], name=None))
+    ids = ids[sheet.cells.index]
+    sheet.keep_labels(ids)
+    return table.loc[ids.index].set_axis(pd.Index(ids, name=None))
 
 
-def _values(sheet: Sheet, column: str, chosen: bool) -> pd.Series | None:
+def _values(sheet: Sheet, column: str) -> pd.Series:
     words = {folded(text) for text in sheet.distinct(column) if text.lower() not in numbers.MISSING}
-    for scale in SCALES:
+    for scale in LEVELS:
         if words and words <= scale.keys():
             key = ", ".join(
                 f"{word} = {scale[word]}" for word in sorted(words, key=scale.__getitem__)
             )
             sheet.log.note(sheet.title, f"In '{column}', {key}.")
             return sheet.text(column).map(lambda text, its=scale: its.get(folded(text), np.nan))
-    return sheet.numbers(column) if chosen or sheet.is_numeric(column) else None
+    return sheet.numbers(column)

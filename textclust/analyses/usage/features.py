@@ -1,18 +1,20 @@
 """Step 1: a row of features per user, from the events of a log."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
-from textclust.analyses.usage.identities import hiding
+from textclust.analyses.usage.identities import hiding, id_kinds
 from textclust.analyses.usage.options import Feature, UsageOptions
 from textclust.codes import matching
 from textclust.errors import InputError
 from textclust.progress import announce
 from textclust.readers.logs.events import Events
+from textclust.readers.logs.layouts import KINDS
+from textclust.readers.logs.opening import ONE_PAGE
 from textclust.readers.tables import TableReader
 from textclust.wording import counted, quoted
 
@@ -56,11 +58,14 @@ class Features:
     table: pd.DataFrame
     """Numbers, indexed by what the input calls each user."""
     roles: Mapping[str, str]
-    user_columns: tuple[str, ...]
+    id_kinds: frozenset[str]
+    """What the plans say of the users' ids: `id`, `personal` or nothing."""
     spans: tuple[str, ...] = ()
     """The features that run from a first event to a last."""
     notes: tuple[str, ...] = ()
     methods: tuple[str, ...] = ()
+    staff: Sequence[str] = ()
+    """The accounts that were left out for what they do."""
 
 
 @dataclass(frozen=True)
@@ -75,8 +80,8 @@ def from_events(events: Events, options: UsageOptions, reader: TableReader) -> F
     kinds = _named_kinds(events, options, reader)
     counts = events.fetch(COUNTS)
     kinds = kinds[kinds.index.isin(counts["kind"])]
-    notes: list[str] = []
-    if not any("event" in its for its in events.columns):
+    notes = [ONE_PAGE] if any(text == ONE_PAGE for _, text in reader.log.notes) else []
+    if not any(plan.having("event") for plan in events.plans):
         notes.append(
             "No column was recognised as saying what was done, so all events were counted "
             "together. If the log has one, name it with --event."
@@ -89,7 +94,7 @@ def from_events(events: Events, options: UsageOptions, reader: TableReader) -> F
         measures = _usual(events, kinds, counts, notes)
     columns = _measured(events, measures, counts, options.idle_minutes)
     roles = {name: measure.role for name, measure in measures.items()}
-    if not options.define and any("receiver" in its for its in events.columns):
+    if not options.define and any(plan.having("receiver") for plan in events.plans):
         name = _unused("Received from others", columns)
         columns[name], roles[name] = events.fetch(RECEIVED).set_index("person")["n"], USE
     people = np.unique(counts["person"])
@@ -99,10 +104,11 @@ def from_events(events: Events, options: UsageOptions, reader: TableReader) -> F
         f"Features were derived for each user from {counted(round(counts['n'].sum()), 'event')}"
         + (f"; a session ended after {options.idle_minutes} idle minutes." if sessions else ".")
     )
-    users = tuple(its["who"] for its in events.columns)
     spans = tuple(name for name, measure in measures.items() if measure.what == "span")
     table = table.set_axis(events.people[people])
-    return Features(table, roles, users, spans, tuple(notes), (method,))
+    return Features(
+        table, roles, id_kinds(events.plans), spans, tuple(notes), (method,), events.staff
+    )
 
 
 def _named_kinds(events: Events, options: UsageOptions, reader: TableReader) -> pd.DataFrame:
@@ -120,19 +126,17 @@ def _named_kinds(events: Events, options: UsageOptions, reader: TableReader) -> 
     name = kinds["full"].where(vague, kinds["event"]).str.rstrip(".")
     name = name.str.replace(": Course module viewed", " viewed")
     if not options.show_names:
-        name = name.map(hiding([*events.people, *options.skip_users]))
+        name = name.map(hiding([*events.people, *events.staff, *options.skip_users]))
     return kinds.assign(name=kinds["given"].fillna(name) if "given" in kinds else name)
 
 
 def _given_kinds(events: Events, options: UsageOptions, reader: TableReader) -> dict[str, str]:
     given: dict[str, str] = {}
-    for sheet in reader.sheets(options.kinds, "kinds"):
-        key = sheet.require([*(its.get("event", "") for its in events.columns), *sheet.columns[:1]])
-        rest = [column for column in sheet.columns if column != key]
-        kind = sheet.require(["kind", "activity type", "type", "category", *rest[:1]], role="kind")
-        sheet.use(key, "event")
-        sheet.leave_out(sheet.text(kind) == "", "no kind")
-        pairs = sorted(set(zip(sheet.text(key), sheet.text(kind), strict=True)))
+    sheets = reader.tables(options.kinds, KINDS, options, "kinds", set(events.kinds["event"]))
+    reader.log.raise_faults()
+    for sheet in sheets:
+        sheet.leave_out(sheet.joined("kind") == "", "no kind")
+        pairs = sorted(set(zip(sheet.joined("event"), sheet.joined("kind"), strict=True)))
         if twice := [event for event, its in pairs if given.setdefault(event, its) != its]:
             raise InputError(f"{sheet.title} gives {quoted(twice)} two kinds.", option="kinds")
     return given

@@ -1,27 +1,29 @@
 """Names are replaced by codes, so that a report can be passed on. Plain ids are kept."""
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from functools import lru_cache
 from itertools import product
 
 import pandas as pd
 from pandas.api.types import is_numeric_dtype
 
-from textclust.codes import folded, matching
+from textclust.codes import matching
+from textclust.plan import Plan
 
-_NAME_HEADER = re.compile("name|naam|nom|mail|姓名|全名|用户名")
-_PHONE_HEADER = re.compile("phone|mobile|msisdn|whatsapp|telefon|cellulare|手机|电话")
-_ID_HEADER = re.compile("(id|code|number|matricola|学号)$")
-_NUMBER = r"\d+|(?:(?:[0-9a-fA-F]{4,}-){4}|[0-9a-fA-F]{12})[0-9a-fA-F]+"
+_HASH = r"(?:(?:[0-9a-fA-F]{4,}-){4}|[0-9a-fA-F]{12})[0-9a-fA-F]+"
 _WORD = re.compile(r"[^\W_]+")
 SHARED_FORM = 0.2
 SOMEBODY = "[a user]"
 
 
-def shown_ids(users: pd.Index, headers: Sequence[str]) -> pd.Index:
+def id_kinds(plans: Iterable[Plan]) -> frozenset[str]:
+    return frozenset(plan.detail(column) for plan in plans for column in plan.having("user"))
+
+
+def shown_ids(users: pd.Index, kinds: Collection[str] = ()) -> pd.Index:
     """Codes follow the order given, so that order must not be by name."""
-    hidden = ~_is_plain(users, [folded(header) for header in headers])
+    hidden = ~_is_plain(users, set(kinds))
     prefix = "U"
     while users[~hidden].str.fullmatch(rf"{prefix}\d+", case=False).any():
         prefix += "U"
@@ -56,6 +58,19 @@ def _run_together(users: frozenset[str]) -> tuple[set[str], int]:
     return names, max(map(len, parted), default=0)
 
 
+def without_names(plans: Iterable[Plan], users: Iterable[str]) -> None:
+    """Plans go into `study.toml`, but a file in a folder, or a JSON key, may be a user's name."""
+    everyone = frozenset(users)
+    hidden, logins = hiding(everyone), {user.casefold() for user in everyone if not user.isdigit()}
+    for plan in plans:
+        plan.columns = {hidden(header): role for header, role in plan.columns.items()}
+        plan.files = {
+            title: given
+            for title, given in plan.files.items()
+            if hidden(title) == title and logins.isdisjoint(_WORD.findall(title.casefold()))
+        }
+
+
 def coded_profiles(
     profiles: pd.DataFrame, users: pd.Index, shown: pd.Index, skipped: Sequence[str]
 ) -> pd.DataFrame:
@@ -70,12 +85,15 @@ def coded_profiles(
     return profiles.apply(lambda values: values if is_numeric_dtype(values) else coded(values))
 
 
-def _is_plain(users: pd.Index, headers: Sequence[str]) -> pd.Series:
+def _is_plain(users: pd.Index, kinds: set[str]) -> pd.Series:
     ids = pd.Series(users, dtype="str")
-    plain = ids.str.fullmatch(_NUMBER) & (not any(map(_PHONE_HEADER.search, headers)))
-    if any(_NAME_HEADER.search(text) or _PHONE_HEADER.search(text) for text in headers):
+    is_id, is_number = kinds == {"id"}, ids.str.fullmatch(r"\d+")
+    # A long number may be a phone's.
+    is_short = ids.str.len() < (7 if "personal" in kinds else 9)
+    plain = (is_short | is_id).where(is_number, ids.str.fullmatch(_HASH))
+    if "personal" in kinds:
         return plain
-    one_word = ids.str.fullmatch(r"[A-Za-z0-9_:-]+")
+    one_word = ids.str.fullmatch(r"[A-Za-z0-9_:-]+") & ~is_number
     # `s1024` and `user_17` share their form with many others; `jsmith2` does not.
     form = ids.str.replace(r"\d+", "0", regex=True)
     shared = form.map(form.value_counts(normalize=True)) >= SHARED_FORM
@@ -83,4 +101,4 @@ def _is_plain(users: pd.Index, headers: Sequence[str]) -> pd.Series:
     numbered = has_digit & (shared | (form.str.len() <= 3))
     # Codes in letters alone have one length. Logins such as `jsmith` do not.
     even = ids[one_word & ~has_digit & ~plain].str.len().nunique() <= 1
-    return plain | (one_word & (numbered | (even and all(map(_ID_HEADER.search, headers)))))
+    return plain | (one_word & (numbered | (even and is_id)))

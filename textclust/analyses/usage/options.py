@@ -45,7 +45,10 @@ class UsageOptions(Options):
     columns: Annotated[Texts, ColumnOf("features")] = Field(
         default=(), description="The features to use. By default, all."
     )
-    skip_users: Texts = Field(default=(), description="Users to leave out, such as staff.")
+    skip_users: Texts = Field(default=(), description="Users to leave out.")
+    keep_staff: bool = Field(
+        default=False, description="Keep the accounts that grade, edit the course or read reports."
+    )
     show_names: bool = Field(
         default=False, description="Show users' names in the report in place of codes."
     )

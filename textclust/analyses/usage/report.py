@@ -91,13 +91,19 @@ def described(result: Result, study: Study, options: UsageOptions) -> Result:
         files[KEY] = _csv(pd.DataFrame({"id": study.ids, "name": study.table.index})[hidden])
         notes.append("Users' names are replaced by codes. --show-names keeps the names.")
     return replace(result, attachments=files).extended(
-        summary=_summary(study, options),
+        summary=[*_summary(study, options), *_staff(study)],
         tables=tables,
         charts=[_chart(study, names)] if names else [],
         notes=notes,
         methods=[*study.features.methods, *steps.methods(study, options)],
         references=[REFERENCE],
     )
+
+
+def _staff(study: Study) -> list[str]:
+    accounts = counted(len(study.features.staff), "staff or system account")
+    sentence = f"Left out: {accounts}, known by acts such as grading. --keep-staff keeps them."
+    return [sentence] if study.features.staff else []
 
 
 def with_closest_accuracy(result: Result, study: Study, known: Truth) -> Result:

@@ -16,7 +16,6 @@ import pyarrow.parquet as pq
 
 from textclust.errors import InputError
 from textclust.progress import announce
-from textclust.readers.logs.columns import ROLES
 from textclust.readers.logs.sources import Source
 
 MEMORY = "640MB"
@@ -94,7 +93,7 @@ def _gathered(sources: Sequence[Source]) -> Iterator[tuple[int, pa.Table]]:
 
 def _completed(rows: pa.Table, source: int, schema: pa.Schema) -> pa.Table:
     texts = (
-        rows[role].fill_null("") if role in rows.schema.names else pa.repeat(ROLES[role], len(rows))
+        rows[role].fill_null("") if role in rows.schema.names else pa.repeat("", len(rows))
         for role in schema.names[len(PLACE) :]
     )
     place = [pa.repeat(source, len(rows)), rows["line"], rows["broken"]]

@@ -1,30 +1,23 @@
 """From the rows of the logs to a table of events in whole numbers, with every row accounted for."""
 
-import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import pandas as pd
 
-from textclust.codes import commonest_spellings, one_spelling
+from textclust.codes import loosely, tidied
 from textclust.errors import InputError
+from textclust.plan import Plan
 from textclust.progress import announce
 from textclust.readers import numbers
-from textclust.readers.log import PLACES_SHOWN
-from textclust.readers.logs.columns import (
-    DESCRIBED_USER,
-    NOBODY,
-    ROLES,
-    SKIPPED,
-    is_described,
-    skipped_users,
-)
 from textclust.readers.logs.engines import Engine
-from textclust.readers.logs.overlaps import REPEATED, without_repeats
-from textclust.readers.logs.sources import Source, Streamed
+from textclust.readers.logs.faults import Reason, account_for
+from textclust.readers.logs.layouts import DESCRIBED_USER, LOG
+from textclust.readers.logs.overlaps import without_repeats
+from textclust.readers.logs.people import people_of, staff_in
+from textclust.readers.logs.sources import Source
 from textclust.readers.logs.times import read_hours
 from textclust.readers.tables import TableReader
-from textclust.wording import counted
 
 # Takes minutes and seconds out of each time. A large number counts from 1970 in some unit.
 MOMENTS = """
@@ -50,16 +43,18 @@ FROM (
 ) AS split
 """
 SPELLINGS = "SELECT component, event, count(*) AS n FROM {entries} AS e GROUP BY component, event"
-EVENTS = """
+VOIDED = "SELECT DISTINCT target FROM {entries} AS e WHERE event LIKE '%/voided' AND target <> ''"
+EVENTS = f"""
 SELECT CAST(e.source AS INT) AS source, u.person, k.kind, a.n, r.person AS receiver,
     t.second, t.day,
-    CAST(CASE WHEN e.broken THEN 1
-        WHEN u.fault = 3 AND t.second IS NULL AND k.blank THEN 2
+    CAST(CASE WHEN e.broken THEN {Reason.BROKEN}
+        WHEN u.fault = {Reason.NOBODY} AND t.second IS NULL AND k.blank THEN {Reason.EMPTY}
+        WHEN k.voids OR v.target IS NOT NULL THEN {Reason.VOID}
         WHEN u.fault > 0 THEN u.fault
-        WHEN t.second IS NULL THEN 5
+        WHEN t.second IS NULL THEN {Reason.TIME}
         ELSE a.fault
     END AS SMALLINT) AS fault, e.line
-FROM {entries} AS e
+FROM {{entries}} AS e
 JOIN (
     SELECT m.source, m.moment, h.start + m.seconds AS second, CAST(h.day AS INT) AS day
     FROM moments AS m JOIN hours AS h ON m.source = h.source AND m.hour = h.hour
@@ -68,26 +63,9 @@ JOIN kinds AS k ON e.component = k.component AND e.event = k.event
 JOIN amounts AS a ON e.amount = a.amount
 JOIN people AS u ON e.who = u.who
 LEFT JOIN people AS r ON e.receiver = r.who
+LEFT JOIN voided AS v ON e.statement = v.target
 """
 _VERB = r"^https?://(?:\S*verbs?[/#]|activitystrea\.ms/(?:\S*/)?)(\S+)$"
-_AS = " (?:as|como|come|als|comme|en tant que) "
-FAULTS = {
-    2: "empty row",
-    3: "no user: the system's own event, or a blank",
-    4: SKIPPED,
-    5: "the time cannot be read",
-    6: "the count is not a number from 0 up",
-    7: "the count is 0",
-    8: "done by someone who was logged in as another user",
-    REPEATED: "also in another file, which overlaps this one",
-}
-FIRST_FAULTS = f"""
-SELECT source, fault, line FROM (
-    SELECT source, fault, line,
-        row_number() OVER (PARTITION BY source, fault ORDER BY line) AS place
-    FROM {{events}} WHERE fault > 0 AND line IS NOT NULL
-) AS ranked WHERE place <= {PLACES_SHOWN}
-"""
 
 
 @dataclass(frozen=True)
@@ -101,8 +79,9 @@ class Events:
     kinds: pd.DataFrame
     """The `component` and `event` of each `kind`."""
     has_clock: bool
-    columns: Sequence[Mapping[str, str]]
-    """For each source, its column for each role."""
+    plans: Sequence[Plan]
+    staff: Sequence[str]
+    """The staff and system accounts, which were left out."""
 
     def fetch(self, query: str, **numbers: int) -> pd.DataFrame:
         """The result of a query in which `{events}` stands for the table."""
@@ -110,91 +89,83 @@ class Events:
 
 
 def read_events(
-    sources: Sequence[Source], engine: Engine, skipped: Sequence[str], reader: TableReader
+    sources: Sequence[Source],
+    engine: Engine,
+    reader: TableReader,
+    skipped: Sequence[str],
+    keep_staff: bool,
 ) -> Events:
-    roles = [role for role in ROLES if any(role in source.columns for source in sources)]
+    plans = [source.sheet.plan for source in sources]
+    roles = sorted({role for source in sources for role in source.columns})
     engine.load("raw", sources, roles)
     announce("Checking users and times")
-    entries = _entries(sources, roles)
+    entries = _entries(plans, roles)
     engine.store("moments", MOMENTS.format(entries=entries))
-    titles = [source.sheet.title for source in sources]
+    engine.store("voided", VOIDED.format(entries=entries))
 
     def distinct(columns: str, table: str = entries) -> pd.DataFrame:
         return engine.fetch(f"SELECT DISTINCT {columns} FROM {table} AS t")
 
-    hours = read_hours(distinct("source, hour", "moments"), titles, reader)
-    people, names = _people(distinct("source, who"), skipped)
+    hours = read_hours(distinct("source, hour", "moments"), [source.sheet for source in sources])
+    seen = distinct("source, who")
+    staff = set() if keep_staff else staff_in(engine, entries, plans)
+    if 2 * len(staff) > seen["who"].nunique():
+        staff = set()
+        reader.log.note(sources[0].sheet.title, "Most users do what staff do, so all were kept.")
+    people = people_of(seen, skipped, staff)
+    person, names = pd.factorize(people["name"].where(people["fault"] == 0), sort=True)
+    if "label" in roles:
+        known = people[person >= 0].merge(distinct("who, label")).set_index("name")["label"]
+        reader.log.labels.append(known.str.strip()[lambda label: ~label.isin(["", "NA"])])
     kinds, labels = _kinds(engine.fetch(SPELLINGS.format(entries=entries)))
-    amounts = _amounts(distinct("amount"), reader.decimal)
-    lookups = {"hours": hours, "people": people, "kinds": kinds, "amounts": amounts}
-    for name, frame in lookups.items():
-        engine.put(name, frame)
+    engine.put("hours", hours)
+    engine.put("people", people.assign(person=person.astype("int32")))
+    engine.put("kinds", kinds)
+    engine.put("amounts", _amounts(distinct("amount"), reader.decimal))
     engine.store("events", EVENTS.format(entries=entries))
     clock = engine.fetch("SELECT count(*) AS n FROM moments WHERE seconds > 0")["n"].item()
     has_clock = bool(clock) or (hours["start"] % 86_400).nunique() > 2
     table = without_repeats(engine, has_clock) if len(sources) > 1 else "events"
-    _account(sources, engine, table, reader)
-    return Events(engine, table, names, labels, has_clock, [source.columns for source in sources])
+    account_for(sources, engine, table, reader.log)
+    accounts = people["name"][people["fault"] == Reason.STAFF]
+    return Events(engine, table, names, labels, has_clock, plans, sorted(set(accounts)))
 
 
-def _entries(sources: Sequence[Source], roles: Sequence[str]) -> str:
-    """Some logs have the user inside a description, or the day in a column of its own."""
-    texts = {role: role if role in roles else f"'{absent}'" for role, absent in ROLES.items()}
-    if "surname" in roles:
-        texts["who"] = "trim(who || ' ' || surname)"
-    described = [str(at) for at, s in enumerate(sources) if is_described(s.sheet, s.columns["who"])]
-    if described:
-        found = f"regexp_extract(who, '{DESCRIBED_USER}', 1)"
-        texts["who"] = (
-            f"CASE WHEN source IN ({', '.join(described)}) THEN {found} ELSE {texts['who']} END"
-        )
-    if "day" in roles:
-        texts["moment"] = "trim(day || ' ' || moment)"
-    columns = ", ".join(f"{text} AS {role}" for role, text in texts.items())
+def _entries(plans: Sequence[Plan], roles: Sequence[str]) -> str:
+    """Each row's text by meaning, whichever columns its file has."""
+    texts = {role: f'"{role}"' if role in roles else "''" for role in (*LOG.one, "label")}
+
+    def joined(*parts: str) -> str:
+        first, *others = (texts[role] for role in parts if role in roles)
+        return f"trim({first} || ' ' || {others[0]})" if others else first
+
+    def where(role: str, then: str, otherwise: str) -> str:
+        its = [str(n) for n, p in enumerate(plans) if role in p.columns.values()]
+        case = f"CASE WHEN source IN ({', '.join(its)}) THEN {then} ELSE {otherwise} END"
+        return case if its else otherwise
+
+    found = f"regexp_extract({texts['user']}, '{DESCRIBED_USER}', 1)"
+    texts["who"] = where("user:described", found, joined("user", "surname"))
+    texts["description"] = where("user:described", texts["user"], texts["description"])
+    texts["moment"] = joined("day", "time")
+    texts["amount"] = where("count", texts["count"], "'1'")
+    columns = ", ".join(f'{text} AS "{name}"' for name, text in texts.items())
     return f"(SELECT source, line, broken, {columns} FROM raw)"
-
-
-def _tidy(texts: pd.Series) -> pd.Series:
-    return texts.str.replace("[\\s\xa0\u3000\u200b\ufeff]+", " ", regex=True).str.strip()
-
-
-def _people(seen: pd.DataFrame, skipped: Sequence[str]) -> tuple[pd.DataFrame, pd.Index]:
-    names = _tidy(seen["who"]).str.normalize("NFC").str.removeprefix("mailto:")
-    names = _in_one_case(names)
-    names = names.map(one_spelling(its for _, its in names.groupby(seen["source"])))
-    fault = 3 * names.str.lower().isin(NOBODY) + 4 * names.isin(skipped_users(skipped, names))
-    fault = fault.clip(upper=4).mask((fault == 0) & _logged_in_as_another(names), 8)
-    person, distinct = pd.factorize(names.where(fault == 0), sort=True)
-    people = seen[["who"]].assign(person=person.astype("int32"), fault=fault)
-    return people.drop_duplicates("who"), distinct
-
-
-def _in_one_case(names: pd.Series) -> pd.Series:
-    """Letter case may tell two codes apart, but not two full names or e-mail addresses."""
-    usual = commonest_spellings(set(names[names.str.contains("[ @]")]))
-    return names.map(lambda name: usual.get(name, name))
-
-
-def _logged_in_as_another(names: pd.Series) -> pd.Series:
-    """Moodle writes `Ann Lee as Bo Kim` for what staff do in a student's place."""
-    joined = names[names.str.contains(_AS)]
-    known = set(names)
-    return names.isin([name for name in joined if known & set(re.split(_AS, name))])
 
 
 def _kinds(seen: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:
     """An xAPI verb is an address that ends in its name. A kind has its commonest spelling."""
-    tidy = seen[["component", "event"]].apply(_tidy)
+    tidy = seen[["component", "event"]].map(tidied).astype("str")
     tidy["event"] = tidy["event"].str.replace(_VERB, r"\1", regex=True)
-    plain = tidy.apply(lambda texts: texts.str.normalize("NFKC").str.casefold().str.rstrip("."))
-    kind = plain.groupby(["component", "event"]).ngroup().astype("int32")
+    kind = tidy.map(loosely).groupby(["component", "event"]).ngroup().astype("int32")
     spellings = tidy.assign(kind=kind, n=seen["n"]).sort_values(["n", "component", "event"])
     labels = spellings.groupby("kind")[["component", "event"]].last()
-    return seen.assign(kind=kind, blank=tidy["event"] == ""), labels
+    voids = seen["event"].str.endswith("/voided")
+    return seen.assign(kind=kind, blank=tidy["event"] == "", voids=voids), labels
 
 
 def _amounts(seen: pd.DataFrame, decimal: str | None) -> pd.DataFrame:
-    texts = _tidy(seen["amount"])
+    texts = seen["amount"].map(tidied)
     mark = numbers.MARKS.get(decimal or "") or numbers.decimal_mark(texts)
 
     def amount(text: str) -> float:
@@ -204,34 +175,4 @@ def _amounts(seen: pd.DataFrame, decimal: str | None) -> pd.DataFrame:
             raise InputError(f"The count '{text}' {error}.", option="decimal") from error
 
     n = texts.map(amount).astype(float)
-    return seen.assign(n=n, fault=6 * (n < 0) + 7 * (n == 0))
-
-
-def _account(sources: Sequence[Source], engine: Engine, table: str, reader: TableReader) -> None:
-    counts = engine.fetch(
-        f"SELECT source, fault, count(*) AS n FROM {table} GROUP BY source, fault"
-    )
-    first = engine.fetch(FIRST_FAULTS.format(events=table)).sort_values("line")
-    for number, source in enumerate(sources):
-        account = source.sheet.account
-        its = counts[counts["source"] == number].set_index("fault")["n"].sort_index()
-        if isinstance(source, Streamed):
-            account.read = int(its.sum())
-        for fault, n in its.drop(0, errors="ignore").items():
-            lines = first["line"][(first["source"] == number) & (first["fault"] == fault)]
-            reason = FAULTS.get(fault, source.malformed)
-            account.leave_out(int(n), reason, (f"row {line}" for line in lines))
-        if its.get(5, 0) > its.get(0, 0) + its.get(REPEATED, 0):
-            example = next(iter(source.sheet.distinct(source.columns["moment"])), "")
-            reader.log.fault(
-                f"{source.sheet.title}: most of column '{source.columns['moment']}' cannot be read"
-                f" as times, such as '{example[:80]}'. Name the right column with --time.",
-                "time",
-            )
-    reader.log.raise_faults()
-    if not (counts["fault"] == 0).any():
-        account = sources[0].sheet.account
-        causes = [f"{reason} ({counted(n, 'row')})" for reason, (n, _) in account.left_out.items()]
-        raise InputError(
-            f"{account.file} has no event to use: {'; '.join(causes)}.", option="files"
-        )
+    return seen.assign(n=n, fault=Reason.COUNT * (n < 0) + Reason.ZERO * (n == 0))

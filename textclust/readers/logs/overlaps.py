@@ -5,9 +5,8 @@ courses. So files are judged in pairs, by whether they agree on the time and use
 """
 
 from textclust.readers.logs.engines import Engine
+from textclust.readers.logs.faults import Reason
 
-REPEATED = 9
-"""The fault of a row that another file also has."""
 AGREEMENT = 0.8
 
 PERIODS = """
@@ -37,7 +36,7 @@ GROUP BY s.one, s.other, s.shared
 # An export may end in the middle of a minute or a day, so the file with more of an act keeps it.
 UNREPEATED = f"""
 SELECT a.source, a.person, a.kind, a.n, a.receiver, a.second, a.day, a.line,
-    CASE WHEN a.fault = 0 AND b.source IS NOT NULL THEN {REPEATED} ELSE a.fault END AS fault
+    CASE WHEN a.fault = 0 AND b.source IS NOT NULL THEN {Reason.REPEATED} ELSE a.fault END AS fault
 FROM events AS a LEFT JOIN (
     SELECT DISTINCT a.source, a.person, a.kind, a.second, a.receiver
     FROM acts AS a

@@ -15,10 +15,12 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 import pyarrow.csv
+import pyarrow.parquet as pq
 
 from textclust.errors import InputError
 from textclust.readers.files import damaged, encoding_of
 from textclust.readers.grid import Dialect
+from textclust.readers.logs.layouts import LOG
 from textclust.readers.sheet import Sheet
 
 BLOCK_BYTES = 2**21
@@ -42,10 +44,13 @@ class Source:
     """A log that is in memory as a whole, from a workbook or a data frame."""
 
     sheet: Sheet
-    columns: Mapping[str, str]
-    """The column for each role."""
 
     malformed = "the row cannot be read"
+
+    @cached_property
+    def columns(self) -> dict[str, str]:
+        """The column for each role that the plan gives."""
+        return {role: column for role in (*LOG.one, "label") if (column := self.sheet.column(role))}
 
     def blocks(self) -> Iterator[pa.Table]:
         cells = self.sheet.cells
@@ -63,14 +68,10 @@ class Streamed(Source):
 class Parquet(Streamed):
     @cached_property
     def fields(self) -> dict[str, str]:
-        import pyarrow.parquet as pq
-
         names = {" ".join(name.split()): name for name in pq.read_schema(self.path).names}
         return {role: names.get(column, column) for role, column in self.columns.items()}
 
     def blocks(self) -> Iterator[pa.Table]:
-        import pyarrow.parquet as pq
-
         first = 2  # As in a spreadsheet, under the header.
         with damaged(self.path, *DAMAGE), pq.ParquetFile(self.path) as file:
             for batch in file.iter_batches(BLOCK_ROWS, columns=sorted({*self.fields.values()})):

@@ -19,9 +19,8 @@ from pyspark.sql import DataFrame, SparkSession
 from pyspark.sql import functions as sql
 
 from textclust.errors import InputError
-from textclust.readers.logs.columns import ROLES
 from textclust.readers.logs.sources import Delimited, Parquet, Source
-from textclust.readers.logs.statements import Statements, is_document
+from textclust.readers.logs.statements import Statements
 
 QUIET = {"ui.enabled": "false", "ui.showConsoleProgress": "false", "log.level": "ERROR"}
 SETTINGS = {
@@ -44,7 +43,7 @@ class Spark:
             texts = {
                 role: sql.coalesce(rows[role].cast("string"), sql.lit(""))
                 if role in source.columns
-                else sql.lit(ROLES[role])
+                else sql.lit("")
                 for role in roles
             }
             parts.append(rows.withColumns({**texts, "source": sql.lit(number)}))
@@ -70,7 +69,7 @@ class Spark:
             file = self.spark.read.parquet(_address(source.path))
             texts = [file[f"`{f.replace('`', '``')}`"].alias(r) for r, f in source.fields.items()]
             rows = file.select(sql.lit(False).alias("broken"), *texts)
-        elif isinstance(source, Statements) and not is_document(source.path):
+        elif isinstance(source, Statements) and source.document is None:
             rows = self._statements(source)
         else:
             return self.spark.createDataFrame(pa.concat_tables(source.blocks()))

@@ -8,6 +8,7 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
+import duckdb
 import numpy as np
 import pandas as pd
 import pyarrow as pa
@@ -26,6 +27,8 @@ XAPI = {
     "actor": "actor.account.name actor.mbox actor.mbox_sha1sum actor.openid actor.name",
     "timestamp": "timestamp stored",
     "verb": "verb.id",
+    "statement id": "id",
+    "object id": "object.id",
 }
 """Where a statement may hold each, in order of preference."""
 
@@ -34,18 +37,18 @@ XAPI = {
 class Statements(Streamed):
     keys: Mapping[str, list[Key]]
     """For each column, where to look for it."""
+    document: list[str] | None
+    """The records, if the file is one JSON value and so was read whole."""
 
     malformed = "not valid JSON"
 
     def blocks(self) -> Iterator[pa.Table]:
-        import duckdb
-
         wanted = [key for column in self.columns.values() for key in self.keys[column]]
         pointers = [
             "".join("/" + part.replace("~", "~0").replace("/", "~1") for part in key)
             for key in wanted
         ]
-        texts, first = lines(self.path), 1
+        texts, first = iter(self.document or lines(self.path)), 1
         with duckdb.connect() as database:
             while some := list(islice(texts, BLOCK_LINES)):
                 database.register("lines", pa.table({"text": pa.array(some, pa.large_string())}))
@@ -63,33 +66,35 @@ class Statements(Streamed):
                 first += len(some)
 
 
-def is_document(path: Path) -> bool:
-    """Whether the file is one JSON value, as a record store returns it, and not a record a line."""
+def document_in(path: Path) -> tuple[list[str] | None, bool]:
+    """The records of a file that is one JSON value, and whether a record store has more pages."""
     with damaged(path, *DAMAGE), opened(path) as file:
         first = file.readline(2**20)
-    record = _record(first)
-    is_list = first.lstrip().startswith(b"[")
-    return is_list or "statements" in record or (not record and ending(path) == ".json")
+    record, is_list = _record(first), first.lstrip().startswith(b"[")
+    if not (is_list or "statements" in record or (not record and ending(path) == ".json")):
+        return None, False
+    with damaged(path, ValueError, RecursionError):
+        whole = json.loads(read_text(path))
+    page = whole if isinstance(whole, dict) else {"statements": whole}
+    tables = page.get("statements", [whole])
+    # Moodle's download is a list of tables, whose rows were lists before they had names.
+    tables = tables if isinstance(tables, list) else []
+    rows = (row for table in tables for row in (table if isinstance(table, list) else [table]))
+    records = [json.dumps(dict(enumerate(r, 1)) if isinstance(r, list) else r) for r in rows]
+    return records, bool(page.get("more"))
 
 
 def lines(path: Path) -> Iterator[str]:
-    if is_document(path):
-        with damaged(path, ValueError, RecursionError):
-            whole = json.loads(read_text(path))
-        records = whole.get("statements", [whole]) if isinstance(whole, dict) else whole
-        for record in records if isinstance(records, list) else []:
-            # Moodle's download is a list of tables.
-            yield from map(json.dumps, record if isinstance(record, list) else [record])
-        return
     with damaged(path, *DAMAGE), opened(path) as file:
         encoding = json.detect_encoding(file.read(4))
         file.seek(0)
         yield from io.TextIOWrapper(file, encoding)
 
 
-def head(path: Path) -> tuple[pd.DataFrame, dict[str, list[Key]]]:
+def head(path: Path, document: list[str] | None) -> tuple[pd.DataFrame, dict[str, list[Key]]]:
     """The first records as a table, and where each of its columns comes from."""
-    records = [dict(_flat(_record(line))) for line in islice(lines(path), HEAD_LINES)]
+    texts = lines(path) if document is None else document
+    records = [dict(_flat(_record(line))) for line in islice(texts, HEAD_LINES)]
     seen = {key: None for record in records for key in record}
     keys = {".".join(key): [key] for key in seen}
     for outer in ((), ("statement",)):

@@ -1,6 +1,7 @@
 """When events happened. The engine sets minutes and seconds aside, and only distinct hours come
 here, so a log of any length has a few thousand texts to read."""
 
+from collections.abc import Sequence
 from datetime import date
 
 import numpy as np
@@ -8,7 +9,7 @@ import pandas as pd
 
 from textclust.errors import InputError
 from textclust.readers import dates
-from textclust.readers.tables import TableReader
+from textclust.readers.sheet import Sheet
 
 DAY = 86_400
 _DAY_NUMBER = r"-?\d{1,4}(\.\d+)?"
@@ -26,7 +27,7 @@ _NO_DATES = (
 _LEAP_DAY = (date(dates.YEARLESS, 2, 29) - _EPOCH).days
 
 
-def read_hours(hours: pd.DataFrame, titles: list[str], reader: TableReader) -> pd.DataFrame:
+def read_hours(hours: pd.DataFrame, sheets: Sequence[Sheet]) -> pd.DataFrame:
     """For each `source` and `hour` text: its `start` in seconds and the number of its `day`.
 
     Both are missing for a text that is no time.
@@ -39,10 +40,10 @@ def read_hours(hours: pd.DataFrame, titles: list[str], reader: TableReader) -> p
     for source, its in day_texts.groupby(hours["source"]):
         numbered = its.str.fullmatch(_DAY_NUMBER) & (its == texts[its.index])
         if 2 * numbered.sum() > len(its):
-            reader.log.note(titles[source], "The times are day numbers.")
+            sheets[source].log.note(sheets[source].title, "The times are day numbers.")
             days.update(its[numbered].astype(float))
         else:
-            days.update(its.map(_days(sorted(set(its)), overall, titles[source], reader)))
+            days.update(its.map(_days(sorted(set(its)), overall, sheets[source])))
     yearless = (
         day_texts.map({text: _lacks_year(text) for text in day_texts.unique()}) & days.notna()
     )
@@ -50,19 +51,20 @@ def read_hours(hours: pd.DataFrame, titles: list[str], reader: TableReader) -> p
         days[yearless] = _in_sequence(days[yearless])
         for source in sorted(set(hours["source"][yearless])):
             note = "The dates have no year, so the log is taken to start after its longest pause."
-            reader.log.note(titles[source], note)
+            sheets[source].log.note(sheets[source].title, note)
     shown = (DAY * days + clock.where(clock <= DAY)).round()
     shown.update(3600 * texts[texts.str.fullmatch(r"@\d{1,9}")].str[1:].astype(float))
     return hours.assign(start=(shown - offset).astype("Int64"), day=(shown // DAY).astype("Int64"))
 
 
-def _days(texts: list[str], overall: str | None, title: str, reader: TableReader) -> pd.Series:
-    shown = dates.order_shown(texts)
-    order = reader.dates or shown or overall
-    if shown and not reader.dates:
-        reader.log.note(title, f"The dates are {shown.replace('-', ' ')}.")
+def _days(texts: list[str], overall: str | None, sheet: Sheet) -> pd.Series:
+    title, shown = sheet.title, dates.order_shown(texts)
+    order = sheet.date_order or shown or overall or sheet.plan.settings.get("dates")
+    if shown and not sheet.date_order:
+        sheet.log.note(title, f"The dates are {shown.replace('-', ' ')}.")
+        sheet.plan.settings["dates"] = shown
     if real := dates.unswapped(texts):
-        reader.log.note(title, dates.SWAPPED)
+        sheet.log.note(title, dates.SWAPPED)
     days = {}
     for text in texts:
         try:
