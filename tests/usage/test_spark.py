@@ -45,6 +45,7 @@ def test_spark_gives_the_same_features(log, reading, cluster, tmp_path):
         said | {"verb": {"id": "http://adlnet.gov/expapi/verbs/voided"}, "object": {"id": "a"}},
     ]
     (folder / "d.jsonl").write_text("\n".join(map(json.dumps, void)), "utf-8")
+    staff = staff.rename(columns={"Event name": "Evento"})
     files = [folder, staff, log[3::4].assign(**{"User full name": "-"})]
 
     expected, accounts = reading(files)

@@ -30,7 +30,7 @@ class Engine(Protocol):
         """Make one table of all their rows: `source`, `line`, `broken` and text for each role."""
 
     def put(self, name: str, frame: pd.DataFrame) -> None:
-        """Make a small table. This is the only way in for text from a user."""
+        """Make a small table. The text of a user's files comes in no other way."""
 
     def store(self, name: str, query: str) -> None: ...
 

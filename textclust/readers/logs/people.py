@@ -17,25 +17,31 @@ from textclust.wording import quoted
 NOBODY = frozenset({"", "-", "–", "—", "n/a", "null", "nan", "#n/a"})
 _AS = " (?:as|como|come|als|comme|en tant que) "
 STAFF = """
-SELECT who FROM (SELECT DISTINCT who, {staff} AS staff, {system} AS chore FROM {entries} AS e) AS a
-GROUP BY who HAVING bool_or(staff) OR bool_and(chore)
+SELECT who FROM {entries} AS e WHERE who IN (SELECT who FROM {entries} AS m WHERE {either})
+GROUP BY who HAVING bool_or({staff}) OR bool_and({system})
 """
 
 
 def staff_in(engine: Engine, entries: str, plans: Sequence[Plan]) -> set[str]:
     """Those who did anything that the plans mark as `staff`, or nothing but `system` chores."""
-    tests = {}
-    for rule in ("staff", "system"):
-        acts = "|".join(sorted({plan.settings.get(rule, "") for plan in plans} - {""}))
-        pattern = rf"(?i)^(?:the user with (?:the )?id \S+ )?(?:{acts})"
-        try:
-            pc.match_substring_regex(pa.array([""]), pattern)
-        except pa.ArrowInvalid as error:
-            raise InputError(f"The plan's rule for {rule}: {error}.", option="plan") from error
-        literal = "'" + pattern.replace("'", "''") + "'"
-        test = f"(regexp_matches(event, {literal}) OR regexp_matches(description, {literal}))"
-        tests[rule] = test if acts else "false"
+    rules = {"staff": ["staff"], "system": ["system"], "either": ["staff", "system"]}
+    tests = {
+        name: _does({plan.settings.get(rule, "") for plan in plans for rule in its} - {""})
+        for name, its in rules.items()
+    }
     return set(engine.fetch(STAFF.format(entries=entries, **tests))["who"])
+
+
+def _does(acts: set[str]) -> str:
+    """SQL for whether a row's event or description starts with one of the patterns."""
+    pattern = rf"(?i)^(?:the user with (?:the )?id \S+ )?(?:{'|'.join(sorted(acts))})"
+    try:
+        pc.match_substring_regex(pa.array([""]), pattern)
+    except pa.ArrowInvalid as error:
+        raise InputError(f"The plan's rule for staff: {error}.", option="plan") from error
+    literal = "'" + pattern.replace("'", "''") + "'"
+    test = f"(regexp_matches(event, {literal}) OR regexp_matches(description, {literal}))"
+    return test if acts else "false"
 
 
 def people_of(seen: pd.DataFrame, skipped: Sequence[str], staff: set[str]) -> pd.DataFrame:

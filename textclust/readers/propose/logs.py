@@ -97,22 +97,27 @@ def _propose_user(draft: Draft) -> None:
         return not (is_other or column.is_called("log event name", "log event", "log component"))
 
     draft.take("user", entry="log user")
-    people = sorted(
-        sorted(draft.open(may_be_people), key=lambda column: column.distinct < 2),
-        key=lambda c: (c.is_called("log event perhaps"), moodle.is_context(c), not c.is_names),
-    )
+    people = sorted(draft.open(may_be_people), key=_unlike_users)
     weak = first([*draft.called("log user perhaps"), *draft.called("given name")])
     rivals = [c for c in people if c is not weak and _may_be_users(c) and not _follows(c, weak)]
     if not draft.column("user") and (not rivals or draft.ignores_rest or draft.called("surname")):
         draft.give(weak, "user")
     moodle.find_described_user(draft)
-    user = draft.require("user", [*rivals, *people], "the users")
+    user = draft.require("user", [*rivals, *people] if weak else people, "the users")
     if user and not user.is_called("log user") and user.share(r"[^\W\d_]+([ '-][^\W\d_]+)*") > 0.8:
         is_given = user.is_called("given name")
         if not draft.take("surname", lambda _: is_given or not user.is_names) and is_given:
             beside = draft.open(lambda c: abs(c.position - user.position) == 1 and may_be_people(c))
             beside = [c for c in beside if c.distinct > 1 and not user.is_names]
             draft.doubt(first(beside[::-1]), "surname", "may hold the users' surnames")
+
+
+def _unlike_users(column: Column) -> tuple[bool, ...]:
+    """In the head of a log that is sorted by user, that column may be constant."""
+    is_event = column.is_called("log event perhaps") or moodle.is_context(column)
+    is_measure = column.is_numeric and not column.is_identifier
+    is_plain = column.distinct < 2, not column.is_names, is_measure
+    return not column.mentions("log user"), is_event, *is_plain
 
 
 def _may_be_users(column: Column) -> bool:
@@ -130,7 +135,7 @@ def _doubt_count(draft: Draft) -> None:
         is_ones = is_summed and [*column.values] == ["1"] and draft.sheet.grid.path
         is_small = column.is_whole and not column.is_identifier and _varies(column, draft)
         is_free = not column.is_called("log event perhaps") and not column.mentions("id")
-        is_likely = is_summed or next(iter(column.values)) == "1"
+        is_likely = is_summed or (column.share("1", True) > 0.5 and "0" not in column.values)
         return bool(is_ones or is_small) and is_free and is_likely
 
     if not draft.column("count"):
