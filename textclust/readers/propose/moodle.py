@@ -2,11 +2,13 @@
 
 import re
 
+import numpy as np
+
 from textclust.plan import IGNORE
 from textclust.readers.logs.layouts import DESCRIBED_USER
 from textclust.readers.propose import words
 from textclust.readers.propose.draft import Draft
-from textclust.readers.propose.evidence import Column, first
+from textclust.readers.propose.evidence import Column, first, follows
 
 ORDER = ("time", "user", "personal", IGNORE, "component", "event")
 """The columns before the description. The third is the affected user, the fourth the context."""
@@ -42,13 +44,22 @@ def find_described_user(draft: Draft) -> None:
     """Where the names were removed, or one stands for all, the ids in the descriptions serve."""
     user, described = draft.column("user"), draft.column("description")
     if described and not (user and user.header in draft.told) and len(_ids(described)) > 1:
-        # A column that nobody has explained may still have the names.
-        names = draft.open(lambda c: c.is_names and c.distinct > 1 and not is_context(c))
-        if user.distinct < 2 if user else not names:
+        names = user.distinct > 1 if user else draft.open(lambda c: _may_name(c, described))
+        if not names:
             draft.give(user, IGNORE)
             user = draft.give(described, "user")
     if user and _ids(user):
         draft.give(user, "user:described")
+
+
+def _may_name(column: Column, described: Column) -> bool:
+    """Whether a column that nobody has explained may still have the users' names."""
+    ids = described.mapped(lambda text: int(m[1]) if (m := re.search(DESCRIBED_USER, text)) else 0)
+    is_own = 2 * column.distinct > len(_ids(described)) and follows(
+        column, np.nan_to_num(ids).astype(int)
+    )
+    is_other = column.distinct < 2 or column.is_address or is_context(column)
+    return (column.is_names or is_own) and not is_other
 
 
 def is_context(column: Column) -> bool:
