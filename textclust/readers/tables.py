@@ -89,6 +89,14 @@ class TableReader:
         """What marks the header's row, for input that is opened by `sheets` or `sheet_of`."""
         return propose.expected(layout, options)
 
+    def forms(
+        self, grids: Sequence[Grid], layout: Layout, options: Any, hints: Any = None
+    ) -> list[Sheet]:
+        """Like `tables`, where the layout's rules find the table: it may be banded or turned."""
+        forms = filter(None, (propose.form_in(grid, layout, options, hints) for grid in grids))
+        sheets = [form.completed(its) for form in forms if (its := self.sheet_of(form, "files"))]
+        return self.planned(sheets, layout, options, hints)
+
     def planned(
         self, sheets: Sequence[Sheet], layout: Layout, options: Any = None, hints: Any = None
     ) -> list[Sheet]:

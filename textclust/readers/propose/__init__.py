@@ -18,6 +18,7 @@ from importlib import import_module
 from typing import Any
 
 from textclust.plan import Plan
+from textclust.readers.grid import Grid
 from textclust.readers.layout import Layout
 from textclust.readers.propose import told, words
 from textclust.readers.propose.draft import Draft
@@ -46,6 +47,12 @@ def plan_for(sheets: Sequence[Sheet], layout: Layout, options: Any, hints: Any =
             option or "read",
         )
     return draft.plan
+
+
+def form_in(grid: Grid, layout: Layout, options: Any, hints: Any = None) -> Any:
+    """The `forms.Form` that the layout's rules find in a grid, or None."""
+    rules = import_module(f"{__name__}.{layout.name}")
+    return rules.form_in(grid, expected(layout, options), options, hints)
 
 
 def shape_of(sheet: Sheet, layout: Layout, options: Any) -> tuple[Any, ...]:
