@@ -12,8 +12,8 @@ from benchmarks.simulated import competency as simulated
 from textclust.algorithms.bayes.fitting import fit_by_em, fit_by_ranking
 from textclust.algorithms.bayes.inference import Inference
 from textclust.analyses.competency.live import LiveCompetency
+from textclust.analyses.competency.network_files import as_bif
 from textclust.analyses.competency.paper import LEVEL, NETWORK
-from textclust.readers.networks import bif
 
 ROWS, PEER_ROWS = 400_000, 5_000
 
@@ -21,7 +21,7 @@ ROWS, PEER_ROWS = 400_000, 5_000
 def in_pyagrum(network):
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / "network.bif"
-        path.write_text(bif.write(network), encoding="utf-8")
+        path.write_text(as_bif(network), encoding="utf-8")
         return pyagrum.loadBN(str(path))
 
 

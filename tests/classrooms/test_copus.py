@@ -11,7 +11,7 @@ from benchmarks.simulated.classrooms import observations
 from textclust.analyses.classrooms.analysis import read
 from textclust.analyses.classrooms.options import ClassroomsOptions
 from textclust.errors import InputError
-from textclust.readers.copus.codes import meanings, resolved
+from textclust.readers.propose.copus_codes import meanings, resolved
 from textclust.readers.tables import TableReader
 
 pytestmark = pytest.mark.filterwarnings("error:::textclust")
@@ -99,9 +99,6 @@ LAYOUTS = {
     "intervals": lambda _: ROWS,
     "no time column": lambda _: ROWS.drop(columns="minute"),
     "details written once": written_once,
-    "unusual session column": lambda _: ROWS[["session", "minute", *CODES]].rename(
-        columns={"session": "visit"}
-    ),
     "observer named once": lambda _: ROWS.assign(observer=np.where(ROWS["minute"] == 0, "A", "")),
     "observers hand over": lambda _: ROWS.assign(observer=np.where(ROWS["minute"] < 20, "A", "B")),
     "teachers hand over": lambda _: ROWS.assign(teacher=np.where(ROWS["minute"] < 20, "A", "B")),
@@ -167,7 +164,7 @@ def test_ordinary_headers_are_not_codes():
 
 def test_a_shared_code_takes_its_side_from_its_neighbours_or_is_left_open():
     def codes(headers):
-        return resolved(headers.split(), [""] * len(headers.split()), {})
+        return resolved(headers.split(), {})
 
     assert codes("L W Lec W.1 L M H")[1::2] == [("Student.W",), ("Instructor.W",), ()]
     assert len(codes("AnQ CG CQ L Lec")[0]) == 2
@@ -219,13 +216,13 @@ def test_slips_and_excess_are_logged_with_their_cell(tmp_path):
     [
         (ROWS.replace({"Student.CG": {1: "?"}}), {}, r"cell I\d+.*'\?'.*neither a tick"),
         (PERCENT.assign(**{"Student.CG": "3a"}), {}, "cell D2.*'3a'.*not a number"),
-        (PERCENT.assign(**{"Student.CG": 400}), {}, "cell D2: '400' is not a percentage"),
+        (PERCENT.assign(**{"Student.CG": 400}), {}, "cell D2.*'400'.*is not a percentage"),
         ((PERCENT / 4).round(), {}, "look like counts"),
         (ROWS[["minute", *CODES]], {}, "comes twice.*--session"),
         (ROWS.assign(minute=ROWS["minute"].replace(8, None)), {}, "cell F6: this interval has no"),
         (ROWS.assign(minute=ROWS["minute"].replace(8, "NA")), {}, "cell F6: this interval has no"),
         (PERCENT.iloc[:, [0, 13, 1]].assign(AnQ=5), {}, "could be Student.AnQ or Instructor.AnQ"),
-        (PERCENT.assign(Lec=5), {}, "'Lec' repeats a code"),
+        (PERCENT.assign(Lec=5), {}, "'Lec'.* repeats a code"),
         (ROWS.iloc[:, :6], {}, "no rows under COPUS codes"),
         (ROWS.assign(**dict.fromkeys(CODES, 0)), {}, "No code is ticked"),
         (ROWS, {"id": "teacher"}, "no column 'teacher'"),
@@ -302,5 +299,5 @@ def test_a_slip_does_not_make_a_session_of_one_row():
 @pytest.mark.parametrize("slip", [None, 3])
 def test_counts_stay_counts_beside_a_wrong_number_of_intervals(slip):
     reader = TableReader()
-    with pytest.raises(InputError, match=r"cell AA3: the number of intervals"):
+    with pytest.raises(InputError, match=r"cell AA3: .* too few intervals"):
         members((PERCENT * 0.6).round().assign(Intervals=[60, slip, 60, 60]), reader)

@@ -13,11 +13,13 @@ from benchmarks.simulated.competency import cohort, counts, random_network
 from textclust.algorithms.bayes.fitting import fit_by_ranking
 from textclust.algorithms.bayes.inference import Inference
 from textclust.algorithms.bayes.network import Network, Node, Spread
+from textclust.analyses.competency.network_files import as_bif, as_dne, as_frame
 from textclust.analyses.competency.paper import NETWORK
 from textclust.errors import InputError
-from textclust.readers.networks import bif, dne, read_network, table
+from textclust.readers.networks import bif, dne, read_network
 from textclust.readers.tables import TableReader
 
+WRITE = {bif: as_bif, dne: as_dne}
 EXAMPLE = Path(__file__).parents[2] / "surveys" / "competency" / "network.csv"
 FITTED = fit_by_ranking(NETWORK, counts(cohort(40, "direct")[1]), "competency")
 TWO = "variable a { type discrete [2] { y, n }; } variable b { type discrete [2] { y, n }; }\n"
@@ -40,7 +42,7 @@ def assert_same(ours, theirs):
 @pytest.mark.parametrize("form", [bif, dne])
 @pytest.mark.parametrize("network", [FITTED, random_network(1), random_network(2)])
 def test_a_saved_network_reopens_whole(form, network):
-    assert_same(form.parse(form.write(network)), network)
+    assert_same(form.parse(WRITE[form](network)), network)
 
 
 names = st.text(min_size=1, max_size=40) | st.sampled_from(["table", "1", "a b", "a_b", "高", "低"])
@@ -54,13 +56,13 @@ def test_any_names_survive_and_pyagrum_still_loads_the_file(words):
         [Node(top, states, (), rows[0]), Node(skill, states, (top,), rows, Spread((top,), rows))]
     )
     for form in (bif, dne):
-        assert form.write(network).isascii()
-        assert_same(form.parse(form.write(network)), network)
+        assert WRITE[form](network).isascii()
+        assert_same(form.parse(WRITE[form](network)), network)
     assert in_pyagrum(network).sizeArcs() == 1
 
 
 def test_a_table_edited_elsewhere_is_not_overruled_by_its_old_spread():
-    text = bif.write(FITTED)
+    text = as_bif(FITTED)
     row = next(line for line in text.split("( aids |")[1].splitlines() if "(experienced)" in line)
     edited = bif.parse(text.replace(row, "(experienced) 0.99, 0.01;"))
     assert edited["aids"].spread is None
@@ -145,7 +147,7 @@ def test_netica_titles_nested_tables_and_deterministic_nodes():
 @settings(max_examples=150)
 @given(data=st.data())
 def test_a_damaged_file_is_read_or_refused(form, data):
-    text = form.write(FITTED)
+    text = WRITE[form](FITTED)
     for _ in range(data.draw(st.integers(1, 3))):
         at, cut = data.draw(st.integers(0, len(text))), data.draw(st.sampled_from([0, 1, 9, 80]))
         junk = data.draw(st.text('{}();,|="&%/*-e09 \n', max_size=3) | st.just(" inf "))
@@ -163,7 +165,7 @@ def test_the_example_table_is_the_default_network():
 
 def test_the_reports_table_reads_back_in_any_row_order(tmp_path):
     network = random_network(3)
-    table.frame(network).sample(frac=1, random_state=0).to_excel(tmp_path / "n.xlsx", index=False)
+    as_frame(network).sample(frac=1, random_state=0).to_excel(tmp_path / "n.xlsx", index=False)
     assert_same(read(tmp_path / "n.xlsx"), network)
 
 

@@ -37,7 +37,7 @@ def test_a_name_in_another_letter_case_is_the_same_teacher():
 
 @pytest.mark.parametrize("header", ["Visual aids", "aid"])
 def test_a_skill_under_a_near_name_is_not_dropped(header):
-    with pytest.raises(InputError, match=f"'{header}' holds states of 'aids'"):
+    with pytest.raises(InputError, match=f"{header}=skill:aids"):
         run(LESSONS.rename(columns={"aids": header}))
 
 

@@ -1,110 +1,54 @@
-"""What observers' sheets have in common: headers under a band, ticks, and times of intervals."""
+"""What observers' sheets have in common: names written once, ticks, and times of intervals."""
 
 import math
 import re
 import unicodedata
 from collections.abc import Sequence
-from dataclasses import replace
 from pathlib import PurePath
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from textclust.options import Sources, each
-from textclust.readers import numbers
-from textclust.readers.grid import Grid, cells_of
-from textclust.readers.log import ImportLog
+from textclust.codes import commonest_spellings
+from textclust.options import each
+from textclust.readers import dates, numbers
+from textclust.readers.grid import Grid
+from textclust.readers.layout import Layout
 from textclust.readers.sheet import Sheet
+from textclust.readers.tables import TableReader
+from textclust.wording import quoted
 
-ROWS_SEARCHED = 60
-TIME = (
-    "interval",
-    "time",
-    "min",
-    "minute",
-    "minutes",
-    "times",
-    "time (min)",
-    "time interval",
-    "interval number",
-    "segment",
-    "time end",
-    "end time",
-    "end",
-    "start",
-    "start time",
-    "timestamp",
-    "seconds",
-    "时间",
-)
-INTERVALS = ("intervals", "n intervals", "number of intervals", "total intervals")
-OBSERVER = (
-    *(
-        who + what
-        for what in ("", " name", " id", " initials")
-        for who in ("observer", "coder", "rater")
-    ),
-    *("observed by", "coded by", "rated by", "观察者", "编码者"),
-)
-
+TOTAL = re.compile(r"total|sum|percent|%|average|mean|count", re.I)
 _TICKS = {*"xy×✓✔☑☒✅√•●*/\\|+v", "yes", "true", "checked", "是"}
 _NO_TICKS = {*"n☐□", "no", "false", "否", *numbers.MISSING}
-_DATE = re.compile(r"\d{1,4}([-/.])\d{1,2}\1\d{1,4}")
 _RANGE = re.compile(r"\d{1,3} ?[-–] ?\d{1,3}")
 _CLOCK = re.compile(r"(?:(\d+) days?,? )?(\d{1,4}(?::\d\d){1,2})(?:\.\d+)? ?([ap]m)?", re.I)
 
 
-def top_rows(grid: Grid) -> dict[int, list[str]]:
-    """The first rows that are not empty, by number."""
-    top = grid.cells.head(4 * ROWS_SEARCHED)
-    top = top[(top != "").any(axis=1)].head(ROWS_SEARCHED)
-    return dict(zip(top.index, top.to_numpy().tolist(), strict=True))
-
-
-def spread_right(band: Sequence[str]) -> list[str]:
-    """A band's cells, each repeated over the blanks that follow it."""
-    return pd.Series(band, dtype="str").replace("", None).ffill().fillna("").tolist()
-
-
-def with_header(grid: Grid, rows: Sequence[int], names: Sequence[str]) -> Grid:
-    """The grid under `names`, which stand for the header `rows` there and wherever they repeat."""
-    columns = [cells.array for _, cells in grid.cells.items()]
-    codes = np.column_stack([column.codes for column in columns]).astype(np.int32)
-    body = codes[rows[-1] - 1 :]
-    is_header = np.zeros(len(body), dtype=bool)
-    for row in rows:
-        filled = (grid.cells.loc[row] != "").to_numpy()
-        is_header |= (body == codes[row - 1])[:, filled].sum(axis=1) > max(1, 0.7 * filled.sum())
-    is_header[0] = True
-    for at, (column, name) in enumerate(zip(columns, names, strict=True)):
-        kind = column.dtype if name in column.categories else column.add_categories(name).dtype
-        named = np.where(is_header, kind.categories.get_loc(name), body[:, at])
-        columns[at] = pd.Categorical.from_codes(named, dtype=kind, validate=False)
-    dialect = grid.dialect and replace(grid.dialect, fields=grid.dialect.fields[rows[-1] - 1 :][:1])
-    cells = cells_of(columns).set_axis(np.r_[1, grid.cells.index[rows[-1] :]])
-    return replace(grid, cells=cells, dialect=dialect, headed=True)
-
-
-def unread(
-    files: Sources, grids: Sequence[Grid], read: Sequence[Grid], log: ImportLog
-) -> list[Grid]:
-    """Logs the sheets that held no observations, and returns those whose file had to have some.
+def named_sheets(
+    reader: TableReader, layout: Layout, options: Any, hints: Any, lacking: str, option: str
+) -> list[tuple[Sheet, str]]:
+    """The sheets with observations, each with its plan and its name. Doubts stop the run here.
 
     A folder may hold other files, but a file that the user named is meant to be read.
     """
+    grids = reader.grids(options.files, "files")
+    sheets = reader.forms(grids, layout, options, hints)
+    read = [sheet.grid for sheet in sheets]
     titles, with_data = {grid.title for grid in read}, {(grid.file, grid.path) for grid in read}
-    named = [source for source in each(files) if isinstance(source, PurePath)]
-    others = [grid for grid in grids if grid.title not in titles]
-    for grid in others:
-        log.note(grid.title, "Not read: it holds no observations.")
-    return [
-        grid
-        for grid in others
-        if (grid.file, grid.path) not in with_data and (not read or grid.path in (None, *named))
-    ]
+    named = [source for source in each(options.files) if isinstance(source, PurePath)]
+    for grid in (grid for grid in grids if grid.title not in titles):
+        reader.log.note(grid.title, "Not read: it holds no observations.")
+        if (grid.file, grid.path) not in with_data and (not read or grid.path in (None, *named)):
+            start = quoted(filter(None, grid.cells.head(1).to_numpy().flat), 12) or "a blank row"
+            message = f"{grid.file}, which starts with {start}, has no rows under {lacking}."
+            reader.log.fault(message, option)
+    reader.log.raise_faults()
+    return [(sheet, _sheet_name(sheet.grid, read)) for sheet in sheets]
 
 
-def sheet_name(grid: Grid, grids: Sequence[Grid]) -> str:
+def _sheet_name(grid: Grid, grids: Sequence[Grid]) -> str:
     """What to call the session or teacher that a whole sheet is about, among these sheets."""
 
     def parts(one: Grid) -> tuple[str, str, str]:
@@ -117,6 +61,41 @@ def sheet_name(grid: Grid, grids: Sequence[Grid]) -> str:
     namesakes = any(other[1] == file and other[0] != folder for other in every)
     only_file = all(other[:2] == (folder, file) for other in every)
     return " / ".join([folder] * namesakes + [file] * (not (tabs and only_file)) + [tab] * tabs)
+
+
+def tidied(cells: pd.Series) -> pd.Series:
+    """Text in its commonest spelling, and NaN for a blank."""
+    cells = cells.astype("str").mask(lambda texts: texts.str.lower().isin(numbers.MISSING))
+    return cells.map(commonest_spellings(cells.dropna().tolist())).astype("str")
+
+
+def texts(sheet: Sheet, columns: Sequence[str]) -> pd.DataFrame:
+    return pd.DataFrame({c: tidied(sheet.cells[c]) for c in columns}, sheet.cells.index)
+
+
+def joined(table: pd.DataFrame) -> pd.Series:
+    first, *others = (column.fillna("?") for _, column in table.items())
+    return first.str.cat(others, sep=" / ") if others else first
+
+
+def filled_down(table: pd.DataFrame) -> pd.DataFrame:
+    """People often write what a block of rows shares on its first row alone."""
+    blank = table.isna().to_numpy(bool)
+    is_implied = blank.all(axis=1, keepdims=True) | (2 * blank.sum(axis=0) >= len(blank))
+    return table.mask(is_implied, table.ffill()) if blank.any() else table
+
+
+def observers(names: pd.Series, lessons: pd.Series, times: pd.Series) -> pd.Series:
+    """An observer may be named on their first row alone. A blank may also be another observer."""
+    filled = names.replace("", None).groupby(lessons).ffill().groupby(lessons).bfill().fillna("")
+    repeats = [
+        pd.concat([its, lessons, times], axis=1).duplicated().sum() for its in (filled, names)
+    ]
+    return filled if repeats[0] <= repeats[1] else names
+
+
+def is_tick_or_none(text: str) -> bool:
+    return text == "0" or is_tick(text) or _plain(text) in _NO_TICKS
 
 
 def is_tick(text: str) -> bool:
@@ -137,9 +116,14 @@ def marks(text: str) -> float:
     return numbers.number_of(word)
 
 
+def is_timed(text: str) -> bool:
+    """Whether a cell shows a time, unlike those of the totals around the intervals."""
+    return bool(re.search(r"\d", text)) and not TOTAL.search(text)
+
+
 def has_dates(sheet: Sheet, column: str) -> bool:
-    texts = sheet.distinct(column)
-    return bool(texts) and all(map(_DATE.match, texts))
+    days = sheet.distinct(column)
+    return bool(days) and all(map(dates.likely_day, days))
 
 
 def moments(sheet: Sheet, column: str) -> pd.Series:

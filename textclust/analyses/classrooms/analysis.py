@@ -23,7 +23,6 @@ from textclust.analyses.classrooms.timelines import with_timelines
 from textclust.analyses.classrooms.views import ALL, Views, views_of
 from textclust.errors import InputError
 from textclust.readers.copus import Observations, read_copus
-from textclust.readers.copus.records import Choices
 from textclust.readers.tables import TableReader
 from textclust.result import About, Result
 from textclust.scoring.agreement import adjusted_rand
@@ -41,16 +40,10 @@ class Classrooms:
 
 
 def read(options: ClassroomsOptions, reader: TableReader) -> Classrooms:
-    choices = Choices(
-        options.id,
-        options.session,
-        options.time,
-        options.observer,
-        options.attributes,
-        options.codes,
-    )
-    observations = read_copus(options.files, reader, choices)
+    observations = read_copus(options, reader)
     members = members_of(observations, options.id, reader.log)
+    if len(labels := observations.labels[observations.labels.index.isin(members.of_session.index)]):
+        reader.log.labels.append(labels.rename(members.of_session))
     different = len(distinct_rows(members.codes.to_numpy())[0])
     if options.k and options.k > different:
         raise InputError(

@@ -1,17 +1,11 @@
 """Styles against the courses' attributes, and each code between kinds of course."""
 
-import re
-
 import numpy as np
 import pandas as pd
 from scipy.special import stdtr
 
-from textclust.analyses.classrooms.members import Members
 from textclust.analyses.classrooms.styles import label
-from textclust.codes import folded
 from textclust.disclosure.people import People
-from textclust.readers.copus.records import DATE, SESSION, TAUGHT, named
-from textclust.readers.observations import INTERVALS, OBSERVER, TIME
 from textclust.result import Groups, Table, alike
 from textclust.scoring.variables import LEVEL
 
@@ -21,25 +15,6 @@ METHOD = (
     "Each code was compared between kinds of course by Welch's t-test, with Bonferroni's "
     "correction within each attribute."
 )
-
-
-def comparable(members: Members, chosen: list[str], id_column: str | None) -> pd.DataFrame:
-    """The chosen attributes, or all that vary and are not names or numbers of things."""
-    table = members.attributes
-    if chosen:
-        return table[list(dict.fromkeys(named(table, chosen)))]
-    naming = {
-        *map(folded, (*SESSION, *DATE, *TAUGHT, *OBSERVER, *TIME, *INTERVALS, id_column or ""))
-    }
-    return table[
-        [
-            column
-            for column in table
-            if folded(column) not in naming
-            and not re.search(r"[ _.]id$|^Column [A-Z]+$", column, re.I)
-            and table[column].nunique() > 1
-        ]
-    ]
 
 
 def code_differences(codes: pd.DataFrame, attributes: pd.DataFrame, people: People) -> Table | None:

@@ -8,10 +8,11 @@ import pandas as pd
 from textclust.errors import InputError
 from textclust.readers.copus import Observations
 from textclust.readers.copus.codes import CODES
-from textclust.readers.copus.records import named
 from textclust.readers.log import ImportLog
 from textclust.readers.numbers import is_number, number_of
 from textclust.wording import counted, quoted
+
+_NOUNS = {"course": "courses", "teacher": "instructors"}
 
 
 @dataclass(frozen=True)
@@ -21,6 +22,8 @@ class Members:
     codes: pd.DataFrame
     collapsed: pd.DataFrame
     attributes: pd.DataFrame
+    taught: pd.DataFrame
+    """The columns that name a course or a teacher."""
     of_session: pd.Series
     """Each session's member."""
     noun: str
@@ -31,8 +34,7 @@ def members_of(observations: Observations, column: str | None, log: ImportLog) -
     sessions = observations.attributes.index
     owner, noun = pd.Series(sessions, sessions), "sessions"
     if column:
-        found = named(observations.attributes, [column])
-        owner = observations.attributes[found[0]].dropna() if found else owner[:0]
+        owner = observations.owners.dropna()
         if owner.empty:
             raise InputError(f"No session has one value under '{column}'.", option="id")
         if len(left := sessions.difference(owner.index)):
@@ -40,7 +42,7 @@ def members_of(observations: Observations, column: str | None, log: ImportLog) -
                 f"{counted(len(left), 'session')} without one '{column}' left out: {quoted(left)}."
             )
             log.note("All files", text)
-        noun = _noun(column, owner)
+        noun = _NOUNS.get(owner.name, "sessions" if owner.is_unique else "units")
 
     def mean(table: pd.DataFrame) -> pd.DataFrame:
         by_session = table.groupby(["session", "observer"]).mean().groupby("session").mean()
@@ -49,13 +51,9 @@ def members_of(observations: Observations, column: str | None, log: ImportLog) -
     codes = mean(observations.codes).dropna(axis=1, how="all")
     order = codes.sort_values([*codes.columns, "id"]).index
     collapsed = mean(_collapsed(observations.codes[codes.columns]))
-    attributes = _attributes(observations.attributes, owner)
-    return Members(codes.loc[order], collapsed.loc[order], attributes.loc[order], owner, noun)
-
-
-def _noun(column: str, owner: pd.Series) -> str:
-    words = (word for word in ("course", "instructor", "teacher") if word in column.casefold())
-    return next(words, "session" if owner.is_unique else "unit") + "s"
+    attributes = _attributes(observations.attributes, owner).loc[order]
+    taught = _attributes(observations.taught, owner).loc[order]
+    return Members(codes.loc[order], collapsed.loc[order], attributes, taught, owner, noun)
 
 
 def _collapsed(codes: pd.DataFrame) -> pd.DataFrame:

@@ -3,12 +3,11 @@
 import pandas as pd
 
 from textclust.analyses.classrooms.members import Members
-from textclust.readers.copus.records import TAUGHT, named
 
 
 def persons_of(members: Members) -> list[str | None] | None:
     """Each member's instructor or else its course: whichever column allows the fewest people."""
-    columns = members.attributes[named(members.attributes, TAUGHT)].dropna(axis=1, how="all")
+    columns = members.taught.dropna(axis=1, how="all")
     if columns.columns.empty:
         return None
     fewest = columns[columns.nunique().idxmin()]

@@ -209,7 +209,7 @@ def with_analyzer(result: Result) -> Result:
 def with_attributes(
     result: Result, members: Members, people: People, options: ClassroomsOptions
 ) -> Result:
-    table = attributes.comparable(members, list(options.attributes), options.id)
+    table = members.attributes.loc[:, (members.attributes.nunique() > 1) | bool(options.attributes)]
     if table.columns.empty:
         return result
     if differences := attributes.code_differences(members.codes, table, people):

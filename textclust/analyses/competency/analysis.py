@@ -9,6 +9,7 @@ from textclust.algorithms.bayes.repeated import shares
 from textclust.algorithms.groups import UNASSIGNED, numbered_by_size
 from textclust.analyses.competency import paper, sections
 from textclust.analyses.competency.fits import Fit
+from textclust.analyses.competency.network_files import as_bif, as_dne
 from textclust.analyses.competency.options import CompetencyOptions
 from textclust.analyses.competency.scale import Scale, scale_of, vocabulary
 from textclust.analyses.competency.teachers import Teachers, course, judged
@@ -16,7 +17,7 @@ from textclust.codes import matching
 from textclust.errors import InputError
 from textclust.progress import announce
 from textclust.readers.codings import Codings, read_codings
-from textclust.readers.networks import bif, dne, read_network
+from textclust.readers.networks import read_network
 from textclust.readers.networks.vocabulary import Vocabulary
 from textclust.readers.tables import TableReader
 from textclust.result import About, Attachment, Result
@@ -33,9 +34,10 @@ class Lessons:
 
 
 def read(options: CompetencyOptions, reader: TableReader) -> Lessons:
-    network = paper.NETWORK if options.network is None else read_network(options.network, reader)
+    own = options.network
+    network = paper.NETWORK if own is None else read_network(own, reader, options)
     words = vocabulary(network, options.states)
-    codings = read_codings(options.files, reader, words, options.teacher, options.interval)
+    codings = read_codings(options, reader, words)
     scale = scale_of(words, options.level, codings.findings)
     if not any(found.any() for name, found in codings.findings.items() if name != scale.node):
         raise InputError("Nothing is coded under any skill in the coding sheets.", option="files")
@@ -65,7 +67,7 @@ def analyse(data: Lessons, options: CompetencyOptions, known: Known) -> Result:
         course(data.codings, fit, judges, sections.upper_nodes(fit)) if data.codings.timed else None
     )
     result = sections.with_findings(result, fit, network, teachers, through_lesson)
-    saved = {"network.bif": bif.write(network), "network.dne": dne.write(network)}
+    saved = {"network.bif": as_bif(network), "network.dne": as_dne(network)}
     files = {name: Attachment(text.encode(), About.NOBODY) for name, text in saved.items()}
     return replace(result, attachments=files)
 

@@ -7,8 +7,8 @@ from textclust.algorithms.bayes.inference import Inference
 from textclust.algorithms.bayes.network import Network
 from textclust.analyses.competency import explanations, paper
 from textclust.analyses.competency.fits import Fit
+from textclust.analyses.competency.network_files import as_frame
 from textclust.analyses.competency.teachers import Teachers
-from textclust.readers.networks.table import frame
 from textclust.readers.networks.vocabulary import best_state
 from textclust.result import About, Chart, Column, Format, Result, Table, alike
 from textclust.scoring.naming import leaders
@@ -166,7 +166,7 @@ def _skills(fit: Fit, teachers: Teachers) -> Table:
 
 
 def _network_table(fit: Fit, network: Network) -> Table:
-    table = frame(network)
+    table = as_frame(network)
     numbers = [column for column in table if column.startswith("probability")]
     table["source"] = [
         _source(fit, name, given, bool(np.isnan(row).all()))

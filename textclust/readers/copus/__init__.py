@@ -1,17 +1,26 @@
 """COPUS classroom observations, in any of their usual layouts."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from typing import Any
 
 import pandas as pd
 
 from textclust.codes import folded
 from textclust.errors import InputError
-from textclust.options import Sources
-from textclust.readers.copus.codes import CODES, meanings
-from textclust.readers.copus.layouts import code_sheet
-from textclust.readers.copus.records import Choices, Records, records
-from textclust.readers.observations import sheet_name, unread
+from textclust.readers.copus.codes import CODES
+from textclust.readers.copus.records import Records, records
+from textclust.readers.layout import Layout
+from textclust.readers.observations import named_sheets
 from textclust.readers.tables import TableReader
+
+COPUS = Layout(
+    "copus",
+    one=("time", "observer", "event", "intervals"),
+    many=("code", "session", "course", "teacher", "name", "attribute"),
+    options={"time": "time", "observer": "observer"},
+)
+"""The plan's setting `session` lists the columns that make up a session's name. An `attribute`
+may be among them; a `course`, `teacher` or other `name` is not compared unless the user asks."""
 
 
 @dataclass(frozen=True)
@@ -20,36 +29,29 @@ class Observations:
     """By session, observer and interval (from 1): 100 for a tick. A session that came as
     percentages has the one interval 0. A code that its sheet lacks is NaN."""
     attributes: pd.DataFrame
-    """By session: the other columns, as text, where they are the same throughout the session."""
+    """By session: what to compare the styles on, as text, where it is the same throughout."""
+    taught: pd.DataFrame
+    """Likewise, the columns that name a course or a teacher."""
+    owners: pd.Series
+    """By session: its one value in the column of `--id`. The series is named by that role."""
+    labels: pd.Series
+    """The labels in the sheets, by session."""
 
 
-def read_copus(files: Sources, reader: TableReader, choices: Choices) -> Observations:
-    for header, code in choices.codes.items():
-        if len(meanings(code)) != 1:
-            raise InputError(
-                f"--codes {header}={code}: '{code}' is not one COPUS code. Write it like Lec, "
-                "Student.AnQ or Instructor.W.",
-                option="codes",
-            )
-    choices = replace(choices, codes={folded(k): code for k, code in choices.codes.items()})
-    grids = reader.grids(files, "files")
-    sheets = [found for grid in grids if (found := code_sheet(grid, reader, choices.codes))]
-    read = [found.sheet.grid for found in sheets]
-    for grid in unread(files, grids, read, reader.log):
-        reader.log.fault(
-            f"{grid.file} has no rows under COPUS codes, such as L, Lec and PQ. If its codes have "
-            "other names, say what they are with --codes.",
-            "codes",
-        )
-    parts = [records(found, sheet_name(found.sheet.grid, read), choices) for found in sheets]
+def read_copus(options: Any, reader: TableReader) -> Observations:
+    lacking = "COPUS codes, such as L, Lec and PQ. If its codes have other names, give --codes"
+    sheets = named_sheets(reader, COPUS, options, None, lacking, "codes")
+    parts = [records(sheet, name, options) for sheet, name in sheets]
     reader.log.raise_faults()
-    return _together([part for part in parts if len(part.keys)])
+    first = sheets[0][0]
+    role = first.plan.role(first.named(options.id or "") or "")
+    return _together([part for part in parts if len(part.keys)], role)
 
 
-def _together(parts: list[Records]) -> Observations:
+def _together(parts: list[Records], owners_role: str) -> Observations:
     if not parts:
         raise InputError("No code is ticked or filled in on any of the sheets.", option="files")
-    keys = pd.concat([part.keys.assign(sheet=part.name) for part in parts], ignore_index=True)
+    keys = pd.concat([part.keys for part in parts], ignore_index=True)
     # Sheets share a session only as different observers' records of it.
     if (keys.groupby(["session", "observer"])["sheet"].nunique() > 1).any():
         sheets = keys["sheet"]
@@ -62,11 +64,22 @@ def _together(parts: list[Records]) -> Observations:
     merged = codes.groupby(by).max()
     merged.update(codes[keys["time"].isna()].groupby(by).mean())
 
+    def by_session(table: Any) -> Any:
+        rows = table.groupby(keys["session"])
+        return rows.first().where(rows.nunique() == 1)
+
+    attributes = by_session(_stacked([part.attributes for part in parts]))
+    taught = by_session(_stacked([part.taught for part in parts]))
+    owners = by_session(keys["owner"]).rename(owners_role)
+    labels = keys.set_index("session")["label"].dropna()
+    return Observations(merged, attributes, taught, owners, labels)
+
+
+def _stacked(tables: list[pd.DataFrame]) -> pd.DataFrame:
+    """One below the other, under the first spelling of each header."""
     spelt: dict[str, str] = {}
-    renamed = [p.attributes.rename(columns=lambda c: spelt.setdefault(folded(c), c)) for p in parts]
-    others = pd.concat([t.loc[:, ~t.columns.duplicated()] for t in renamed], ignore_index=True)
-    by_session = others.groupby(keys["session"])
-    return Observations(merged, by_session.first().where(by_session.nunique() == 1))
+    renamed = [table.rename(columns=lambda c: spelt.setdefault(folded(c), c)) for table in tables]
+    return pd.concat([t.loc[:, ~t.columns.duplicated()] for t in renamed], ignore_index=True)
 
 
 def _handed_over(keys: pd.DataFrame) -> list[str]:

@@ -17,7 +17,7 @@ MOST_BYTES = 2**25
 _PARSERS = {".bif": bif.parse, ".dne": dne.parse, ".dnet": dne.parse}
 
 
-def read_network(source: Source, reader: TableReader) -> Network:
+def read_network(source: Source, reader: TableReader, options: object = None) -> Network:
     paths = reader.files(source, {*_PARSERS, *formats.ENDINGS}, OPTION)
     if len(paths) > 1:
         raise InputError(f"{source} holds several files. Name the network's.", option=OPTION)
@@ -25,7 +25,9 @@ def read_network(source: Source, reader: TableReader) -> Network:
     if paths and ending(paths[0]) in _PARSERS:
         with _faults_in(name):
             return _parsed(paths[0], reader)
-    nodes = table.nodes(reader.sheets(source, OPTION, table.HEADERS))
+    sheets = reader.tables(source, table.NETWORK, options, OPTION)
+    reader.log.raise_faults()
+    nodes = table.nodes(sheets)
     with _faults_in(name):
         return Network(nodes)
 

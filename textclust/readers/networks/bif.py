@@ -6,10 +6,10 @@ import numpy as np
 
 from textclust.algorithms.bayes.network import Network, Node
 from textclust.errors import InputError
-from textclust.readers.networks.remarks import NAME, portable, restored
-from textclust.readers.networks.syntax import Statement, statements, written
+from textclust.readers.networks.remarks import NAME, restored
+from textclust.readers.networks.syntax import Statement, statements
 
-_STATE = rf"{NAME}|0|[1-9][0-9]{{0,8}}"
+BIF_STATE = rf"{NAME}|0|[1-9][0-9]{{0,8}}"
 
 
 def parse(text: str) -> Network:
@@ -27,25 +27,7 @@ def parse(text: str) -> Network:
     parents = {name: tuple(block.words[2:]) for name, block in families.items()}
     linked = Network(replace(n, parents=parents.get(n.name, ()), table=None) for n in bare.values())
     tables = {name: _table(linked, name, block) for name, block in families.items()}
-    return restored(linked.with_tables(tables), text, _STATE)
-
-
-def write(network: Network) -> str:
-    plain, remarks = portable(network, _STATE)
-    lines = ["network textclust {", "}"]
-    for name, node in plain.items():
-        lines += [f"// {remarks[name]}"] if name in remarks else []
-        states = ", ".join(node.states)
-        lines += [f"variable {name} {{", f"  type discrete [ {len(node.states)} ] {{ {states} }};"]
-        lines.append("}")
-    for name, node in plain.items():
-        family = f"{name} | {', '.join(node.parents)}" if node.parents else name
-        lines.append(f"probability ( {family} ) {{")
-        for given, row in plain.rows(name):
-            start = f"({', '.join(given)})" if given else "table"
-            lines.append(f"  {start} {written(row)};")
-        lines.append("}")
-    return "\n".join([*lines, ""])
+    return restored(linked.with_tables(tables), text, BIF_STATE)
 
 
 def _variable(block: Statement) -> Node:

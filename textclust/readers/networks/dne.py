@@ -1,14 +1,13 @@
 """Netica's text format, DNET-1."""
 
 import re
-from collections import Counter
 
 import numpy as np
 
 from textclust.algorithms.bayes.network import Network, Node
 from textclust.errors import InputError
-from textclust.readers.networks.remarks import portable, restored
-from textclust.readers.networks.syntax import Statement, statements, written
+from textclust.readers.networks.remarks import restored
+from textclust.readers.networks.syntax import Statement, statements
 
 _UNKNOWN = ("*", "@undef")
 
@@ -20,30 +19,6 @@ def parse(text: str) -> Network:
         raise InputError("A .dne file must hold exactly one bnet block.")
     nodes = [_node(block) for block in nets[0].block if block.key in ("node", "define")]
     return restored(Network(node for node in nodes if node), text)
-
-
-def write(network: Network) -> str:
-    plain, remarks = portable(network)
-    lines = ["// ~->[DNET-1]->~", "", "bnet textclust {", "autoupdate = TRUE;"]
-    lines += ["", "visual V1 {", "\tdefdispform = BELIEFBARS;", "\t};"]
-    depths: dict[str, int] = {}
-    filled: Counter[int] = Counter()
-    for name, node in plain.items():
-        depth = depths[name] = 1 + max((depths[parent] for parent in node.parents), default=0)
-        filled[depth] += 1
-        rows = ",\n\t\t ".join(written(row) for _, row in plain.rows(name))
-        fields = [
-            "kind = NATURE",
-            "discrete = TRUE",
-            "chance = CHANCE",
-            f"states = ({', '.join(node.states)})",
-            f"parents = ({', '.join(node.parents)})",
-            f"probs =\n\t\t({rows})",
-            *([f'comment = "{remarks[name]}"'] if name in remarks else []),
-            f"visual V1 {{\n\t\tcenter = ({210 * filled[depth] - 90}, {150 * depth - 78});\n\t\t}}",
-        ]
-        lines += ["", f"node {name} {{", *(f"\t{field};" for field in fields), "\t};"]
-    return "\n".join([*lines, "};", ""])
 
 
 def _node(block: Statement) -> Node | None:

@@ -4,9 +4,9 @@ That is a node's spread, and names that the format does not allow, such as Chine
 """
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
-from urllib.parse import parse_qs, urlencode
+from urllib.parse import parse_qs
 
 import numpy as np
 
@@ -35,23 +35,6 @@ def identifiers(names: Iterable[str], allowed: str) -> tuple[str, ...]:
     return tuple(found)
 
 
-def portable(network: Network, allowed: str = NAME) -> tuple[Network, dict[str, str]]:
-    """The network under plain names, and its nodes' remarks. States must match `allowed`."""
-    names = dict(zip(network, identifiers(network, NAME), strict=True))
-    states = {name: identifiers(node.states, allowed) for name, node in network.items()}
-    plain, remarks = _renamed(network, names, states), {}
-    for node, its in zip(network.values(), plain.values(), strict=True):
-        fields: dict[str, Sequence[object]] = {}
-        if (node.name, node.states) != (its.name, its.states):
-            fields |= {"name": [node.name], "state": node.states}
-        if its.spread:
-            fields |= {"given": its.spread.given, "alpha": [_joined(its.spread.alpha)]}
-            fields["table"] = [_joined(plain.tables[its.name].round(6))]
-        if fields:
-            remarks[its.name] = "textclust " + urlencode({"node": [its.name]} | fields, doseq=True)
-    return plain, remarks
-
-
 def restored(network: Network, text: str, allowed: str = NAME) -> Network:
     """The network with what the remarks in `text` add, where they still fit it."""
     found = (parse_qs(remark) for remark in _REMARK.findall(text))
@@ -63,11 +46,7 @@ def restored(network: Network, text: str, allowed: str = NAME) -> Network:
             states[name] = tuple(fields["state"])
         if "alpha" in fields and (spread := _spread(network, name, fields)):
             spreads[name] = spread
-    return _renamed(network.with_spreads(spreads), names, states)
-
-
-def _joined(values: np.ndarray) -> str:
-    return " ".join(map(repr, values.ravel().tolist()))
+    return renamed(network.with_spreads(spreads), names, states)
 
 
 def _spread(network: Network, name: str, fields: Mapping[str, list[str]]) -> Spread | None:
@@ -92,7 +71,7 @@ def _spread(network: Network, name: str, fields: Mapping[str, list[str]]) -> Spr
     return Spread(given, alpha.reshape(shape)) if unedited else None
 
 
-def _renamed(
+def renamed(
     network: Network, names: Mapping[str, str], states: Mapping[str, tuple[str, ...]]
 ) -> Network:
     def all_of(old: tuple[str, ...]) -> tuple[str, ...]:

@@ -66,8 +66,3 @@ def statements(text: str, separators: str) -> list[Statement]:
     if len(blocks) > 1:
         raise InputError("The file is cut short: a { is never closed.")
     return blocks[0]
-
-
-def written(values: np.ndarray) -> str:
-    """Numbers that read back exactly, without exponents."""
-    return ", ".join(np.format_float_positional(value, trim="0") for value in values.ravel())

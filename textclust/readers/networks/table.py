@@ -7,18 +7,19 @@ The columns are node, states, parents, given (the parents' states), and `probabi
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
-import pandas as pd
 
-from textclust.algorithms.bayes.network import Network, Node, checked_shape
+from textclust.algorithms.bayes.network import Node, checked_shape
 from textclust.codes import folded
 from textclust.errors import InputError
+from textclust.readers.layout import Layout
 from textclust.readers.sheet import Sheet
 from textclust.wording import quoted
 
-HEADERS = ("node", "states", "parents", "given", "probability 1", "probability 2")
+NETWORK = Layout(
+    "network", ("node", "states", "parents", "given"), ("probability",), ("node", "states")
+)
 
 
 @dataclass(frozen=True)
@@ -45,50 +46,26 @@ def nodes(sheets: Sequence[Sheet]) -> list[Node]:
     return found
 
 
-def frame(network: Network) -> pd.DataFrame:
-    """The network in this layout, in percent."""
-    return pd.DataFrame(
-        {"node": name, "states": ", ".join(node.states), "parents": ", ".join(node.parents)}
-        | {"given": ", ".join(given)}
-        | {f"probability_{number}": 100 * value for number, value in enumerate(row, 1)}
-        for name, node in network.items()
-        for given, row in network.rows(name)
-    )
-
-
 def _rows(sheet: Sheet) -> list[_Row]:
-    name, states = sheet.require(["node", "variable"]), sheet.require(["states"])
-    parents, given = sheet.find(["parents", "parent"]), sheet.find(["given", "parent states"])
-    numbered = {
-        int(match[1]): column
-        for column in sheet.cells
-        if (match := re.fullmatch(r"p(?:robability)?([0-9]{1,2})", folded(column)))
-    }
-    values = np.full((len(sheet.cells), max(numbered, default=0) + 1), np.nan)
+    numbered = {sheet.plan.detail(column): column for column in sheet.plan.having("probability")}
+    if not all(re.fullmatch(r"[1-9]\d?", number) for number in numbered):
+        raise InputError("Number each probability's state, as in probability:1.", option="read")
+    values = np.full((len(sheet.cells), max(map(int, numbered), default=0)), np.nan)
     for number, column in numbered.items():
-        sheet.use(column, "probability")
-        values[:, number] = sheet.numbers(column)
-    if (blank := sheet.text(name) == "").any():
-        sheet.log.fault(f"{sheet.place(blank.idxmax(), name)}: the node is missing.", "network")
+        values[:, int(number) - 1] = sheet.numbers(column)
+    names = sheet.joined("node")
+    if (blank := names == "").any():
+        place = sheet.place(blank.idxmax(), sheet.plan.having("node")[0])
+        sheet.log.fault(f"{place}: the node is missing.", "network")
     sheet.log.raise_faults()
-
-    def items(cells: Any, column: str | None) -> tuple[str, ...]:
-        return _items(cells[column]) if column else ()
-
+    states, parents, given = (sheet.joined(role).map(items) for role in NETWORK.one[1:])
     return [
-        _Row(
-            f"{sheet.title}, row {row}",
-            cells[name],
-            items(cells, states),
-            items(cells, parents),
-            items(cells, given),
-            probabilities[1:],
-        )
-        for (row, cells), probabilities in zip(sheet.cells.iterrows(), values, strict=True)
+        _Row(f"{sheet.title}, row {row}", name, states[row], parents[row], given[row], chances)
+        for (row, name), chances in zip(names.items(), values, strict=True)
     ]
 
 
-def _items(text: str) -> tuple[str, ...]:
+def items(text: str) -> tuple[str, ...]:
     return tuple(item.strip() for item in re.split(r"[,;，；、\n]", text) if item.strip())
 
 

@@ -8,10 +8,12 @@ from typing import TypeVar
 
 from textclust.algorithms.bayes.network import Network
 from textclust.codes import folded
+from textclust.readers.numbers import MISSING
 from textclust.wording import quoted
 
 Meaning = TypeVar("Meaning")
 
+_NOT_SEEN = {*MISSING, "none", "not observed", "not seen", "not applicable"}
 _LOWEST = {"low", "verylow", "novice", "beginner", "poor", "poorly", "weak", "bad", "basic", "低"}
 _LOWEST |= {"inexperienced", "wrong", "incorrect", "no", "false", "fail"}
 _LOWEST |= {"irrelevant", "nonmeaningful", "delayed", "retreatism", "negative", "ineffective"}
@@ -46,6 +48,23 @@ class Vocabulary:
         if (found := self._states[node].get(_key(text))) is None:
             raise ValueError(f"is not a state of '{node}', which has {quoted(states)}")
         return found
+
+    def states_in(self, node: str, text: str) -> frozenset[int]:
+        """The states that a cell lists, which may be none or several."""
+        try:
+            return frozenset([self.state(node, text)])
+        except ValueError as unknown:
+            if text.casefold() in _NOT_SEEN:
+                return frozenset()
+            if len(parts := re.split(r" *[,;+&] *| and ", text)) > 1 and all(parts):
+                return frozenset(at for part in parts for at in self.states_in(node, part))
+            raise ValueError(
+                f"{unknown}. Correct it, or say which it means with --states"
+            ) from None
+
+    def meant(self, text: str) -> tuple[str, int | None] | None:
+        """The node that a text names, with the state if it names one too."""
+        return (node, None) if (node := self.node(text)) else self.marked(text)
 
     def marked(self, header: str) -> tuple[str, int] | None:
         """The node and state of a checklist's column."""
