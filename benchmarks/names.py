@@ -138,15 +138,11 @@ def _spans(marked: str) -> Spans:
 
 
 def cpu_seconds(*arguments: object) -> float:
-    """Of a whole command, the least of three runs."""
-
-    def once() -> float:
-        with tempfile.TemporaryDirectory() as out:
-            before = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
-            process([*TEXTCLUST, *arguments, "--out", out])
-            return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - before
-
-    return min(once() for _ in range(3))
+    """Of a whole command."""
+    with tempfile.TemporaryDirectory() as out:
+        before = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
+        process([*TEXTCLUST, *arguments, "--out", out])
+        return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - before
 
 
 def main() -> None:
@@ -157,7 +153,9 @@ def main() -> None:
         show(measure, share, target=targets.get(measure, ""))
     for folder in ("practitioners_en", "education_panels_zh"):
         run = ("interviews", reference(f"transcripts/{folder}"), "--model", "none")
-        plain, masked = cpu_seconds(*run, "--no-mask"), cpu_seconds(*run)
+        # By turns, so that a busy spell of the machine falls on both.
+        pairs = [(cpu_seconds(*run, "--no-mask"), cpu_seconds(*run)) for _ in range(3)]
+        plain, masked = map(min, zip(*pairs, strict=True))
         show(
             f"CPU time added, {folder}", f"{masked / plain - 1:.0%} of {plain:.1f} s", target="20%"
         )

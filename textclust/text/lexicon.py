@@ -6,7 +6,6 @@ import re
 from collections.abc import Iterable
 from functools import cache
 from importlib.metadata import distribution
-from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -36,9 +35,10 @@ def lemmas() -> dict[str, str]:
 def commonest(table: str, words: int) -> dict[str, Any]:
     """The head of one of spaCy's tables, which list a million words, commonest first."""
     path = package_file("spacy_lookups_data", f"data/en_lexeme_{table}.json.gz")
-    with gzip.open(path, "rt", encoding="utf-8") as file:
-        head = "".join(islice(file, words)).rstrip(",\n")
-    return json.loads(head + "}")
+    with gzip.open(path) as file:
+        head = file.read(40 * words)  # Lines average 30 bytes, and one read is far quicker.
+    rest = head.split(b"\n", words)[-1]
+    return json.loads(head[: len(head) - len(rest)].rstrip(b",\n") + b"}")
 
 
 @cache

@@ -232,7 +232,11 @@ def _characters() -> tuple[dict[str, float], dict[str, float]]:
     from textclust.text.chinese import SURNAMES
 
     listed = {*listed_names("zh", "surnames"), *SURNAMES, *"付覃"}
-    names = [w for w, tag in _tags().items() if len(w) == 3 and tag[:2] == "nr" and w[0] in listed]
+    names = [
+        w
+        for w, tag in _tags().items()
+        if tag in ("nr", "nrfg", "nrt") and len(w) == 3 and w[0] in listed
+    ]
     family = _shares(name[0] for name in names)
     # The dictionary's people are mostly of history and fiction, and many are no people.
     usual = "".join(name[1:] for name in names if name[0] in SURNAMES)

@@ -12,6 +12,7 @@ from textclust.text.masking.words import (
     Kind,
     frequency,
     given_names,
+    is_compound,
     is_derived,
     is_english_word,
     is_made_of_words,
@@ -40,7 +41,7 @@ class LatinNames:
 
     def __init__(self, texts: Sequence[str]) -> None:
         sample = (text[:100] for text in texts[:: len(texts) // 20 + 1])
-        self._is_english = _is_english(" ".join(sample), fewest=4) is not False
+        self._sample = " ".join(sample)
         self._candidates = {text: _candidates(text) for text in texts}
         uses = [
             (key_of(match[0]), at)
@@ -84,7 +85,7 @@ class LatinNames:
 
     def _reads_as_english(self, text: str) -> bool:
         own = _is_english(text, fewest=6)
-        return self._is_english if own is None else own
+        return _is_english(self._sample, fewest=4) is not False if own is None else own
 
     def _is_name(self, at: Context, is_english: bool) -> bool:
         word, kind, key = at.word, _kind(at.word), key_of(at.word)
@@ -120,7 +121,7 @@ def _is_rare_name(at: Context, is_also_lower_case: bool) -> bool:
         return at.is_personal or not ((at.opens or at.is_thing) and is_made_of_words(key))
     is_subject = at.is_personal and (at.opens or at.is_company or at.has_title)
     is_likely = len(key) > 3 and not (at.is_determined or at.is_numbered or is_made_of_words(key))
-    return is_subject or is_likely
+    return is_likely or (is_subject and not is_compound(key))
 
 
 def _is_name_here(at: Context, is_titled_elsewhere: bool) -> bool:
@@ -155,18 +156,33 @@ def _is_name_here(at: Context, is_titled_elsewhere: bool) -> bool:
 
 def _candidates(text: str) -> list[tuple[re.Match[str], Context]]:
     """The words that could be a name or part of one."""
-    found, previous = [], ""
+    found, is_expected = [], False
     for match in _WORD.finditer(text):
-        word = match[0]
-        if _is_candidate(word) or (previous.lower() in TITLES and word.istitle()):
+        is_candidate, is_possible, is_followed = _standing(match[0])
+        if is_candidate or (is_expected and is_possible):
             found.append((match, Context(text, *match.span())))
-        previous = word
+        is_expected = is_followed
     return found
 
 
 @lru_cache(1 << 16)
+def _standing(word: str) -> tuple[bool, bool, bool]:
+    """Whether it may be a name, or be one after a title or name, and whether it is such a word."""
+    key = key_of(word)
+    if not _is_candidate(word):
+        return False, word[0].isupper(), key in TITLES
+    is_likely = is_often_a_name(key) or _is_scrap(key) or frequency(key) < -13
+    is_candidate = not word.islower() or is_likely or key in _PARTICLES
+    return (
+        is_candidate,
+        True,
+        key in TITLES or (word.islower() and _kind(word) not in _PLAIN and is_candidate),
+    )
+
+
+@lru_cache(1 << 16)
 def _is_candidate(word: str) -> bool:
-    if len(word) < 2 or word.lower().endswith(("'t", "’t")):
+    if len(word) < (4 if word.isupper() else 2) or word.lower().endswith(("'t", "’t")):
         return False
     if not _LATIN.fullmatch(key_of(word)):
         return word.istitle()
@@ -257,6 +273,7 @@ def _is_full_name(first: Context, last: Context) -> bool:
     return is_given and _kind(last.word) is Kind.EITHER and (is_likely or last.is_personal)
 
 
+@lru_cache(16)
 def _is_english(text: str, fewest: int) -> bool | None:
     """Judged by the words in lower case, since names are in no dictionary. None for too few."""
     words = re.findall(r"\b[a-zß-ÿ]{2,}\b", text[:SAMPLE])

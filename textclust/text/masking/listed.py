@@ -102,7 +102,8 @@ class Listed:
                 self._han.setdefault(form[0], set()).add(len(form))
 
     def _may_open(self, word: str) -> bool:
-        keys = [key_of(word), *(key for _, _, key in _humps(word))]
+        pieces = _PIECE.findall(word)
+        keys = [*map(key_of, pieces), *(key for piece in pieces for _, _, key in _humps(piece))]
         stems = {
             stem for key in keys for stem in (key, key.removesuffix("s"), key.removesuffix("es"))
         }
@@ -125,7 +126,7 @@ class Listed:
         """In a label, such as the name of a file, a name needs no capital and no context."""
         if self._han:
             yield from self._chinese(text, is_label)
-        if not self._openers or not any(map(self._opens, _PIECE.findall(text))):
+        if not self._openers or not any(map(self._opens, set(text.split()))):
             return
         words, reached = list(_PIECE.finditer(text)), 0
         for at, word in enumerate(words):

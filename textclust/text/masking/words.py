@@ -129,11 +129,9 @@ def is_derived(key: str) -> bool:
 @lru_cache(1 << 16)
 def is_made_of_words(key: str) -> bool:
     """Whether an unknown word is derived, broken off, mistyped, or two words run together."""
-    if is_derived(key):
+    if is_derived(key) or is_compound(key):
         return True
     cuts = [(key[:at], key[at:]) for at in range(len(key) + 1)]
-    if any(len(a) > 3 < len(b) and _is_common(a) and _is_common(b) for a, b in cuts):
-        return True
     words = _sorted_words()
     longer = words[bisect_left(words, key) : bisect_left(words, key + "~")]
     slips = [a + b[1:] for a, b in cuts] + [a + b[1::-1] + b[2:] for a, b in cuts]
@@ -141,6 +139,13 @@ def is_made_of_words(key: str) -> bool:
     if len(key) > 6:
         slips += [a + letter + b[1:] for a, b in cuts for letter in ascii_lowercase]
     return any(map(_is_common, longer + (slips if len(key) > 4 else [])))
+
+
+def is_compound(key: str) -> bool:
+    """Such as `staffroom`."""
+    return any(
+        min(frequency(key[:at]), frequency(key[at:])) > -12.5 for at in range(4, len(key) - 3)
+    )
 
 
 def _is_common(key: str) -> bool:
