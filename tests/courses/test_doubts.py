@@ -192,9 +192,19 @@ def test_the_responses_are_known_by_the_enrolment_beside_them(figures):
     assert set(figures(table).offerings["response_rate"]) == {50}
 
 
-def test_a_list_of_marks_without_a_header_loses_no_row(figures, saved):
+def test_counts_are_asked_about_though_a_grade_comes_twice(figures):
+    rows = [("A", 2023, section, grade) for section in "wxyz" for grade in "AABCDF"]
+    exams = pd.DataFrame(rows, columns=["course", "year", "section", "grade"])
+    exams["Zorp"] = [2, 9, 8, 5, 1, 5] * 4
+    assert answers_to(figures, forms(), exams=exams) == [("read", "exams:Zorp=count")]
+
+
+@pytest.mark.parametrize(
+    "text", ["7001;23;\n7002;30;L\n7003;18;", "2012-10-20;MV055;8;19\n2012-10-22;TDA555;10;61"]
+)
+def test_a_list_of_marks_without_a_header_loses_no_row(figures, saved, text):
     with pytest.raises(InputError, match="has no header"):
-        figures(forms(), exams=saved("7001;23;\n7002;30;L\n7003;18;", "exams.csv"))
+        figures(forms(), exams=saved(text, "exams.csv"))
 
 
 def test_a_column_for_each_year_is_not_a_question(figures):

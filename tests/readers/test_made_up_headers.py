@@ -13,6 +13,8 @@ from textclust.analyses.courses.figures import figures_of
 from textclust.readers.log import ImportLog
 
 MADE_UP = "Zorp"
+WORDY = "Zorp blix of the quux"
+"""A long header passes for a question's, which must silence no doubt either."""
 RNG = np.random.default_rng(2)
 TABLE = pd.DataFrame(
     {"id": range(101, 141), "hours": RNG.normal(9, 2, 40).round(1), "posts": RNG.poisson(6, 40)}
@@ -78,7 +80,10 @@ def figures(analysis, values, header=MADE_UP):
     else:
         others = [pd.DataFrame(its).reset_index() for its in (known.labels, known.profiles)]
         frames = [pd.concat([data.values, data.others], axis=1).assign(member=data.ids), *others]
-    texts = (frame.round(8).to_csv(index=False).replace(MADE_UP, header) for frame in frames)
+    texts = (
+        frame.round(8).to_csv(index=False).replace(WORDY, header).replace(MADE_UP, header)
+        for frame in frames
+    )
     return [sorted(text.splitlines()) for text in texts], log
 
 
@@ -88,22 +93,23 @@ def as_given(study):
     return figures(analysis, values)
 
 
+@pytest.mark.parametrize("made_up", [MADE_UP, WORDY])
 @pytest.mark.parametrize("study", STUDIES)
-def test_a_made_up_header_changes_no_figure_without_a_question(study):
+def test_a_made_up_header_changes_no_figure_without_a_question(study, made_up):
     (analysis, option, values), (expected, log) = STUDIES[study], as_given(study)
     [plan] = [plan for plan in log.plans if plan.input == option]
     for header, role in plan.columns.items():
-        renamed = values | {option: values[option].rename(columns={header: MADE_UP})}
+        renamed = values | {option: values[option].rename(columns={header: made_up})}
         try:
             found = figures(analysis, renamed, header)[0]
         except InputError as stop:
-            assert MADE_UP in str(stop), header
+            assert made_up in str(stop), header
             role = (
                 f"same as:{header}"
                 if study == "listed questions" and header in offices.QUESTIONS
                 else role
             )
-            found = figures(analysis, renamed | {"read": {MADE_UP: role}}, header)[0]
+            found = figures(analysis, renamed | {"read": {made_up: role}}, header)[0]
         assert found == expected, header
 
 

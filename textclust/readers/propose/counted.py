@@ -10,6 +10,7 @@ from textclust.readers.evaluations.counts import ROUNDING
 from textclust.readers.propose.draft import Draft
 from textclust.readers.propose.evidence import Column, first, follows, kinds
 
+MOSTLY_DIFFERENT = 0.8
 MOST_COLUMNS = 30
 ROWS_COMPARED = 200
 FEWEST_ROWS = 4
@@ -118,13 +119,16 @@ def ask_for_people(draft: Draft, role: str) -> None:
 
 
 def ask_about_weights(draft: Draft, key: np.ndarray) -> None:
-    """Where no two rows say the same, a column of whole numbers may count each."""
+    """Where hardly two rows say the same, a column of whole numbers may count each."""
     if draft.column("count") or len(key) < 3:
         return
     parts = draft.open(lambda c: c.is_category and not c.is_numeric and 2 * c.distinct <= c.filled)
-    if any(kinds(key, codes) == len(key) for codes in (key, *(part.codes for part in parts))):
+    is_listing = (
+        kinds(key) >= MOSTLY_DIFFERENT * len(key) and len(key) >= 20 and not draft.column("rating")
+    )
+    if is_listing or any(kinds(key, c) == len(key) for c in (key, *(p.codes for p in parts))):
         asked = draft.groups("question")  # A question's own number counts nobody.
-        found = draft.open(lambda c: may_count(c) and not (c.is_asked or follows(c, asked)))
+        found = draft.open(lambda c: may_count(c) and not follows(c, asked))
         draft.doubt(first(found), "count", "could count the people in each row, and so weight it")
 
 

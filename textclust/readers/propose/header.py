@@ -97,14 +97,19 @@ def _over_numbers(row: _Row, body: list[_Row]) -> int:
     )
 
 
-def is_data(names: list[str], first_below: str) -> bool:
-    """Whether what stands in the header's place is numbers, after at most an id like the next."""
-    names = [name for name in names if name] if names[0] else names
-    if len(names) < 2 or not all(map(is_number, names[1:])):
+def is_data(names: list[str], below: list[str]) -> bool:
+    """Whether what stands in the header's place is numbers, codes and dates like those below it."""
+    pairs = [(name, cell) for name, cell in zip(names, below, strict=True) if name]
+    if len(pairs) < 2 or not names[0] or all(re.fullmatch(r"(19|20)\d\d", n) for n, _ in pairs):
         return False
-    if is_number(names[0]):
-        return not all(re.fullmatch(r"(19|20)\d\d", name) for name in names)
-    return names[0] != re.sub(r"\d+", "#", names[0]) == re.sub(r"\d+", "#", first_below)
+    return all(
+        is_number(name) or (re.search(r"\d", name) and _shape(name) == _shape(cell))
+        for name, cell in pairs
+    )
+
+
+def _shape(text: str) -> str:
+    return re.sub(r"\d+", "0", re.sub(r"[^\W\d]+", "a", text))
 
 
 def banded(names: list[str], above: pd.DataFrame) -> list[str]:

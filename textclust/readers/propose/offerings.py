@@ -123,10 +123,10 @@ def ask_about_course(draft: Draft, test: Test) -> None:
         return
 
     def fits(column: Column) -> bool:
-        is_other = column.is_row_number or column.is_address or column.is_background
+        is_other = column.is_row_number or column.is_in_series or column.is_background
         is_said = column.share(r"(\S+ ){3}.*[a-z] [a-z]+ [a-z]+ [a-z]+.*") > 0.5
         is_idle = follows(column, grouped(draft.origin, draft.groups("question")))
-        return column.is_category and not (is_other or is_said or is_idle)
+        return column.is_category and not (is_other or is_said or is_idle or column.is_address)
 
     found = sorted(
         draft.open(lambda c: fits(c) and test(c)), key=lambda c: not c.mentions("course")

@@ -92,7 +92,9 @@ def _take_unknown_scales(draft: Draft) -> None:
     """Choices that several columns share are a scale, though not a known one."""
 
     def is_choice(column: Column) -> bool:
-        is_private = column.is_background or column.mentions("personal")
+        is_private = (
+            column.is_background or column.mentions("personal") or column.share(r"[A-Z][-+]?") > 0.5
+        )
         is_few = 1 < column.distinct < min(MOST_CHOICES, column.filled)
         is_worded = column.is_category and not column.is_numeric
         return is_worded and is_few and not is_private and (column.is_asked or not column.is_names)

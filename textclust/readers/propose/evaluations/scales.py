@@ -72,7 +72,7 @@ def _highest(column: Column) -> float:
 
 def _likeliest_ends(columns: list[Column]) -> tuple[int, int]:
     highest = np.quantile([*map(_highest, columns)], 0.7, method="lower")
-    is_four = highest == 4 and sum(column.filled for column in columns) > 2 * FEWEST_TO_SHOW_A_SCALE
+    is_four = 3 < highest <= 4 and sum(column.filled for column in columns) > FEWEST_TO_SHOW_A_SCALE
     top = 4 if is_four else next((top for top in (5, 6, 7, 10) if top >= highest), 100)
     return int(min(1, *(min(_numbers(column)) for column in columns))), top
 
