@@ -9,6 +9,7 @@ import textclust
 from benchmarks.simulated.cluster import students
 from textclust.analyses import ANALYSES
 from textclust.disclosure.gate import released
+from textclust.report.json import text_of
 from textclust.result import About, Attachment, Chart, Groups, Named, Result, Table
 
 FRAME = pd.DataFrame({"kind": ["a", "b", "c"], "n": [5, 4, np.nan], "mean": [1.5, 2.5, 3.5]})
@@ -51,7 +52,8 @@ def test_small_and_uncounted_rows_go_from_tables_parts_and_attachments():
     assert [frame["kind"].tolist() for frame in shown] == [["a"]] * 3
     assert len(result.attachments["private/all.xlsx"].value) == 3
     assert "fewer than 5 people" in result.tables.entries["t"].note
-    assert "private/" in result.summary[-1] and "all.xlsx" in result.summary[-1]
+    assert len(result.attachments["private/T.xlsx"].value) == 3
+    assert "private/" in result.summary[-1] and not released(EMPTY, 5).summary
     assert len(released(inner, 1).tables["t"]) == 3
 
 
@@ -94,6 +96,14 @@ def test_nothing_of_a_group_of_two_is_shown_or_in_a_total(method, tmp_path):
     assert first.tables["centres"].iloc[2, 2:].isna().all()
     assert first.tables["profile_details"].iloc[0, 2:5].tolist() == [59.5, 49.5, 69.5]
     textclust.save(first, tmp_path)
+
+
+def test_a_rare_label_is_not_named_and_a_few_labels_give_no_score():
+    table = students(60)
+    labels = table[["id"]].assign(label=["Expelled", *table["kind"][1:]])
+    options = {"k": 4, "stability": False, "compare": True}
+    assert "Expelled" not in text_of(textclust.cluster(table, labels=labels, **options))
+    assert textclust.cluster(table, labels=labels[:4], **options).scores["accuracy"] is None
 
 
 def test_the_pages_archive_leaves_out_the_private_folder(monkeypatch, tmp_path):

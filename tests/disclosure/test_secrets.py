@@ -28,7 +28,6 @@ SECRETS = {
     "a name in a text": "Kowalczyk",
     "an id or address in a text": r"7391846|zq\.hidden",
     "a lone category": "Narcolepsy",
-    "a lone label": "Expelled",
     "a pair's value": r"\b8,?765\.4",
     "somebody who is only in the profiles": "Vasquez",
     "a small class's comment": "quokka",
@@ -37,7 +36,7 @@ SECRETS = {
 QUICK = {
     "stability": False,
     "model": "none",
-    "max_classes": 4,
+    "max_classes": 8,
     "vectors": lambda words: np.array(
         [np.random.default_rng(zlib.crc32(word.encode())).normal(size=8) for word in words]
     ),
@@ -49,7 +48,8 @@ def table_in(path):
 
 
 def prose_in(table):
-    return [name for name, texts in table.items() if (texts.str.count(" ") > 5).mean() > 0.05]
+    spaces = {name: texts[texts != ""].str.count(" ") for name, texts in table.items()}
+    return [name for name in table if (spaces[name] > 5).mean() > 0.2]
 
 
 def plant_in_table(path, options):
@@ -81,8 +81,9 @@ def plant(options, folder):
     ids = table_in(options.profiles or options.labels).iloc[:, [0]]
     profiles = ids.assign(Condition=list(islice(cycle(["none", "some"]), len(ids))))
     profiles.loc[0, "Condition"] = "Narcolepsy"
-    for shift in range(3):  # One of these pairs is in different groups.
-        profiles.loc[[shift, len(ids) // 2 + shift], f"Income {shift}"] = [8765.41, 8765.47]
+    for seed in range(12):  # A variable is shown only if its pair is in different groups.
+        pair = np.random.default_rng(seed).choice(len(ids), 2, replace=False)
+        profiles.loc[pair, f"Income {seed}"] = [8765.41, 8765.47]
     profiles.loc[len(ids)] = ["Ines Vasquez", "some", *[None] * (profiles.shape[1] - 2)]
     profiles.to_csv(folder / "known.csv", index=False)
     return {"profiles": folder / "known.csv"}
@@ -115,8 +116,10 @@ def test_no_secret_leaves_with_the_report(analysis, tmp_path):
     options = read_study(copy_example(analysis, tmp_path))
     changes = {name: value for name, value in QUICK.items() if name in type(options).model_fields}
     changes |= plant(options, tmp_path) | {"out": tmp_path / "out"}
+    has_text = any(b"wombat" in path.read_bytes() for path in tmp_path.rglob("*.*"))
     carry_out(options.model_copy(update=changes))
     assert found_in(tmp_path / "out") == set()
-    # The planted profiles were read, and the search sees inside the workbook.
-    workbook = texts_of("report.xlsx", (tmp_path / "out/report.xlsx").read_bytes())
-    assert any("Condition" in text for _, text in workbook)
+    # What was planted was read, and the search sees inside the workbook.
+    workbook = "".join(dict(texts_of("", (tmp_path / "out/report.xlsx").read_bytes())).values())
+    assert "Condition" in workbook
+    assert ("wombat" in workbook) == has_text

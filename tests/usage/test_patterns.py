@@ -237,7 +237,8 @@ def test_names_are_only_in_the_key(log, tmp_path):
     )
     texts = [sheet.to_csv() for sheet in sheets.values()]
     texts += [
-        (tmp_path / n).read_text("utf-8") for n in ("report.html", "result.json", "features.csv")
+        (tmp_path / n).read_text("utf-8")
+        for n in ("study.toml", "report.html", "result.json", "features.csv")
     ]
     assert not any("Student 0" in text for text in texts)
     assert "features" in json.loads(texts[-2])["tables"]

@@ -79,8 +79,6 @@ def analyse(options: Options) -> Result:
     software = listed((f"{name} {number}" for name, number in versions.items()), most=20)
     study = options.model_dump(exclude_unset=True, exclude={"out", "named", "plan"})
     study["seed"] = options.seed
-    # Other analyses' redactions would change what the study does.
-    has_people = "pseudonyms" in type(options).model_fields
     named = {"named": result.provenance["named"]} if "named" in result.provenance else {}
     if unused := [name if len(name) < 50 else f"{name[:47]}..." for name in log.unexplained]:
         sentence = f"Not used: {quoted(unused, 6)}. The import log has every column's role."
@@ -99,7 +97,7 @@ def analyse(options: Options) -> Result:
                 for file, digest in digests.items()
             ],
         },
-        **_studies(study | {"plan": log.plain_plans()}, named, log.redact if has_people else str),
+        **_studies(study | {"plan": log.plain_plans()}, named, log.redact),
     )
     return released(result, options.min_people)
 

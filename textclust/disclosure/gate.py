@@ -6,7 +6,6 @@ import numpy as np
 import pandas as pd
 
 from textclust.result import PRIVATE, About, Attachment, Chart, Count, Groups, Named, Result, Table
-from textclust.wording import listed
 
 
 def released(result: Result, min_people: int) -> Result:
@@ -15,21 +14,27 @@ def released(result: Result, min_people: int) -> Result:
     What does not say whom it is about is refused, unless it goes in `private/`.
     """
     groups, hid = _shown(result.groups, result.groups_about, min_people)
+    tables = {name: _table(table, min_people) for name, table in result.tables.entries.items()}
     charts = (_chart(chart, min_people) for chart in result.charts)
-    private = [name.removeprefix(PRIVATE) for name in result.attachments if is_private(name)]
+    files = {name: _file(name, content, min_people) for name, content in result.attachments.items()}
+    # Whoever ran the analysis has the data, and may see what is hidden from its readers.
+    for table in result.tables.entries.values():
+        if tables[table.name] is not table:
+            files[f"{PRIVATE}{table.title}.xlsx"] = table
+    has_private = result.private_study or any(map(is_private, files))
     sentences = {
         f"The figures of {result.group_noun} with fewer than {min_people} people are hidden.": hid,
-        f"The folder {PRIVATE} must stay with you when you pass this report on: it holds"
-        f" {listed(private)}.": private,
+        f"The folder {PRIVATE} has the names or figures that this report leaves out. It must stay"
+        " with the office when the report is passed on.": has_private,
     }
     return replace(
         result,
         groups=groups,
         summary=(*result.summary, *(sentence for sentence, holds in sentences.items() if holds)),
-        tables=Named(_table(table, min_people) for table in result.tables.entries.values()),
+        tables=Named(tables.values()),
         charts=tuple(chart for chart in charts if chart),
         parts={path: released(part, min_people) for path, part in result.parts.items()},
-        attachments={n: _file(n, content, min_people) for n, content in result.attachments.items()},
+        attachments=files,
     )
 
 

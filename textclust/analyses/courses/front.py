@@ -146,6 +146,6 @@ def _standing(figures: Figures, everyone: Figures) -> str:
     weight = figures.paragraph_totals.loc[year, "weight"]
     p = evidence.p_of_change(own[best], weight[best], own[worst], weight[worst])
     if not p * comb(len(own), 2) < LEVEL:
-        low, high = (measure.worded(own[name]) for name in (worst, best))
-        return f"{when} gave ratings from {low} to {high}; none stands out by more than chance."
+        low, high = measure.worded(own[worst]), measure.text(own[best])
+        return f"{when} gave ratings from {low} to {high}; the differences may be chance."
     return f"{when} rated “{best}” best ({figure(best)}) and “{worst}” worst ({figure(worst)})."
