@@ -19,7 +19,13 @@ TWICE = ALL[["session", "course", "observer", "minute", *SOME]].reset_index(drop
 ROWS = TWICE.query("observer == 'A'").drop(columns="observer")
 PERCENT = (100 * ROWS.groupby("session")[SOME].mean()).reset_index()
 EVENTS = ROWS.melt(["session", "minute"], SOME, "Event").query("value == 1").drop(columns="value")
-ROLES = {"minute": "time", "Event": "event", "Intervals": "intervals", "observer": "observer"}
+ROLES = {
+    "course": "course",
+    "minute": "time",
+    "Event": "event",
+    "Intervals": "intervals",
+    "observer": "observer",
+}
 
 
 def by_sheet(column):
@@ -79,6 +85,7 @@ def test_a_made_up_header_gives_the_same_figures_or_a_question(tmp_path, layout)
     for column in table:
         files = written(tmp_path, table.rename(columns={column: MADE_UP}), form)
         role = f"code:{column}" if column in SOME else ROLES.get(column, "session")
+        role = "session" if (layout, column) == ("a key of two columns", "course") else role
         assert after_any_question(figures, files, role) == expected, column
 
 

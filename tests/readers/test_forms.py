@@ -32,7 +32,7 @@ rows = st.lists(
 def read(source):
     reader = TableReader()
     [sheet] = reader.sheets(source)
-    course, answer, mark = (sheet.require([name]) for name in HEADER)
+    course, answer, mark = map(sheet.named, HEADER)
     table = list(zip(sheet.text(course), sheet.text(answer), sheet.numbers(mark), strict=True))
     reader.log.raise_faults()
     assert sheet.account.used == len(table)
@@ -125,7 +125,7 @@ def test_an_accent_after_200_kb(tmp_path):
 )
 def test_chinese_in_the_header_alone(tmp_path, header, encoding):
     (tmp_path / "a.csv").write_bytes((header + "\n2024,user,viewed" * 500).encode(encoding))
-    assert TableReader().sheets(tmp_path / "a.csv")[0].columns == header.split(",")
+    assert [*TableReader().sheets(tmp_path / "a.csv")[0].cells] == header.split(",")
 
 
 def test_a_workbook_that_declares_its_size_as_one_cell(tmp_path):

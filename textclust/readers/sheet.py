@@ -1,6 +1,6 @@
 """A table bound to its plan: columns found by role, as text, numbers or dates."""
 
-from collections.abc import Callable, Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
@@ -9,13 +9,12 @@ import numpy as np
 import pandas as pd
 
 from textclust.codes import folded
-from textclust.errors import InputError
 from textclust.plan import IGNORE, Plan
 from textclust.readers import dates, numbers
 from textclust.readers.grid import Grid
 from textclust.readers.layout import Layout
 from textclust.readers.log import Account, ImportLog
-from textclust.wording import counted, flag, quoted
+from textclust.wording import counted, quoted
 
 VALUES_NAMED = 5
 
@@ -30,8 +29,6 @@ class Sheet:
     plan: Plan
     account: Account
     log: ImportLog
-    metadata: frozenset[str] = frozenset()
-    """Columns that are never questions or features, such as time stamps."""
     wording: Mapping[str, str] = field(default_factory=dict)
     """The question behind a column's short name, as in Qualtrics and SPSS files."""
     date_order: str | None = None
@@ -97,11 +94,6 @@ class Sheet:
         self.refuse(column, wrong, "is not a number of people")
         return found.mask(wrong)
 
-    @property
-    def columns(self) -> list[str]:
-        """The columns that are not metadata."""
-        return [column for column in self.cells if column not in self.metadata]
-
     def worded(self, column: str) -> str:
         """The question behind a column's short name, or else the name."""
         return " ".join(self.wording.get(column, column).split())
@@ -114,53 +106,6 @@ class Sheet:
         names = {folded(text): column for column, text in self.wording.items()}
         names |= {folded(column): column for column in reversed(self.cells.columns)}
         return name if name in self.cells else names.get(folded(name) or "?")
-
-    def match(self, aliases: Iterable[str]) -> str | None:
-        """The column with the first of these names that any has, in any spelling."""
-        names = {folded(text): column for column, text in self.wording.items()}
-        names |= {folded(column): column for column in reversed(self.cells.columns)}
-        names.pop("", None)
-        for alias in aliases:
-            if found := alias if alias in self.cells else names.get(folded(alias)):
-                return found
-        return None
-
-    def find(
-        self,
-        aliases: Iterable[str] = (),
-        *,
-        chosen: str | None = None,
-        option: str | None = None,
-        required: bool = False,
-        role: str | None = None,
-    ) -> str | None:
-        """The column that the user chose through `option`, or else one with a usual name."""
-        aliases = list(aliases)
-        role = role or (option or next(iter(aliases), "chosen")).replace("_", " ")
-        column = self.match([chosen] if chosen else aliases)
-        if column is not None:
-            self.use(column, role)
-            if option and not chosen:
-                self.log.settle(option, column)
-        elif chosen or required:
-            missing = f"column '{chosen}'" if chosen else f"{role} column"
-            advice = f"Name the right one with {flag(option)}." if option else ""
-            self.log.fault(
-                f"{self.title} has no {missing}. Its columns are"
-                f" {quoted(self.cells.columns, 12)}. {advice}".strip(),
-                option or self.account.option,
-            )
-        return column
-
-    def require(self, aliases: Iterable[str] = (), **how: Any) -> str:
-        """Like `find`, but without the column reading stops here."""
-        column = self.find(aliases, required=True, **how)
-        if column is None:
-            raise InputError(*self.log.faults)
-        return column
-
-    def use(self, column: str, role: str) -> None:
-        self.account.roles[column] = role
 
     def recognised(self, layout: str) -> None:
         if layout not in self.account.layouts:

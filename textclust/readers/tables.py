@@ -1,9 +1,8 @@
 """The one table reader: from files, folders and data frames to sheets with a plan."""
 
 import hashlib
-import re
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -16,20 +15,20 @@ from textclust.codes import folded
 from textclust.errors import Fault, InputError
 from textclust.manifest import digest
 from textclust.options import Sources, each
-from textclust.plan import Plan
 from textclust.progress import announce
-from textclust.readers import exports, formats, propose
+from textclust.readers import formats, propose
 from textclust.readers.files import files_at, shown_names
-from textclust.readers.formats.delimited import too_many_fields
 from textclust.readers.formats.frames import from_frame
-from textclust.readers.grid import Grid, letters
+from textclust.readers.grid import Grid
 from textclust.readers.layout import Layout
-from textclust.readers.log import Account, ImportLog
-from textclust.readers.propose.header import Expected, banded, header_of, header_row, is_data
+from textclust.readers.log import ImportLog
+from textclust.readers.propose.header import Expected
+from textclust.readers.propose.sheets import likeliest, table_in
 from textclust.readers.propose.told import chosen
 from textclust.readers.sheet import Sheet
-from textclust.readers.stray_rows import rows_without_data
 from textclust.wording import INSTRUCTIONS, quoted
+
+NOTHING = Expected()
 
 
 @dataclass
@@ -119,33 +118,23 @@ class TableReader:
         return list(sheets)
 
     def sheets(
-        self,
-        sources: Sources | None,
-        option: str | None = None,
-        expect: Expected | Iterable[str] = (),
-        rows: int | None = None,
+        self, sources: Sources | None, option: str | None = None, expect: Expected = NOTHING
     ) -> list[Sheet]:
-        """The data sheets, without plans: in each file the likeliest, and those much like it.
-
-        `expect` has headers that mark the right sheet and row; `rows` reads only the head.
-        """
-        expect = expect if isinstance(expect, Expected) else Expected(expect)
+        """The data sheets, without plans: in each file the likeliest, and those much like it."""
         found = []
-        for book in self._books(sources, option, rows):
+        for book in self._books(sources, option, None):
             with _faults_of(option):
                 tables = [self._table(grid, option, expect) for grid in book]
-                found += self._likeliest([t for t in tables if t], expect, book[0].file)
+                found += likeliest([t for t in tables if t], expect, book[0].file)
         self.log.accounts += [sheet.account for sheet in found]
         return found
 
     def sheet_of(
-        self, grid: Grid, option: str | None = None, expect: Expected | Iterable[str] = ()
+        self, grid: Grid, option: str | None = None, expect: Expected = NOTHING
     ) -> Sheet | None:
         """The table in one grid, if it has one, without a plan."""
         with _faults_of(option):
-            sheet = self._table(
-                grid, option, expect if isinstance(expect, Expected) else Expected(expect)
-            )
+            sheet = self._table(grid, option, expect)
         if sheet:
             self.log.accounts.append(sheet.account)
         return sheet
@@ -190,60 +179,9 @@ class TableReader:
         names = quoted(grid.name for grid in grids)
         raise InputError(f"{path.name} has no sheet '{self.sheet}', only {names}.", option="sheet")
 
-    def _likeliest(self, sheets: list[Sheet], expect: Expected, file: str) -> list[Sheet]:
-        if not sheets:
-            raise InputError(f"{file} has no rows of data below a header.")
-        names = [{folded(column) for column in sheet.cells} for sheet in sheets]
-        known = [expect.among(sheet.cells) for sheet in sheets]
-        best = max(range(len(sheets)), key=lambda i: (len(known[i]), sheets[i].cells.size))
-        kept = []
-        for sheet, its, marks in zip(sheets, names, known, strict=True):
-            alike = len(its & names[best]) > 0.6 * len(its | names[best])
-            # A questionnaire may change from year to year while the leading columns stay.
-            marked = marks and marks == known[best] and 2 * len(its) > len(names[best])
-            if alike or marked:
-                kept.append(sheet)
-            else:
-                self.log.note(sheet.title, "Not read: its columns are not those of the data.")
-        return kept
-
     def _table(self, grid: Grid, option: str | None, expect: Expected) -> Sheet | None:
-        row = header_row(grid, expect)
-        if row is None:
-            return None
-        used = grid.cells.loc[row:]
-        used = used.loc[:, (used != "").any()]
-        if len(used) < 2:
-            return None
-        top = used.head(12).to_numpy().tolist()
-        export = exports.export_of(top[0])
-        names, wording, depth = header_of(top)
-        body = used.iloc[depth:]
-        _check_header(grid, row, names, body)
-        columns = _unique(
-            banded(names, grid.cells.loc[row - 1 : row - 1, body.columns]), body.columns
-        )
-        sheet = Sheet(
-            grid,
-            body.set_axis(columns, axis=1),
-            dict(zip(columns, body.columns, strict=True)),
-            Plan(layout="", header=[*range(row, row + depth)]),
-            Account(grid.title, option, len(body), columns=columns),
-            self.log,
-            wording={
-                **grid.wording,
-                **{c: w for c, w, n in zip(columns, wording, names, strict=True) if w and w != n},
-            },
-            date_order=self.dates,
-            decimal=self.decimal,
-        )
-        reasons = rows_without_data(body, top[0])
-        for reason, mask in reasons.items():
-            sheet.leave_out(pd.Series(mask, body.index), reason)
-        if sheet.cells.empty:
-            return None
-        _apply(export, sheet)
-        return sheet
+        sheet = table_in(grid, option, expect, self.log)
+        return sheet and replace(sheet, date_order=self.dates, decimal=self.decimal)
 
 
 @contextmanager
@@ -252,29 +190,3 @@ def _faults_of(option: str | None) -> Iterator[None]:
         yield
     except InputError as error:
         raise InputError(*(Fault(f.message, f.option or option) for f in error.faults)) from error
-
-
-def _check_header(grid: Grid, row: int, names: list[str], body: pd.DataFrame) -> None:
-    if grid.dialect and row <= len(grid.dialect.fields):
-        beyond = (body.loc[:, grid.dialect.fields[row - 1] :] != "").any(axis=1)
-        if beyond.any():
-            raise too_many_fields(grid.file, beyond.idxmax(), grid.dialect)
-    if not grid.headed and len(body) and is_data(names, body.iloc[0].tolist()):
-        raise InputError(
-            f"{grid.title} has no header: row {row} holds numbers. Add a row of column names."
-        )
-
-
-def _unique(names: list[str], positions: Iterable[int]) -> list[str]:
-    columns: dict[str, None] = {}
-    for name, position in zip(names, positions, strict=True):
-        name = " ".join(name.split()) or f"Column {letters(position)}"
-        columns[f"{name} (column {letters(position)})" if name in columns else name] = None
-    return list(columns)
-
-
-def _apply(export: exports.Export | None, sheet: Sheet) -> None:
-    pattern = exports.CONTACT + (f"|{export.personal}|{export.metadata}" if export else "")
-    sheet.metadata = frozenset(
-        c for c in sheet.cells if folded(c) and re.fullmatch(pattern, folded(c))
-    )

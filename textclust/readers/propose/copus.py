@@ -14,6 +14,7 @@ from textclust.readers.propose.copus_codes import form_in, meanings
 from textclust.readers.propose.draft import Draft
 from textclust.readers.propose.evidence import Column, first, kinds
 from textclust.readers.propose.forms import SHEET, divider, key_of
+from textclust.readers.propose.offerings import COURSE_CODE
 from textclust.wording import quoted
 
 __all__ = ["form_in", "propose"]
@@ -50,6 +51,14 @@ def propose(draft: Draft) -> None:
         filled = column.codes >= 0
         is_steady = kinds(sessions[filled], column.codes[filled]) < 2 * kinds(sessions[filled])
         role = _described_by(column)
+        # Names or codes that several sessions share may be teachers, who are then fewer people.
+        is_coded = column.is_names or column.is_identifier or column.share(r"[A-Z]+[ -]?\d+") == 1
+        is_shared = 1 < column.distinct < kinds(sessions) and not column.is_numeric
+        is_unknown = role == "attribute" and not column.is_called("class term", "class size")
+        if is_unknown and is_steady and is_coded and is_shared and not draft.column("teacher"):
+            role = "course" if column.share(COURSE_CODE) > 0.8 else "teacher"
+            draft.doubt(column, role, "may name the teachers or their courses", "attribute")
+            continue
         if role != "attribute" or (is_steady and not column.is_prose):
             draft.give(column, role)
 

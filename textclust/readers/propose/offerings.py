@@ -11,7 +11,9 @@ from textclust.readers.propose.evidence import Column, follows, grouped, kinds
 from textclust.readers.propose.years import is_years
 
 MOST_FORMS_EACH = 8
-_CODE = r"([A-Z&]{2,7}|[A-Za-z]{2,4})[ _-]?\d{3,5}[A-Za-z]{0,3}\d?|[A-Z&]{2,7}[ _-]\d\d?[A-Z]{0,3}"
+COURSE_CODE = (
+    r"([A-Z&]{2,7}|[A-Za-z]{2,4})[ _-]?\d{3,5}[A-Za-z]{0,3}\d?|[A-Z&]{2,7}[ _-]\d\d?[A-Z]{0,3}"
+)
 _NUMBER = r"[1-9]\d{0,4}[A-Z]{0,3}"
 _SUBJECT = r"[A-Z][A-Z& ]{1,6}"
 
@@ -37,7 +39,7 @@ def propose_course(
         if column.is_called("student", "teacher", "section", "programme") or column.is_background:
             return False
         is_known = 2 * len(matching(column.values, known)) > len(column.values)
-        is_code = column.share(_CODE) > 0.8 and not is_years(draft, column, certain=True)
+        is_code = column.share(COURSE_CODE) > 0.8 and not is_years(draft, column, certain=True)
         return is_code or (is_known and not column.is_small)
 
     def is_named(column: Column) -> bool:
@@ -108,7 +110,11 @@ def _ask_if_pooled(draft: Draft, course: Column, others: list[Column]) -> None:
             draft.plan.role(other.header) in ("", "name") and other.header not in draft.settled
         )
         if is_free and other.is_category and kinds(groups, other.codes) >= 1.5 * kinds(groups):
-            if other.share(_CODE) > 0.8 and other.mentions("course") and not course.share(_CODE):
+            if (
+                other.share(COURSE_CODE) > 0.8
+                and other.mentions("course")
+                and not course.share(COURSE_CODE)
+            ):
                 draft.give(other, "course")
             else:
                 draft.doubt(other, "course", f"has several values for one '{course.header}'")

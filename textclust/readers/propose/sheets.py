@@ -1,0 +1,85 @@
+"""The table in a grid, and the sheets of a file that hold the data."""
+
+from collections.abc import Iterable
+
+import pandas as pd
+
+from textclust.codes import folded
+from textclust.errors import InputError
+from textclust.plan import Plan
+from textclust.readers.formats.delimited import too_many_fields
+from textclust.readers.grid import Grid, letters
+from textclust.readers.log import Account, ImportLog
+from textclust.readers.propose.header import Expected, banded, header_of, header_row, is_data
+from textclust.readers.sheet import Sheet
+from textclust.readers.stray_rows import rows_without_data
+
+
+def likeliest(sheets: list[Sheet], expect: Expected, file: str) -> list[Sheet]:
+    """Of a file's sheets, the one with the expected columns and those much like it."""
+    if not sheets:
+        raise InputError(f"{file} has no rows of data below a header.")
+    names = [{folded(column) for column in sheet.cells} for sheet in sheets]
+    known = [expect.among(sheet.cells) for sheet in sheets]
+    best = max(range(len(sheets)), key=lambda i: (len(known[i]), sheets[i].cells.size))
+    kept = []
+    for sheet, its, marks in zip(sheets, names, known, strict=True):
+        alike = len(its & names[best]) > 0.6 * len(its | names[best])
+        # A questionnaire may change from year to year while the leading columns stay.
+        marked = marks and marks == known[best] and 2 * len(its) > len(names[best])
+        if alike or marked:
+            kept.append(sheet)
+        else:
+            sheet.log.note(sheet.title, "Not read: its columns are not those of the data.")
+    return kept
+
+
+def table_in(grid: Grid, option: str | None, expect: Expected, log: ImportLog) -> Sheet | None:
+    """The rows of data under the grid's header, if it has any. They have no plan yet."""
+    row = header_row(grid, expect)
+    if row is None:
+        return None
+    used = grid.cells.loc[row:]
+    used = used.loc[:, (used != "").any()]
+    if len(used) < 2:
+        return None
+    top = used.head(12).to_numpy().tolist()
+    names, wording, depth = header_of(top)
+    body = used.iloc[depth:]
+    _check_header(grid, row, names, body)
+    columns = _unique(banded(names, grid.cells.loc[row - 1 : row - 1, body.columns]), body.columns)
+    sheet = Sheet(
+        grid,
+        body.set_axis(columns, axis=1),
+        dict(zip(columns, body.columns, strict=True)),
+        Plan(layout="", header=[*range(row, row + depth)]),
+        Account(grid.title, option, len(body), columns=columns),
+        log,
+        wording={
+            **grid.wording,
+            **{c: w for c, w, n in zip(columns, wording, names, strict=True) if w and w != n},
+        },
+    )
+    reasons = rows_without_data(body, top[0])
+    for reason, mask in reasons.items():
+        sheet.leave_out(pd.Series(mask, body.index), reason)
+    return None if sheet.cells.empty else sheet
+
+
+def _check_header(grid: Grid, row: int, names: list[str], body: pd.DataFrame) -> None:
+    if grid.dialect and row <= len(grid.dialect.fields):
+        beyond = (body.loc[:, grid.dialect.fields[row - 1] :] != "").any(axis=1)
+        if beyond.any():
+            raise too_many_fields(grid.file, beyond.idxmax(), grid.dialect)
+    if not grid.headed and len(body) and is_data(names, body.iloc[0].tolist()):
+        raise InputError(
+            f"{grid.title} has no header: row {row} holds numbers. Add a row of column names."
+        )
+
+
+def _unique(names: list[str], positions: Iterable[int]) -> list[str]:
+    columns: dict[str, None] = {}
+    for name, position in zip(names, positions, strict=True):
+        name = " ".join(name.split()) or f"Column {letters(position)}"
+        columns[f"{name} (column {letters(position)})" if name in columns else name] = None
+    return list(columns)
