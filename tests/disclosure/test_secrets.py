@@ -36,7 +36,7 @@ SECRETS = {
 QUICK = {
     "stability": False,
     "model": "none",
-    "max_classes": 8,
+    "max_classes": 6,
     "vectors": lambda words: np.array(
         [np.random.default_rng(zlib.crc32(word.encode())).normal(size=8) for word in words]
     ),
@@ -81,7 +81,7 @@ def plant(options, folder):
     ids = table_in(options.profiles or options.labels).iloc[:, [0]]
     profiles = ids.assign(Condition=list(islice(cycle(["none", "some"]), len(ids))))
     profiles.loc[0, "Condition"] = "Narcolepsy"
-    for seed in range(12):  # A variable is shown only if its pair is in different groups.
+    for seed in range(30):  # A variable is shown only if its pair is in different groups.
         pair = np.random.default_rng(seed).choice(len(ids), 2, replace=False)
         profiles.loc[pair, f"Income {seed}"] = [8765.41, 8765.47]
     profiles.loc[len(ids)] = ["Ines Vasquez", "some", *[None] * (profiles.shape[1] - 2)]
