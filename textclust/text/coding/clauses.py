@@ -1,0 +1,42 @@
+"""Cutting a text into clauses, each of which tends to make one point."""
+
+import re
+
+from textclust.text.tokens import HAN
+
+FEWEST_WORDS = 3
+MOST_WORDS = 40
+"""A longer run without punctuation is cut, since the model reads only so much at once."""
+
+_END = re.compile(
+    r"(?<!\b[A-Za-z])(?<!\b[DdMm]r)(?<!\b[Mm]s)(?<!\b[Mm]rs)(?<!\b[Pp]rof)\.+[\"')”]*\s+"
+    r"|(?<=[a-z]{2})\.+(?=[A-Z])|[!?;]+[\"')”]*\s*|,\s+|\s*\n\s*|[。！？；，…]+[”’）]*\s*"
+    rf"|(?<=[{HAN}])[,\s]\s*(?=[{HAN}])|\s+(?=(?i:but|however|although|whereas)\b)|(?=但是|不过|可是)"
+)
+_WORD = re.compile(rf"[{HAN}]{{1,2}}|[^\W{HAN}]+(?:['’]\w+)?")
+_MASK = re.compile(r"\[(?:name|student|id|e-?mail|phone|Person \d+)\] ?")
+_STOP = re.compile(r"[.!?。！？\n]\W*$")
+
+
+def clauses_of(text: str) -> list[str]:
+    """The clauses in order, at least one. A very short piece joins a neighbour."""
+    cuts = [0]
+    ends = [match.end() for match in _END.finditer(text)]
+    for end in [*ends, len(text)]:
+        words = [*_WORD.finditer(text, cuts[-1], end)]
+        cuts += (word.start() for word in words[MOST_WORDS:-FEWEST_WORDS:MOST_WORDS])
+        is_sentence = len(words) > 1 and _STOP.search(text, words[-1].end(), end)
+        if len(words) >= FEWEST_WORDS or is_sentence:
+            cuts.append(end)
+    spans = zip(cuts[:-1] or [0], [*cuts[1:-1], len(text)], strict=True)
+    return [text[start:end].strip().rstrip(",;，；") for start, end in spans]
+
+
+def without_masks(text: str) -> str:
+    """That somebody was named says nothing of what a clause is about."""
+    return _MASK.sub("", text).strip()
+
+
+def words_in(text: str) -> int:
+    """Two Chinese characters count as a word."""
+    return len(_WORD.findall(text))

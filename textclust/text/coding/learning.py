@@ -1,0 +1,93 @@
+"""A scorer that learns from texts which people have coded, starting from what was known before."""
+
+from dataclasses import replace
+
+import numpy as np
+from scipy.special import expit
+
+from textclust.text.coding.features import Features
+from textclust.text.coding.scorer import Scorer, Weights, rivals
+
+RIDGE, LETTERS = 1.2, 1.2
+PRIOR = 0.3
+"""The correlation with people's codes that the earlier scores are taken to have."""
+FIRMNESS = 0.4
+"""How firmly a code's own offset is held to the common one."""
+FOLDS = 10
+
+
+def learned(prior: Weights, texts: Features, coded: np.ndarray, truth: np.ndarray) -> Scorer:
+    """`truth` has a row for each of the texts at the positions `coded`, and a column for each code.
+
+    Kernel ridge regression learns what the prior scores miss. Logistic regressions over all codes
+    then turn its leave-one-out scores into probabilities.
+    """
+    prior, truth = prior.standardised(texts), truth.astype(float)
+    before = prior.scores(texts)[coded]
+    shares = truth.mean(axis=0)
+    expected = PRIOR * np.sqrt(shares * (1 - shares)) * (before - before.mean(axis=0))
+    missed = truth - shares - expected
+
+    rows = texts.texts[coded]
+    kernel = rows.kernel(LETTERS)
+    # Centred, so that what all texts share is no evidence for a code.
+    kernel += kernel.mean() - kernel.mean(axis=0) - kernel.mean(axis=1, keepdims=True)
+    inverse = np.linalg.inv(kernel + RIDGE * np.eye(len(coded)) + 1)
+    amounts = inverse @ missed
+    left_out = missed - amounts / np.diag(inverse)[:, None]
+    ridge = rows.weights(amounts - amounts.mean(axis=0), LETTERS)
+
+    (own, old), offsets = _logistic([left_out, before], truth, usual=[4, 1], firmness=[0.2, 0.5])
+    weights = prior.times(old)
+    bias = weights.bias + offsets - own * (rows @ ridge).mean(axis=0)
+    weights = Weights(weights.clause, weights.whole + np.float32(own) * ridge, bias)
+    scores, floor = own * left_out + old * before + offsets, -2.0
+    (gain, rivalry), offsets = _logistic(
+        [scores, -rivals(scores, floor)], truth, usual=[1, 0], firmness=[5, 2]
+    )
+    scorer = Scorer(weights, gain, rivalry, floor, offsets, np.empty(0))
+    cuts = np.array([_best_cut(chances) for chances in scorer.probabilities(texts).T])
+    return replace(scorer, cuts=cuts)
+
+
+def cross_validated(
+    prior: Weights, texts: Features, coded: np.ndarray, truth: np.ndarray, seed: int = 0
+) -> np.ndarray:
+    """The codes that each coded text gets from a scorer that has not seen it."""
+    folds = np.random.default_rng(seed).permutation(len(coded)) % FOLDS
+    given = np.zeros(truth.shape, bool)
+    for held in (folds == fold for fold in np.unique(folds)):
+        given[held] = learned(prior, texts, coded[~held], truth[~held]).given(texts)[coded[held]]
+    return given
+
+
+def _logistic(
+    inputs: list[np.ndarray], truth: np.ndarray, usual: list[float], firmness: list[float]
+) -> tuple[list[float], np.ndarray]:
+    """A slope for each input, drawn towards the usual one, and an offset for each code."""
+    from scipy.optimize import minimize
+
+    count, codes, stacked = len(inputs), truth.shape[1], np.stack(inputs, axis=-1)
+    start = np.r_[usual, np.zeros(codes + 1)]
+    pull = np.r_[firmness, np.full(codes, FIRMNESS), 0.05]
+
+    def loss(values: np.ndarray) -> tuple[float, np.ndarray]:
+        odds = stacked @ values[:count] + values[count:-1] + values[-1]
+        errors, away = expit(odds) - truth, values - start
+        slope = np.r_[np.tensordot(errors, stacked, 2), errors.sum(axis=0), errors.sum()]
+        return (
+            np.logaddexp(0, odds) - truth * odds
+        ).sum() + pull @ away**2 / 2, slope + pull * away
+
+    found = minimize(loss, start, jac=True, method="L-BFGS-B").x
+    return found[:count].tolist(), found[count:-1] + found[-1]
+
+
+def _best_cut(chances: np.ndarray) -> float:
+    """Where the expected kappa peaks, if the probabilities are right."""
+    ranked, share = np.sort(chances)[::-1], chances.mean()
+    given = np.arange(1, len(ranked) + 1) / len(ranked)
+    beyond_chance = np.cumsum(ranked) / len(ranked) - given * share
+    last = (beyond_chance / (given + share - 2 * given * share + 1e-9)).argmax()
+    # A code that no text is likely to have is not forced on the likeliest.
+    return float(np.clip(ranked[last : last + 2].mean(), 0.1, 0.8))
