@@ -28,3 +28,14 @@ def reference(unavailable):
     if not folder:
         unavailable("TEXTCLUST_REFERENCE_DATA does not name the folder of reference data")
     return Path(folder)
+
+
+@pytest.fixture(scope="session")
+def models(unavailable):
+    from textclust import InputError
+    from textclust.text.models import ENGLISH, MULTILINGUAL, prepared
+
+    try:
+        return [prepared(model) for model in (ENGLISH, MULTILINGUAL)]
+    except InputError as error:
+        unavailable(f"the pretrained models cannot be downloaded: {error}")

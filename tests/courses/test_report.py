@@ -114,7 +114,7 @@ def test_themes_do_not_carry_another_programmes_words():
     result = textclust.courses(forms, model="none", stability=False)
     assert "hist1" in result.tables["themes"]["keywords"].sum().lower()
     physics = result.parts["programmes/P"].tables
-    assert physics["themes"]["comments"].sum() == 20
+    assert len(physics["comments"]) == physics["codings"]["id"].nunique() == 20
     assert not any("hist1" in table.to_csv().lower() for table in physics.values())
 
 
@@ -152,7 +152,8 @@ def test_the_example_is_what_its_generator_makes_and_tells_its_story():
     }
     assert result.scores["accuracy"] > 0.9
     biology = result.parts["programmes/Biology"].tables
-    assert biology["themes"]["comments"].sum() == biology["comments"]["theme"].count() > 0
+    listed = biology["comments"]["theme"].dropna().str.split("; ").explode()
+    assert biology["themes"]["comments"].sum() == len(listed) > 0
     assert set(biology["themes"]["quotation"]) <= set(biology["comments"]["text"])
 
 

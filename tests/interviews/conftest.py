@@ -2,9 +2,6 @@ from pathlib import Path
 
 import pytest
 
-import textclust
-from textclust.text.models import ENGLISH, MULTILINGUAL, prepared
-
 TOPICS = {
     "food": ["apple", "bread", "cheese", "soup", "rice", "butter"],
     "travel": ["bus", "tram", "bicycle", "ferry", "taxi", "railway"],
@@ -15,14 +12,6 @@ TOPICS = {
 @pytest.fixture(scope="session")
 def example():
     return Path(__file__).parents[2] / "corpora" / "interviews"
-
-
-@pytest.fixture(scope="session")
-def models(unavailable):
-    try:
-        return [prepared(model) for model in (ENGLISH, MULTILINGUAL)]
-    except textclust.InputError as error:
-        unavailable(f"the pretrained models cannot be downloaded: {error}")
 
 
 @pytest.fixture(scope="session")

@@ -1,9 +1,7 @@
-import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from textclust.text.comments import comment_themes
 from textclust.text.keyphrases import corpus_keywords, keyphrases
 from textclust.text.tagging import Tagger
 
@@ -70,18 +68,3 @@ def test_tokens_are_in_order_and_within_the_text(text):
 def test_keywords_hold_no_addresses_or_line_breaks():
     found = keywords_of("The lesson\nplan is at www.school.org/plans, or @plans.")
     assert {"lesson plan"} <= found <= {"lesson plan", "lesson", "plan"}
-
-
-@pytest.mark.parametrize("model", [None, "none"])
-def test_comments_fall_into_themes_whatever_their_order(model, models):
-    frames = ["The {} was awful", "Awful {}", "I liked the {}", "Such a long {}", "The {}, sadly"]
-    texts = [frame.format(topic) for topic in ("final exam", "chemistry lab") for frame in frames]
-    found = comment_themes([*texts, "N/A", ""], model=model, k=2)
-    assert found.labels[-2:].tolist() == [-1, -1]
-    assert [found.keywords[label][0] for label in found.labels[:-2]] == [
-        *["final exam"] * 5,
-        *["chemistry lab"] * 5,
-    ]
-    assert np.array_equal(
-        comment_themes(texts[::-1], model=model, k=2).labels[::-1], found.labels[:-2]
-    )

@@ -7,7 +7,8 @@ import pandas as pd
 
 from textclust.analyses.courses import answers, charts, front, relations, tables
 from textclust.analyses.courses.clusters import group_course_years, member_ids
-from textclust.analyses.courses.comments import Comments, comment_sections, comments_of
+from textclust.analyses.courses.comment_tables import comment_sections
+from textclust.analyses.courses.comments import Comments, comments_of, with_complaints
 from textclust.analyses.courses.figures import Figures, figures_of
 from textclust.analyses.courses.flags import flags_of
 from textclust.analyses.courses.inputs import Inputs, read, read_part
@@ -17,6 +18,7 @@ from textclust.analyses.courses.trajectories import Trajectories, trajectories_o
 from textclust.analyses.masked import with_masked
 from textclust.progress import announce, track
 from textclust.result import About, Chart, Result, Table
+from textclust.scoring import intervals
 from textclust.scoring.grouping import Known
 
 __all__ = ["analyse", "read", "read_part"]
@@ -27,8 +29,7 @@ REFERENCES = (
     " hypotheses. Journal of the Royal Statistical Society, Series B, 76(1), 297-318.",
     "Benjamini, Y., & Hochberg, Y. (1995). Controlling the false discovery rate. Journal of the "
     "Royal Statistical Society, Series B, 57(1), 289-300.",
-    "Wilson, E. B. (1927). Probable inference, the law of succession, and statistical inference. "
-    "Journal of the American Statistical Association, 22(158), 209-212.",
+    intervals.REFERENCE,
 )
 
 
@@ -57,13 +58,14 @@ def analyse(inputs: Inputs, options: CoursesOptions, known: Known) -> Result:
         relations.relation_table(links, figures) if len(links) else None,
         answers.reliability(inputs.evaluations, figures, options.min_people),
     ]
+    comments = comments_of(inputs, figures, options)
     findings = Findings(
         figures,
-        flags_of(figures, options),
+        with_complaints(flags_of(figures, options), comments),
         trajectories,
         links,
         [sheet for sheet in shared if sheet],
-        comments_of(inputs, figures, options),
+        comments,
     )
     offered = figures.courses["programmes"].explode().dropna()
     programmes = {
@@ -92,8 +94,7 @@ def analyse(inputs: Inputs, options: CoursesOptions, known: Known) -> Result:
             ],
             last=True,
         )
-    if findings.comments.masker:
-        office = with_masked(office, findings.comments.masker)
+    office = with_masked(office, comments.masker)
     return replace(office, parts=parts)
 
 
@@ -129,7 +130,7 @@ def _report(
     everyone = findings.figures
     flags = findings.flags[findings.flags["course"].isin(own.courses.index)]
     spread = answers.spread_of(own)
-    comment_tables, comment_charts = comment_sections(findings.comments, own)
+    comment_tables, comment_charts = comment_sections(findings.comments, own, options.all_years)
     # One low year is worth a line on the first page, but is not persistently low.
     flagged = flags if len(everyone.years) > 1 else flags[:0]
     sheets = [*front.front_tables(flags, own), tables.flag_table(flagged, own, options)]

@@ -5,23 +5,13 @@ worth. For one question that is its respondents. A paragraph is worth somewhat m
 its questions disagree within a person, and never as much as all its answers.
 """
 
-from typing import TypeVar
-
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
-from scipy.special import betainc, ndtr, ndtri, stdtrit, xlogy
+from scipy.special import betainc, ndtr, stdtrit, xlogy
 
-Shares = TypeVar("Shares", float, pd.Series)
-Z = float(ndtri(0.975))
-
-
-def wilson(share: Shares, weight: Shares) -> tuple[Shares, Shares]:
-    """The ends of Wilson's 95% interval."""
-    pull = Z**2 / weight
-    centre = (share + pull / 2) / (1 + pull)
-    half = np.sqrt(pull * share * (1 - share) + pull**2 / 4) / (1 + pull)
-    return np.clip(centre - half, 0, 1), np.clip(centre + half, 0, 1)
+from textclust.scoring.intervals import Z
+from textclust.scoring.intervals import wilson as wilson
 
 
 def mean_margin(variance: pd.Series, people: pd.Series) -> pd.Series:
