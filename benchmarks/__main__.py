@@ -5,6 +5,7 @@ import sys
 
 ALL = (
     "courses",
+    "comments",
     "interviews",
     "names",
     "usage",

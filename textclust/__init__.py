@@ -6,6 +6,7 @@ Each analysis is a function that takes paths or DataFrames and returns a `Result
     textclust.save(result, "report")
 """
 
+from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from textclust import analyses as _declared
@@ -15,9 +16,11 @@ from textclust.study.running import as_function, load, run, save
 
 if TYPE_CHECKING:
     from textclust.analyses.competency.live import LiveCompetency
+    from textclust.text.coding.coder import Coder
 
 classrooms = as_function(_declared.ClassroomsOptions)
 cluster = as_function(_declared.ClusterOptions)
+comments = as_function(_declared.CommentsOptions)
 competency = as_function(_declared.CompetencyOptions)
 courses = as_function(_declared.CoursesOptions)
 interviews = as_function(_declared.InterviewsOptions)
@@ -26,11 +29,13 @@ score = as_function(_declared.ScoreOptions)
 usage = as_function(_declared.UsageOptions)
 
 __all__ = [
+    "Coder",
     "InputError",
     "LiveCompetency",
     "Result",
     "classrooms",
     "cluster",
+    "comments",
     "competency",
     "courses",
     "interviews",
@@ -43,10 +48,11 @@ __all__ = [
 ]
 
 
-def __getattr__(name: str) -> Any:
-    if name != "LiveCompetency":
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    # On first use, because it loads NumPy.
-    from textclust.analyses.competency.live import LiveCompetency
+_LOADED_LATE = {"Coder": "text.coding.coder", "LiveCompetency": "analyses.competency.live"}
+"""On first use, because they load NumPy."""
 
-    return LiveCompetency
+
+def __getattr__(name: str) -> Any:
+    if name not in _LOADED_LATE:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f"{__name__}.{_LOADED_LATE[name]}"), name)

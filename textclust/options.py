@@ -98,6 +98,8 @@ class Options(BaseModel):
     """Further inputs that `textclust check` can read alone, through `read_part` in `analysis`."""
     general: ClassVar[bool] = False
     """Takes any table, so `textclust check` falls back on it."""
+    reads_labels: ClassVar[bool] = False
+    """Its members can have several labels or none, so its own `read` takes them."""
 
     out: Annotated[str | Path | None, Mark.LOCAL] = Field(
         default=None, description="Folder for the report."

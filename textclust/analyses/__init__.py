@@ -2,6 +2,7 @@
 
 from textclust.analyses.classrooms.options import ClassroomsOptions
 from textclust.analyses.cluster.options import ClusterOptions
+from textclust.analyses.comments.options import CommentsOptions
 from textclust.analyses.competency.options import CompetencyOptions
 from textclust.analyses.courses.options import CoursesOptions
 from textclust.analyses.interviews.options import InterviewsOptions
@@ -14,6 +15,7 @@ ANALYSES: dict[str, type[Options]] = {
     options.analysis: options
     for options in (
         CoursesOptions,
+        CommentsOptions,
         InterviewsOptions,
         UsageOptions,
         ClassroomsOptions,

@@ -17,7 +17,7 @@ from textclust.scoring.grouping import Known
 
 
 def read_known(options: Options, reader: TableReader) -> Known:
-    log, labels = reader.log, options.labels
+    log, labels = reader.log, None if options.reads_labels else options.labels
     # The files that go with a table often call their id column what the table calls it.
     named = (log.settings.get(name) or getattr(options, name, None) for name in ("id", "user"))
     ids = [name for name in named if name]

@@ -29,7 +29,7 @@ def propose(draft: Draft) -> str:
     classes = classes_of(draft, "teacher")
     offerings.propose_student(draft, classes)
     draft.take("respondent", lambda column: not follows(column, classes))
-    for column in () if draft.options.comments else draft.open(lambda c: _is_comment(draft, c)):
+    for column in () if draft.options.comments else draft.open(lambda c: is_comment(draft, c)):
         draft.give(column, "comment")
     if 0 < len(draft.having("rating")) < 3 and not draft.having("student", "respondent", "date"):
         said = grouped(classes, draft.groups("rating"))
@@ -124,7 +124,7 @@ def _ask_about_numbers(draft: Draft) -> None:
         draft.doubt(column, likely, "holds numbers like a question's answers", other)
 
 
-def _is_comment(draft: Draft, column: Column) -> bool:
+def is_comment(draft: Draft, column: Column) -> bool:
     """Sentences are, under any header. Short answers need a question that follows the ratings."""
     is_long = column.share(r"(\S+ ){6}.*|.{12,}[。，].*") > 0.2
     is_personal = column.is_names or column.is_identifier or column.mentions("personal")

@@ -1,0 +1,1 @@
+"""Open answers in a survey export, coded by meaning."""
