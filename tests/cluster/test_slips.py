@@ -27,7 +27,7 @@ def test_numeric_ids_are_ids(header):
 
 def test_labels_never_meet_row_numbers_by_accident():
     labels = pd.DataFrame({"Who": NUMBERS, "label": KIND})
-    with pytest.raises(textclust.InputError, match='--id "Who"'):
+    with pytest.raises(textclust.InputError, match="Who=id"):
         cluster(MARKS.assign(Who=NUMBERS), labels=labels)
     repeated = MARKS.assign(**{"Student ID": NUMBERS}).iloc[[*range(40), 0]]
     with pytest.raises(textclust.InputError, match="used twice"):

@@ -3,6 +3,7 @@
 import shlex
 import sys
 
+import numpy as np
 import pandas as pd
 import pytest
 
@@ -149,6 +150,12 @@ def test_a_forms_own_code_does_not_make_its_sender_known(shares):
     assert shares(table) == {}
 
 
+@pytest.mark.parametrize("forms_each", [1, 2])
+def test_students_codes_do_not_become_courses(shares, forms_each):
+    table = forms(20, Zorp=[f"ZX{n // forms_each:05}" for n in range(20)]).drop(columns="course")
+    assert answers_to(shares, table) == [("read", "Zorp=student")]
+
+
 def test_a_roster_is_no_comment_and_short_answers_are(figures):
     names = [f"RC/23-24/{n} {name}" for n, name in enumerate(offices.TEACHERS[:5])]
     topics = ["Loops", "Git", "Arrays", "Plots", "Tests"]
@@ -282,3 +289,29 @@ def test_check_reads_exams_or_a_catalogue_alone(tmp_path, capsys, kind, table):
     printed = capsys.readouterr().out
     assert f"Read as the {kind} of: textclust courses" in printed
     assert all(f" {column}" in printed for column in table)
+
+
+def test_a_code_that_ends_in_the_section_is_asked_about_and_split():
+    table = forms(course=["CIS-502-001"] * 5 + ["CIS-502-002"] * 5)
+    assert answers_to(textclust.courses, table) == [("read", "course=course:and section")]
+    split = textclust.courses(table, read={"course": "course:and section"})
+    assert split.tables["course_years"][["course", "responses"]].values.tolist() == [["CIS-502", 10]]
+    assert len(textclust.courses(table, read={"course": "course"}).members) == 2
+
+
+def test_a_registration_number_is_not_taken_for_the_course():
+    table = forms(course_id=[66607] * 5 + [70112] * 5, subject="CSCI", subject_number=61)
+    table = table.drop(columns="course").assign(year=[2022] * 5 + [2023] * 5)
+    assert answers_to(textclust.courses, table) == [("read", "subject_number=course")]
+    result = textclust.courses(table, read={"subject_number": "course"})
+    assert set(result.tables["course_years"]["course"]) == {"CSCI 61"}
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_a_row_of_varied_answers_is_never_the_header(tmp_path, seed):
+    answers = np.random.default_rng(seed).choice(LABELS, (30, 12))
+    table = pd.DataFrame(answers, columns=[f"Part {n} of the course was good" for n in range(12)])
+    table.insert(0, "Timestamp", "2023-12-01 10:00")
+    table.to_csv(tmp_path / "BIO101.csv", index=False)
+    courses = textclust.courses(tmp_path / "BIO101.csv").tables["course_years"]
+    assert courses["responses"].tolist() == [30]

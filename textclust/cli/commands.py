@@ -82,7 +82,10 @@ def check(
         if not is_study:
             _write_study(study_file.study_text(found.options.analysis, found.study, out), out)
     if found.faults:
-        raise InputError(*found.faults)
+        error = InputError(*found.faults)
+        if any(fault.option not in (None, "read", "files") for fault in found.faults):
+            error.add_note(f"Options go to textclust {found.options.analysis}, or in study.toml.")
+        raise error
 
 
 def _write_study(text: str, folder: Path) -> None:

@@ -12,7 +12,7 @@ from textclust.readers.evaluations.model import Batch, Survey
 from textclust.readers.layout import Layout
 from textclust.readers.offerings import UNDATED
 from textclust.readers.offerings.overlaps import refuse_overlaps
-from textclust.readers.offerings.placing import offerings_in
+from textclust.readers.offerings.placing import offerings_in, sections_in
 from textclust.readers.offerings.totals import without_subtotals
 from textclust.readers.scales import unnumbered
 from textclust.readers.sheet import Sheet
@@ -73,7 +73,8 @@ def _batch(sheet: Sheet, survey: Survey) -> Batch:
 def _context(sheet: Sheet, survey: Survey) -> pd.DataFrame:
     """For each row: its class, who sent it, and what it says of the course."""
     rows = offerings_in(sheet, survey.calendar, waves=True)
-    for role in ("section", "teacher", "programme", "questionnaire", "name"):
+    rows["section"] = sections_in(sheet)
+    for role in ("teacher", "programme", "questionnaire", "name"):
         rows[role] = sheet.joined(role)
     for role in ("student", "respondent"):
         who = sheet.joined(role)

@@ -45,6 +45,9 @@ def open_logs(given: Sources, options: Options, reader: TableReader) -> list[Sou
         if sheet.column("user") and sheet.column("time"):
             kind = "counts" if sheet.column("count") else "event log"
             sheet.recognised("Moodle log" if sheet.column("component") else kind)
+    # Any table has columns that might be the user and the time.
+    guessed = {(fault.answer or "").rpartition("=")[2] for fault in reader.log.faults}
+    reader.log.recognised &= not guessed & {"user", "time"}
     reader.log.raise_faults()
     return sources
 

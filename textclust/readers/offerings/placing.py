@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from textclust.readers.offerings import UNDATED, totals
+from textclust.readers.offerings import UNDATED, WITH_SECTION, totals
 from textclust.readers.sheet import Sheet
 from textclust.readers.terms import Calendar, Term, UnknownTermError
 
@@ -46,10 +46,22 @@ def offerings_in(sheet: Sheet, calendar: Calendar, waves: bool = False) -> pd.Da
 
 
 def courses_in(sheet: Sheet) -> pd.Series:
-    codes = sheet.joined("course")
+    codes = _code_and_section(sheet)[0]
     if not sheet.column("subject"):
         return codes
     return (sheet.joined("subject") + " " + codes).str.strip().mask(codes == "", "")
+
+
+def sections_in(sheet: Sheet) -> pd.Series:
+    return sheet.joined("section") if sheet.column("section") else _code_and_section(sheet)[1]
+
+
+def _code_and_section(sheet: Sheet) -> tuple[pd.Series, pd.Series]:
+    codes = sheet.joined("course")
+    if sheet.plan.detail(sheet.column("course") or "") != "and section":
+        return codes, sheet.joined("section")
+    parts = codes.str.extract(f"^{WITH_SECTION}$")
+    return parts[0].fillna(codes), parts[1].fillna("")
 
 
 def _wave_starts(days: pd.Series, courses: pd.Series) -> pd.Series:

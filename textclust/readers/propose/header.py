@@ -1,6 +1,7 @@
 """Where a table's header is, and what its columns are called."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import accumulate
@@ -38,6 +39,7 @@ class _Row:
     number: int
     cells: list[str]
     expected: int
+    recurs: bool
 
     @property
     def filled(self) -> int:
@@ -53,14 +55,15 @@ def header_row(grid: Grid, expect: Expected) -> int | None:
     if grid.headed:
         return 1
     top = grid.cells[(grid.cells != "").any(axis=1)].head(ROWS_SEARCHED)
+    texts = top.to_numpy().tolist()
     rows = [
-        _Row(number, cells, len(expect.among(cells)))
-        for number, cells in zip(top.index, top.to_numpy().tolist(), strict=True)
+        _Row(number, cells, 0 if recurs else len(expect.among(cells)), recurs)
+        for number, cells, recurs in zip(top.index, texts, _recurring(texts), strict=True)
     ]
     if not rows:
         return None
     for row in rows[:15]:
-        if row.filled > 1 and tool_of(row.cells):
+        if row.filled > 1 and not row.recurs and tool_of(row.cells):
             return row.number
     widest = max(row.filled for row in rows)
     wide = [row for row in rows if 2 * row.filled > widest and not _is_note(row, widest)] or rows
@@ -71,6 +74,16 @@ def header_row(grid: Grid, expect: Expected) -> int | None:
     return wide[at].number
 
 
+def _recurring(rows: list[list[str]]) -> list[bool]:
+    """Whether most of each row's cells stand in two other rows too, as answers do and names not."""
+    uses = [Counter(column) for column in zip(*{tuple(row) for row in rows}, strict=True)]
+    return [
+        2 * sum(bool(cell) and its[cell] > 2 for cell, its in zip(row, uses, strict=True))
+        > sum(map(bool, row))
+        for row in rows
+    ]
+
+
 def _is_note(row: _Row, widest: int) -> bool:
     first = next(cell for cell in row.cells if cell)
     return first.startswith("# ") or (row.filled <= 2 <= widest and first.endswith((":", "：")))
@@ -78,7 +91,7 @@ def _is_note(row: _Row, widest: int) -> bool:
 
 def _better(lower: _Row, upper: _Row, body: list[_Row]) -> bool:
     """Whether `upper` is a title or a band above the real header."""
-    if lower.has_number or not body or lower.expected < upper.expected:
+    if lower.has_number or lower.recurs or not body or lower.expected < upper.expected:
         return False
     gap = lower.number > upper.number + 1
     if lower.expected > upper.expected:

@@ -1,11 +1,13 @@
 """Rules for what evaluations, exams and catalogues share: the course, its people and classes."""
 
+import re
 from itertools import product
 
 import numpy as np
 
 from textclust.codes import matching
 from textclust.plan import IGNORE
+from textclust.readers.offerings import WITH_SECTION
 from textclust.readers.propose.draft import Draft, Test
 from textclust.readers.propose.evidence import Column, follows, grouped, kinds
 from textclust.readers.propose.years import is_years
@@ -49,17 +51,20 @@ def propose_course(
     course = draft.take("course", lambda column: column in coded) or draft.take("course", is_named)
     name = draft.take("name", lambda column: fits(column) and column.share(r"[\d\W]+") < 0.5)
     if not course and coded and not draft.options.for_course:
-        # Codes that no two forms share may be the students'.
-        is_listing = known or draft.layout.name == "catalogue" or draft.open(lambda c: c.is_figure)
-        is_own = coded[0].distinct == coded[0].filled > 5 and not (
-            is_listing or coded[0].mentions("course")
+        # Beside answers, codes that few forms share may be the students'.
+        has_answers = draft.layout.name == "evaluations" and draft.open(
+            lambda c: c.scale or c.is_small
         )
-        if is_own or not all(follows(other, coded[0].codes) for other in coded):
-            draft.doubt(coded[0], "course", "may hold the course")
-        else:
+        is_rare = 5 < coded[0].filled < 4 * coded[0].distinct and not coded[0].mentions("course")
+        if is_rare and has_answers and not draft.open(lambda column: column.is_figure):
+            draft.doubt(coded[0], "student", "may hold the students or the course", "course")
+        elif all(follows(other, coded[0].codes) for other in coded):
             draft.give(coded[0], "course")
+        else:
+            draft.doubt(min(coded, key=lambda c: c.distinct), "course", "may hold the course")
     course = draft.column("course") or _by_subject_and_number(draft) or draft.give(name, "course")
     if course := course or draft.take("course", is_named, "course perhaps"):
+        course = course if was_told else _ask_if_one_class(draft, course)
         _propose_subject(draft, course)
         if not (was_told or course.is_called("course code") or course.share(r"\d{4,}") == 1):
             others = [
@@ -83,6 +88,24 @@ def _by_subject_and_number(draft: Draft) -> Column | None:
             draft.give(subject, "subject")
             break
     return draft.column("course")
+
+
+def _ask_if_one_class(draft: Draft, course: Column) -> Column:
+    """A code that is new each term hides every trend, so a course that outlasts it is sought."""
+    stems = {re.sub(f"^{WITH_SECTION}$", r"\1", code) for code in course.values}
+    if course.share(WITH_SECTION) > 0.8 and len(stems) < len(course.values):
+        draft.doubt(course, "course:and section", "may end in the section", "course")
+    if course.share(r"\d{4,}") < 1:
+        return course
+    numbers = draft.open(lambda c: c.share(_NUMBER) > 0.8 and follows(c, course.codes))
+    for subject, number in product(draft.called("subject"), numbers):
+        if number.position == subject.position + 1:
+            stake = f"may number the courses, and '{course.header}' only their classes"
+            draft.doubt(number, "course", stake)
+            if draft.plan.role(number.header) == "course":
+                draft.give(course, IGNORE)
+                return number
+    return course
 
 
 def _propose_subject(draft: Draft, course: Column) -> None:
@@ -127,9 +150,11 @@ def ask_about_course(draft: Draft, test: Test) -> None:
     """Without a column for it, any that passes the test could be the course."""
     if draft.column("course") or draft.options.for_course:
         return
+    has_code = all(re.search(rf"\b[A-Z]{{2,7}}[ _-]?\d{{3}}\b", s.title) for s in draft.sheets)
 
     def fits(column: Column) -> bool:
         is_other = column.is_row_number or column.is_in_series or column.is_background
+        is_other |= has_code and not column.mentions("course") and not column.share(COURSE_CODE)
         is_said = column.share(r"(\S+ ){3}.*[a-z] [a-z]+ [a-z]+ [a-z]+.*") > 0.5
         is_idle = follows(column, grouped(draft.origin, draft.groups("question")))
         return column.is_category and not (is_other or is_said or is_idle or column.is_address)

@@ -24,7 +24,8 @@ def is_summary(draft: Draft) -> bool:
     """Whether a row is a class's, and not one student's."""
     if any(c.scale and c.scale.evaluative for c in draft.having("rating") or draft.open()):
         return False
-    numeric = draft.having("rating") or draft.open(_may_be_question)
+    numeric = draft.having("rating")
+    numeric += [] if numeric and named.are_named(draft) else draft.open(_may_be_question)
     is_counted = draft.column("responses") or draft.called("responses", counted.may_count)
     figures, small = sum(c.is_figure for c in numeric), sum(c.is_small for c in numeric)
     return figures > small or (bool(is_counted) and small < figures + 3)

@@ -92,10 +92,11 @@ def ask_for_scales(draft: Draft, columns: list[Column]) -> None:
     numeric = [column for column in columns if column.has_numbers]
     usual = _likeliest_ends(numeric) if numeric and not draft.hints.scale else (0, 0)
     if any(usual):
+        seen = sorted({number for column in numeric for number in _numbers(column)})
         draft.ask(
-            f"the answers to {quoted((c.header for c in numeric), 3)} are {numeric[0].examples()}."
-            " Bare numbers do not say how long the scale is or which end is good: give its ends,"
-            " worst first, as in --answers 1..5 or --answers 5..1.",
+            f"the answers to {quoted((c.header for c in numeric), 3)} run from {seen[0]:g} to"
+            f" {seen[-1]:g}. Bare numbers do not say how long the scale is or which end is good:"
+            " give its ends, worst first, as in --answers 1..5 or --answers 5..1.",
             "answers",
             "{}..{}".format(*(usual[::-1] if _leans_low(numeric, usual) else usual)),
         )
