@@ -295,7 +295,9 @@ def test_a_code_that_ends_in_the_section_is_asked_about_and_split():
     table = forms(course=["CIS-502-001"] * 5 + ["CIS-502-002"] * 5)
     assert answers_to(textclust.courses, table) == [("read", "course=course:and section")]
     split = textclust.courses(table, read={"course": "course:and section"})
-    assert split.tables["course_years"][["course", "responses"]].values.tolist() == [["CIS-502", 10]]
+    assert split.tables["course_years"][["course", "responses"]].values.tolist() == [
+        ["CIS-502", 10]
+    ]
     assert len(textclust.courses(table, read={"course": "course"}).members) == 2
 
 
