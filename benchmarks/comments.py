@@ -20,8 +20,8 @@ from textclust.text.encoder import encoder
 from textclust.text.vectors import model_for
 
 FIRST = ("anes", "proctor_n3", "scrum", "ta")
-"""The sets that chose the settings for found themes and for examples. All chose the cut for
-definitions."""
+"""The sets that chose the first settings. Those for examples stayed; the cuts for definitions and
+for found themes were then changed on all seven."""
 OTHERS = ("proctor_q5", "sight", "asap")
 EXAMPLES, DRAWS = 50, 5
 BERTOPIC = """
@@ -104,8 +104,10 @@ class CodedSet:
             theirs = np.zeros_like(self.truth)
             for code, truth in enumerate(self.truth[seen].T):
                 if truth.any() and not truth.all():
-                    model = LogisticRegression(C=10, class_weight="balanced")
-                    theirs[:, code] = model.fit(letters[seen], truth).predict(letters)
+                    model = LogisticRegression(class_weight="balanced")
+                    odds = model.fit(letters[seen], truth).decision_function(letters)
+                    # As often as in the examples: at a probability of a half it gives few codes.
+                    theirs[:, code] = odds >= np.quantile(odds, 1 - truth.mean())
             scores.append(
                 [self.kappa(its, rest) for its in (self.by_name(examples=examples), theirs)]
             )

@@ -142,6 +142,12 @@ def test_answers_without_nouns_get_a_theme_and_a_colon_is_just_text(models):
     assert f"{name}." in unaware
 
 
+def test_a_roster_under_a_question_is_no_open_answer():
+    people = ["Ada Brook", "Ben Cole", "Cai Dunn", "Dee Ennis", "Eli Frost", "Fay Grant"]
+    table = SURVEY[:6].assign(**{"Pick yourself from this list": people})
+    assert set(run(table).members["question"]) <= {WHY, HELP}
+
+
 def test_a_students_number_is_not_shown_unasked():
     table = SURVEY.drop(columns="respondent").assign(**{"Student ID": np.arange(240) + 7_310_000})
     assert "7310" not in run(table).members[["id", "text"]].to_csv()

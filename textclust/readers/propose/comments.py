@@ -39,7 +39,7 @@ def _is_choice(column: Column) -> bool:
 
 def _is_personal(column: Column) -> bool:
     is_called = column.is_called("own name", "student", "teacher", "surname")
-    is_many = column.distinct > MOST_CHOICES or not column.is_asked
+    is_many = column.distinct > min(MOST_CHOICES, column.filled / 2) or not column.is_asked
     return is_called or column.is_address or (column.is_names and is_many)
 
 

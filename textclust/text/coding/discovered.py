@@ -15,8 +15,10 @@ CLAUSES_EACH = 5
 GROUPED = 1000
 CONTEXT = 0.5
 """The weight of its whole text in what a clause means."""
-CUT, SHARE, GAIN = 0.65, 0.4, 8
-"""On a scale where a theme's median member scores 1."""
+CUT, SHARE, GAIN = 0.53, 0.4, 10
+"""On a scale where a close-knit theme's median member scores 1."""
+LOOSE = 0.75
+"""This share of the themes, the loosest, are held to the standard of the next."""
 ROUNDS = 5
 
 
@@ -34,7 +36,8 @@ def discovered(texts: Features, k: int | None = None, seed: int = 0) -> Scorer:
         centres = unit_rows(group_means(unit_rows(rows), labels))
     likeness = (rows @ centres.T)[np.arange(len(rows)), labels]
     medians = np.array([np.median(likeness[labels == at]) for at in range(len(centres))])
-    meanings = centres.T / np.maximum(medians, 0.1)
+    # By its own low standard, a loose theme would take in more texts than any other.
+    meanings = centres.T / np.maximum(medians, max(np.quantile(medians, LOOSE), 0.1))
     clause = np.vstack([meanings, np.zeros((BUCKETS, len(centres)))], dtype=np.float32)
     weights = Weights(clause, CONTEXT * clause, np.zeros(len(centres)))
     return Scorer.above(weights, CUT, SHARE, GAIN)

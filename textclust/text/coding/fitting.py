@@ -1,5 +1,6 @@
 """Making a coder from whatever the user has: nothing, a codebook, a preset, coded texts."""
 
+from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
@@ -130,8 +131,7 @@ def _taught(
     start: Coder | None, space: Space, pool: Sequence[str], examples: Sequence[Example], seed: int
 ) -> tuple[Coder, tuple[np.ndarray, np.ndarray] | None]:
     announce("Learning from your coded texts")
-    own = {text for text, _ in examples}
-    others = [text for text in pool if text not in own]
+    others = (Counter(pool) - Counter(text for text, _ in examples)).elements()
     texts = space.features([*(text for text, _ in examples), *others])
     codes = list(start.codes[: len(start.scorer.cuts)]) if start else []
     priors = [start.scorer.weights.standardised(texts)] if start else []

@@ -16,6 +16,7 @@ READ = 80
 KEYWORDS = 6
 COVERED = 0.3
 """Where its two best phrases are in fewer of its clauses, a theme is rather named by a clause."""
+MOSTLY = 0.5
 SAYING = range(2, 9)
 """The number of words in a clause that can serve as a name."""
 _TRIMMINGS = re.compile(r"(?i)^[^\w[]*(?:(?:and|but|so|also|or|because)\b[^\w[]*)?|[\s.!,。！]+$")
@@ -43,13 +44,16 @@ def named(
     found: list[tuple[str, list[str]]] = []
     for clauses, counts in zip(themes, within, strict=True):
         merit = {k: n * n / overall[k] * words_in(spelling[k]) ** 0.7 for k, n in counts.items()}
-        keys = sorted(counts, key=lambda key: (-merit[key], key))[:KEYWORDS]
+        keys = sorted(counts, key=lambda key: (counts[key] < 2, -merit[key], key))[:KEYWORDS]
         # A word that many themes share does not tell this one apart.
         own = [key for key in keys if counts[key] >= max(2, overall[key] / 4)]
         own = [key for key in own if 4 * counts[key] >= counts[own[0]]][:3]
         phrases, sayings = _from_phrases([spelling[key] for key in own]), _sayings(clauses)
         is_shared = sum(counts[key] for key in own[:2]) >= COVERED * len(clauses)
-        plain = [saying for saying in sayings[:3] if _is_plain(saying)]
+        # `Course` or `teacher` alone says little where it is used all over.
+        if words_in(phrases) == 1 and counts[own[0]] < MOSTLY * overall[own[0]]:
+            is_shared = False
+        plain = [saying for saying in sayings[:4] if _is_plain(saying)]
         options = [*([] if is_shared else plain), phrases, *filter(_is_plain, sayings), *sayings]
         options = [_as_title(option) for option in options if option]
         options += (f"Theme {number}" for number in range(1, len(used) + 2))
