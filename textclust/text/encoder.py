@@ -1,5 +1,6 @@
 """Texts to vectors with a pretrained sentence model, on this computer."""
 
+import json
 from collections.abc import Sequence
 from functools import cache, partial
 from itertools import groupby
@@ -9,7 +10,8 @@ import numpy as np
 from tokenizers import Tokenizer, Truncation
 
 from textclust.progress import track
-from textclust.text.models import prepared
+from textclust.text.models import RECIPE, prepared
+from textclust.text.pooling import Pooling
 
 MOST_TOKENS = 128
 BATCH_TOKENS = 1024
@@ -21,7 +23,7 @@ EXACT_VOCABULARY = 50_000
 
 
 class Encoder:
-    """Call it with texts to get the mean of each one's token vectors."""
+    """Call it with texts to get a vector for each."""
 
     def __init__(self, model: str) -> None:
         folder = prepared(model)
@@ -31,6 +33,9 @@ class Encoder:
         self._tokenizer = tokenizer.compile()
         self._network = cache(lambda kind: ctranslate2.Encoder(str(folder), compute_type=kind))
         self._table = np.load(folder / "tokens.npy", mmap_mode="r")
+        recipe = json.loads((folder / RECIPE).read_bytes()) if (folder / RECIPE).is_file() else {}
+        self._by_position = recipe.pop("by_position", False)
+        self._pooling = Pooling(**recipe)
 
     def __call__(self, texts: Sequence[str]) -> np.ndarray:
         tokens = [encoding.ids for encoding in self._tokenizer.encode_batch(list(texts))]
@@ -38,9 +43,11 @@ class Encoder:
         network = self._network("float32" if is_small else "auto")
         vectors: dict[int, np.ndarray] = {}
         for batch in track(_batches(tokens), "Finding what the words mean"):
-            states = network.forward_batch([tokens[row] for row in batch]).last_hidden_state
-            vectors.update(zip(batch, np.asarray(states).mean(axis=1), strict=True))
-        return np.array([vectors[row] for row in range(len(tokens))])
+            ids = [tokens[row] for row in batch]
+            types = [[*range(len(its))] for its in ids] if self._by_position else None
+            states = np.asarray(network.forward_batch(ids, token_type_ids=types).last_hidden_state)
+            vectors.update(zip(batch, self._pooling.pooled(states), strict=True))
+        return self._pooling.finished(np.array([vectors[row] for row in range(len(tokens))]))
 
     def without_context(self, texts: Sequence[str]) -> np.ndarray:
         """The mean of the vectors that the tokens have before the network sees them together."""

@@ -5,17 +5,22 @@ import json
 import os
 import shutil
 import tempfile
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
 from textclust.errors import InputError
 from textclust.progress import announce
+from textclust.text.pooling import Fetch, Pooling
 from textclust.wording import listed
 
 ENGLISH = "sentence-transformers/all-MiniLM-L6-v2"
 MULTILINGUAL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+LARGE_ENGLISH = "sentence-transformers/all-mpnet-base-v2"
 NO_MODEL = "none"
 FILES = ("config.json", "tokenizer.json", "model.safetensors")
+RECIPE = "recipe.json"
+"""In a converted model: how to run it."""
 
 
 def prepared(model: str) -> Path:
@@ -24,10 +29,12 @@ def prepared(model: str) -> Path:
 
     folder = Path(model).expanduser()
     local = folder.is_dir()
-    target = Path(HF_ASSETS_CACHE, "textclust", _fingerprint(folder) if local else _slug(model))
+    name = _fingerprint(folder) if local else _slug(model)
+    # Earlier versions took every model to pool by the mean, which is right for these two.
+    name += "" if model in (ENGLISH, MULTILINGUAL) else ".pooled"
+    target = Path(HF_ASSETS_CACHE, "textclust", name)
     if not target.is_dir():
-        files = [folder / name for name in FILES] if local else _download(model)
-        _convert_into(target, files, model)
+        _convert_into(target, _in_folder(folder) if local else _from_hub(model), model)
     return target
 
 
@@ -39,12 +46,18 @@ def _fingerprint(folder: Path) -> str:
     if missing := [name for name in FILES if not (folder / name).is_file()]:
         raise InputError(f"The model folder {folder} lacks {listed(missing)}.", option="model")
     weights = (folder / FILES[-1]).stat()
-    identity = f"{folder.resolve()} {weights.st_size} {weights.st_mtime_ns}"
+    settings = [path.read_bytes() for path in sorted(folder.glob("*/config.json"))]
+    identity = f"{folder.resolve()} {weights.st_size} {weights.st_mtime_ns} {settings}"
     return hashlib.sha256(os.fsencode(identity)).hexdigest()[:16]
 
 
-def _download(model: str) -> list[Path]:
+def _in_folder(folder: Path) -> Fetch:
+    return lambda name: folder / name if (folder / name).is_file() else None
+
+
+def _from_hub(model: str) -> Fetch:
     from huggingface_hub import hf_hub_download
+    from huggingface_hub.errors import EntryNotFoundError, LocalEntryNotFoundError
     from tqdm import tqdm
 
     step = f"Downloading {model} (once)"
@@ -57,11 +70,18 @@ def _download(model: str) -> list[Path]:
             self.n += n
             announce(step, self.n / self.total if self.total else None)
 
+    def fetch(name: str) -> Path | None:
+        try:
+            return Path(hf_hub_download(model, name, tqdm_class=Announcer))
+        except Exception as error:  # The hub's transports share no narrower base class.
+            # A file that could not be reached may exist, and may name another pooling.
+            is_absent = isinstance(error, EntryNotFoundError)
+            if is_absent and not isinstance(error, LocalEntryNotFoundError) and name not in FILES:
+                return None
+            raise InputError(_no_download(model, error), option="model") from error
+
     announce(step)
-    try:
-        return [Path(hf_hub_download(model, name, tqdm_class=Announcer)) for name in FILES]
-    except Exception as error:  # The hub's transports share no narrower base class.
-        raise InputError(_no_download(model, error), option="model") from error
+    return fetch
 
 
 def _no_download(model: str, error: Exception) -> str:
@@ -69,33 +89,41 @@ def _no_download(model: str, error: Exception) -> str:
     return (
         f"The language model '{model}' is no folder on this computer and could not be downloaded "
         f"({cause}). Check the name and the connection and run again, or:\n"
-        f"- copy its {listed(FILES)} into a folder, and give that as --model FOLDER;\n"
+        f"- copy its {listed(FILES)} into a folder, with any modules.json and the folders that "
+        "it names, and give that as --model FOLDER;\n"
         "- set the environment variable HF_ENDPOINT to the address of a mirror;\n"
         "- give --model none to learn from your own texts alone, which is less accurate."
     )
 
 
-def _convert_into(target: Path, files: list[Path], model: str) -> None:
+def _convert_into(target: Path, fetch: Fetch, model: str) -> None:
     """The folder appears whole or not at all, whatever interrupts or runs beside this."""
     from safetensors import SafetensorError
     from safetensors.numpy import load_file
 
-    from textclust.text.bert import save_for_ctranslate2
+    from textclust.text.bert import KINDS, save_for_ctranslate2
 
-    announce(f"Preparing {model} (once)")
-    config, tokenizer, weights = files
+    config, tokenizer, weights = filter(None, map(fetch, FILES))
     target.parent.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=target.parent) as scratch:
         draft = Path(scratch, "model")
         draft.mkdir()
         try:
-            save_for_ctranslate2(json.loads(config.read_bytes()), load_file(weights), draft)
+            pooling = Pooling.named_by(fetch)
+            announce(f"Preparing {model} (once)")
+            settings = json.loads(config.read_bytes())
+            by_position = save_for_ctranslate2(settings, load_file(weights), draft)
+        except InputError:
+            raise
         except (SafetensorError, KeyError, TypeError, ValueError) as error:
             raise InputError(
-                f"The files in {weights.parent} are damaged or not those of a BERT model "
-                f"({error}). For a model of another kind, pass a function as `vectors` in Python.",
+                f"The files in {weights.parent} are damaged or of a kind that cannot be run "
+                f"({error}). Those that can are {listed(KINDS, most=9)}. For another, pass a "
+                "function as `vectors` in Python.",
                 option="model",
             ) from error
+        recipe = {"by_position": by_position, **asdict(pooling)}
+        (draft / RECIPE).write_text(json.dumps(recipe), "utf-8")
         shutil.copyfile(tokenizer, draft / "tokenizer.json")
         try:
             draft.rename(target)
