@@ -71,6 +71,9 @@ class Column:
     """By default the format follows the column's type."""
     shading: tuple[float, float] | None = None
     """Colours the cells by value: the values at the two ends of the scale."""
+    link: str = ""
+    """Another table's name. On the page, a cell leads to that table's section or `id` of the same
+    text."""
 
 
 def alike(
@@ -115,6 +118,8 @@ class Table:
     about: About | Groups
     front: bool = False
     """Shown on the first page instead of a sheet of its own. For a few rows and columns only."""
+    sections: str = ""
+    """A column. On the page, the rows are listed in full under each of its values."""
 
     def __post_init__(self) -> None:
         _check(self.title, self.value, self._declared, self.about)

@@ -48,7 +48,6 @@ def test_text_stays_text_in_the_page(result_with):
     assert not page.xpath("//script | //link | //*[@src]")
 
 
-@pytest.mark.filterwarnings("ignore:Glyph 11")
 def test_control_characters_and_overlong_text(result_with):
     assert sheets_of(workbook_of(result_with("a\x0bb")))["Members"][3][0] == "a b"
     long = table_of("Long", text=["x" * 40_000])

@@ -17,7 +17,7 @@ WIDE = 50
 """From so many columns on, densities say little and the neighbour graph is used."""
 MOST_GROUPS = 30
 MIN_SAMPLES = (3, 5, 8, 12, 20, 30)
-TIE_ROWS = 4
+TIE_ROWS = 20
 """Modularities tie when they differ by less than the links of so many rows."""
 DECILES = np.arange(1, 10) / 10
 

@@ -2,7 +2,6 @@
 
 import io
 import warnings
-from functools import cache
 from typing import Any
 
 import matplotlib as mpl
@@ -11,26 +10,19 @@ from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.figure import Figure
-from matplotlib.font_manager import fontManager
 from matplotlib.ticker import FuncFormatter
 
-from textclust.report import plotting, style
+from textclust.report import fonts, plotting, style
 from textclust.report.contents import heading
 from textclust.result import Chart
 
 INCHES = 8.0
 MARKERS = "osD^vP"
-_CHINESE_FONTS = (
-    *("Microsoft YaHei", "SimHei", "PingFang SC", "Hiragino Sans GB", "Arial Unicode MS"),
-    *("Noto Sans CJK SC", "Noto Sans CJK JP", "Source Han Sans SC", "WenQuanYi Zen Hei"),
-)
 
 
-@cache
-def _settings() -> dict[Any, Any]:
-    installed = {font.name for font in fontManager.ttflist}
+def _settings(families: list[str]) -> dict[Any, Any]:
     return {
-        "font.family": ["DejaVu Sans", *(font for font in _CHINESE_FONTS if font in installed)],
+        "font.family": families,
         "font.size": 9,
         "text.parse_math": False,  # Users' dollar signs are not formulas.
         "svg.fonttype": "none",  # Text stays text, so the viewer supplies any glyph.
@@ -49,9 +41,9 @@ def _settings() -> dict[Any, Any]:
 
 def picture_of(chart: Chart, kind: str, titled: bool = True) -> bytes:
     """The chart as an `svg`, `png` or `pdf` file."""
-    with mpl.rc_context(_settings()), warnings.catch_warnings():
-        if kind == "svg":
-            warnings.filterwarnings("ignore", "Glyph .* missing")
+    families = [fonts.USUAL] if kind == "svg" else fonts.fonts_for(fonts.text_in(chart))[0]
+    with mpl.rc_context(_settings(families)), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing")  # See `with_font_advice`.
         figure = Figure((INCHES, 3.8))
         axes = figure.add_subplot()
         _DRAW[chart.kind](axes, chart)

@@ -1,28 +1,40 @@
 """`report.html`: one file that needs nothing else."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 from jinja2 import Environment, PackageLoader
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
 from textclust.report import contents, style
 from textclust.report.json import values_of
 from textclust.report.pictures import picture
 from textclust.result import Result, Table
 
-ROWS_SHOWN = 200
+FEWEST_ROWS, MOST_CELLS = 200, 50_000
+"""A table without sections that is larger than both goes on in the workbook, behind a link."""
 _CONTROL = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f]")
+
+Anchors = Mapping[tuple[str, Any], str]
+"""From a table's name and one of its sections or ids to the place on the page."""
 
 
 @dataclass(frozen=True)
-class _Column:
-    header: str
-    numeric: bool
-    cells: list[tuple[str, str | None]]
-    """The text and the colour of each."""
+class _Section:
+    title: str
+    anchor: str
+    rows: list[Markup]
+
+
+@dataclass(frozen=True)
+class _Grid:
+    headers: list[tuple[str, bool]]
+    """Each with whether its column holds numbers."""
+    sections: list[_Section]
+    shown: int
 
 
 def start_page(result: Result) -> Callable[[], str]:
@@ -41,28 +53,59 @@ def _page(result: Result, drawings: dict[int, Markup]) -> str:
         tables=list(contents.other_tables(result)),
         charts=[chart for chart in result.charts if id(chart) in drawings],
         about=contents.about(result),
-        columns_of=_columns,
+        grid_of=partial(_grid, anchors=_anchors(result)),
         drawing_of=lambda chart: drawings[id(chart)],
-        rows_shown=ROWS_SHOWN,
     )
     return _CONTROL.sub(" ", page)
 
 
-def _columns(table: Table) -> list[_Column]:
-    def cell(value: Any, column: str) -> tuple[str, str | None]:
-        ends = table.column(column).shading
-        colour = style.shade(value, *ends) if ends and isinstance(value, int | float) else None
-        return contents.shown(value, forms[column]), colour
+def _anchors(result: Result) -> Anchors:
+    """Numbers, so that no text of the user's gets into an address."""
+    places = (
+        (table.name, value)
+        for table in result.tables.entries.values()
+        if table.sections
+        for column in (table.sections, "id")
+        for value in table.value.get(column, [])
+    )
+    return {place: f"p{number}" for number, place in enumerate(dict.fromkeys(places))}
 
-    forms = {column: contents.format_of(table, column) for column in table.value}
-    return [
-        _Column(
-            contents.header_of(table, column),
-            forms[column] != "text",
-            [cell(value, column) for value in values_of(values)],
-        )
-        for column, values in table.value.head(ROWS_SHOWN).items()
+
+def _grid(table: Table, anchors: Anchors) -> _Grid:
+    frame, most = table.value, max(MOST_CELLS // table.value.shape[1], FEWEST_ROWS)
+    frame = frame.drop(columns=table.sections) if table.sections else frame.head(most)
+    count, cells = len(frame), [_cells(table, c, values_of(v), anchors) for c, v in frame.items()]
+    titles = values_of(table.value[table.sections]) if table.sections else [None] * count
+    ids = values_of(frame["id"]) if table.sections and "id" in frame else [None] * count
+    sections: dict[Any, _Section] = {}
+    placed = set(titles)
+    for title, code, *row in zip(titles, ids, *cells, strict=True):
+        if title not in sections:
+            sections[title] = _Section(str(title or ""), anchors.get((table.name, title), ""), [])
+        anchor = "" if code in placed or code is None else f' id="{anchors[table.name, code]}"'
+        placed.add(code)
+        sections[title].rows.append(Markup(f"<tr{anchor}>{''.join(row)}</tr>"))
+    headers = [
+        (contents.header_of(table, column), contents.format_of(table, column) != "text")
+        for column in frame
     ]
+    return _Grid(headers, [*sections.values()], count)
+
+
+def _cells(table: Table, name: str, values: list[Any], anchors: Anchors) -> list[str]:
+    """Built here, since a template takes several times as long over each cell."""
+    column, form = table.column(name), contents.format_of(table, name)
+
+    def cell(value: Any) -> str:
+        text = contents.shown(value, form)
+        looks = ' class="number"' if form != "text" else ' class="long"' * (len(text) > 60)
+        if column.shading and isinstance(value, int | float):
+            looks += f' style="background:#{style.shade(value, *column.shading)}"'
+        if column.link and (anchor := anchors.get((column.link, value))):
+            return f'<td{looks}><a href="#{anchor}">{escape(text)}</a></td>'
+        return f"<td{looks}>{escape(text)}</td>"
+
+    return [cell(value) for value in values]
 
 
 def _inline(svg: bytes) -> Markup:

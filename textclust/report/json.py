@@ -14,7 +14,7 @@ from textclust.errors import InputError
 from textclust.result import About, Chart, Column, Named, Result, Score, Table
 
 FORMAT = 1
-_LOOKS = {"labels": "label", "formats": "format", "shaded": "shading"}
+_LOOKS = {"labels": "label", "formats": "format", "shaded": "shading", "links": "link"}
 """Under which key each part of the columns' declarations is stored."""
 _TEXTS = ("summary", "notes", "methods", "references")
 
@@ -58,7 +58,8 @@ def _layout(table: Table) -> dict[str, Any]:
         key: {c.name: look for c in columns if (look := getattr(table.column(c.name), part))}
         for key, part in _LOOKS.items()
     }
-    return _without(table, "value", "columns", "about") | looks | {"types": _types(table.value)}
+    layout = _without(table, "value", "columns", "about") | looks | {"types": _types(table.value)}
+    return {key: its for key, its in layout.items() if its or key not in ("links", "sections")}
 
 
 def _types(frame: pd.DataFrame) -> dict[str, str]:
@@ -120,7 +121,7 @@ def _result(content: dict[str, Any], layout: dict[str, Any]) -> Result:
 
 
 def _table(rows: list[dict[str, Any]], layout: dict[str, Any]) -> Table:
-    types, looks = layout.pop("types"), {part: layout.pop(key) for key, part in _LOOKS.items()}
+    types, looks = layout.pop("types"), {part: layout.pop(key, {}) for key, part in _LOOKS.items()}
     columns = [
         Column(name, **{part: _frozen(its[name]) for part, its in looks.items() if name in its})
         for name in dict.fromkeys(chain(types, *looks.values()))

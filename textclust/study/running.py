@@ -43,6 +43,7 @@ def carry_out(options: Options, study: Path | None = None) -> Result:
     names = [*saving.ALWAYS, *([] if in_place else [study_file.NAME])]
     folder.check(out, names, set(_paths(list(dict(options).values()))))
     result = analyse(_with_earlier_names(options, [out, *([study.parent] if study else [])]))
+    result = pictures.with_font_advice(result, options.figures)
     _save(result, out, with_study=not in_place)
     return result
 

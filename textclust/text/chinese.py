@@ -63,6 +63,10 @@ class Chinese:
             is_surname = word in SURNAMES and _ADDRESS.match(text, start)
             yield Word(word, "x", RAREST) if is_surname else self._word(word), start, end
 
+    def listed_as(self, text: str) -> str:
+        """Its part of speech in jieba's dictionary, or nothing."""
+        return self._tags.get(text, "")
+
     def kind(self, text: str) -> str:
         """`person`, `place` and the like for proper names and sayings; empty for other terms."""
         tag = self._tags.get(text, "")

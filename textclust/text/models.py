@@ -57,7 +57,6 @@ def _in_folder(folder: Path) -> Fetch:
 
 def _from_hub(model: str) -> Fetch:
     from huggingface_hub import hf_hub_download
-    from huggingface_hub.errors import EntryNotFoundError, LocalEntryNotFoundError
     from tqdm import tqdm
 
     step = f"Downloading {model} (once)"
@@ -75,8 +74,8 @@ def _from_hub(model: str) -> Fetch:
             return Path(hf_hub_download(model, name, tqdm_class=Announcer))
         except Exception as error:  # The hub's transports share no narrower base class.
             # A file that could not be reached may exist, and may name another pooling.
-            is_absent = isinstance(error, EntryNotFoundError)
-            if is_absent and not isinstance(error, LocalEntryNotFoundError) and name not in FILES:
+            answer = getattr(error, "response", getattr(error.__cause__, "response", None))
+            if name not in FILES and getattr(answer, "status_code", None) == 404:
                 return None
             raise InputError(_no_download(model, error), option="model") from error
 

@@ -8,7 +8,7 @@ import numpy as np
 from textclust.text.corpus import Corpus
 from textclust.text.encoder import Encoder, encoder
 from textclust.text.lexicon import is_english
-from textclust.text.models import ENGLISH, MULTILINGUAL, NO_MODEL
+from textclust.text.models import ENGLISH, LARGE_ENGLISH, MULTILINGUAL, NO_MODEL
 from textclust.text.spaces import View, centred, joined
 from textclust.text.tagging import Tagger
 from textclust.text.tokens import has_chinese
@@ -16,9 +16,12 @@ from textclust.text.tokens import has_chinese
 FRAME = "{} is a kind of"
 MIXED = 0.1
 """From this share of a second language on, the difference between the languages is removed."""
+LONG_LIST = 3000
+"""Up to so many keywords, the large English model takes no more than about ten seconds."""
 
 # The weights of the other views, where the model's view of the keyword itself has 1.
 KIND = 0.5
+PART_OF_SPEECH = 0.2
 SURROUNDINGS = 1.1
 OWN_WORDS = 0.75
 PASSAGES = 1.9
@@ -29,6 +32,13 @@ def model_for(texts: Sequence[str]) -> str:
     """The English model is the better one for English, and useless for anything else."""
     is_foreign = np.mean([has_chinese(text) for text in texts]) > 0.02 or not is_english(texts)
     return MULTILINGUAL if is_foreign else ENGLISH
+
+
+def model_for_keywords(keywords: Sequence[str], has_corpus: bool) -> str:
+    """A bare list has only the model to go by, and so gets the larger one."""
+    model = model_for(keywords)
+    is_bare = model == ENGLISH and not has_corpus and len(keywords) <= LONG_LIST
+    return LARGE_ENGLISH if is_bare else model
 
 
 def languages_of(texts: Sequence[str]) -> np.ndarray | None:
@@ -46,7 +56,7 @@ def keyword_vectors(
     seed: int = 0,
 ) -> np.ndarray:
     """A unit row for each keyword, or zeros for one of which nothing is known."""
-    model, tagger = model or model_for(keywords), tagger or Tagger()
+    model, tagger = model or model_for_keywords(keywords, corpus is not None), tagger or Tagger()
     if corpus is None:
         return joined([*_meanings(keywords, model), *_kinds(keywords, tagger)])
     if model == NO_MODEL:
@@ -83,7 +93,11 @@ def _kinds(keywords: Sequence[str], tagger: Tagger) -> list[View]:
     if not _is_chinese(keywords):
         return []
     kinds = np.array([tagger.chinese.kind(keyword) for keyword in keywords])
-    return [(KIND, kinds[:, None] == np.setdiff1d(kinds, [""]))]
+    parts = np.array([tagger.chinese.listed_as(keyword) for keyword in keywords])
+    return [
+        (KIND, kinds[:, None] == np.setdiff1d(kinds, [""])),
+        (PART_OF_SPEECH, parts[:, None] == np.unique(parts)),
+    ]
 
 
 def _surroundings(keywords: Sequence[str], corpus: Corpus, encode: Encoder) -> View:

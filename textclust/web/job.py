@@ -33,7 +33,7 @@ def preview(options: Options) -> dict[str, Any]:
 
 
 def report(options: Options, out: Path) -> dict[str, Any]:
-    result = pipeline.analyse(options)
+    result = pictures.with_font_advice(pipeline.analyse(options), options.figures)
     files = saving.files_of(result, options.figures)
     study = {name: _by_name(value) for name, value in result.study.items()}
     files[study_file.NAME] = (BESIDE + study_file.study_text(result.analysis, study, out)).encode()

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from textclust.analyses.interviews import attributes, qdpx, sections
-from textclust.analyses.interviews.codebook import FOUND_IN, found_in
+from textclust.analyses.interviews.corrections import FOUND_IN, found_in
 from textclust.analyses.interviews.evidence import code_passages
 from textclust.analyses.interviews.grouping import Themes, find_themes
 from textclust.analyses.interviews.material import Material, read_material
@@ -64,6 +64,7 @@ def themed(
             summary=sections.who_was_heard(material, bool(options.speakers)), last=True
         )
     return with_masked(result, material.privacy.masker).extended(
+        summary=material.corrections,
         charts=sections.keyword_map(result, themes, vocabulary, front=True),
         methods=described,
         references=references(described),

@@ -16,7 +16,7 @@ from textclust.progress import announce
 from textclust.text.models import NO_MODEL
 from textclust.text.own_vectors import load_word2vec, own_vectors
 from textclust.text.themes import name_from, typicality
-from textclust.text.vectors import keyword_vectors, languages_of, model_for
+from textclust.text.vectors import keyword_vectors, languages_of, model_for_keywords
 from textclust.wording import counted
 
 
@@ -69,7 +69,7 @@ def _vectors(
     if material.word2vec:
         vectors = own_vectors(keywords, load_word2vec(material.word2vec), vocabulary.tagger)
         return vectors, f"the word vectors in {material.privacy.name(material.word2vec.name)}"
-    model = options.model or model_for(keywords)
+    model = options.model or model_for_keywords(keywords, corpus is not None)
     sources = [] if model == NO_MODEL else [f"the sentence model {_shown(model)}"]
     if corpus and sources and languages_of(keywords) is not None:
         sources.append("the mean vector of the keywords that they are used with")

@@ -19,7 +19,7 @@ from textclust.readers.transcripts.reading import OPENING, read_transcripts
 from textclust.readers.transcripts.roles import role_of
 from textclust.readers.transcripts.turns import Transcript, Turn
 from textclust.readers.wordlists import VARIANTS, WORDS, in_list, read_entries
-from textclust.wording import flag
+from textclust.wording import counted, flag
 
 MOST_KEYWORDS = 100_000
 WORD2VEC_ENDINGS = (".bin", ".txt", ".vec", ".w2v")
@@ -49,6 +49,10 @@ class Material:
     synonyms: dict[str, str]
     """From a variant to its keyword."""
     codebook: dict[str, str]
+    own_themes: frozenset[str]
+    """Those of the codebook whose keywords the user chose."""
+    corrections: list[str]
+    """Sentences on what became of the user's changes."""
     word2vec: Path | None
     privacy: Privacy
 
@@ -77,6 +81,8 @@ def read_material(
         )
     heard = {interview.key for interview in interviews}
     codebook = read_codebook(options, reader)
+    named = {word for word in codebook.themes if hide(word) != word}
+    unused = f"Left out of the codebook: {counted(len(named), 'keyword')} with a person's name."
     return Material(
         interviews,
         passages,
@@ -101,7 +107,9 @@ def read_material(
             for variant, word in _synonyms(options, reader)
             if hide(word) == word
         },
-        codebook={word: hide(theme) for word, theme in codebook.items() if hide(word) == word},
+        codebook={word: hide(its) for word, its in codebook.themes.items() if word not in named},
+        own_themes=frozenset(map(hide, codebook.own)),
+        corrections=[*map(hide, codebook.sentences), *[unused] * bool(named)],
         word2vec=next(iter(reader.files(options.word2vec, WORD2VEC_ENDINGS, "word2vec")), None),
         privacy=privacy,
     )

@@ -51,7 +51,7 @@ class ThemeOptions(Options):
     )
     model: Annotated[str | None, Mark.LOCAL] = Field(
         default=None,
-        description="A sentence-transformers BERT model, by name or folder; none for no download.",
+        description="A sentence-transformers model, by name or folder; none for no download.",
     )
     vectors: Annotated[Any, Mark.PYTHON] = Field(
         default=None,

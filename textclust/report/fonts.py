@@ -1,0 +1,58 @@
+"""Finding fonts for letters that matplotlib's own lacks, such as Chinese."""
+
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+
+from matplotlib import font_manager
+from matplotlib.ft2font import FT2Font
+
+from textclust.result import Chart
+
+USUAL = "DejaVu Sans"
+_PREFERRED = ("msyh", "pingfang", "hiragino sans gb", "notosanscjk-regular", "sourcehansans")
+"""The starts of the files' names."""
+
+
+def text_in(chart: Chart) -> str:
+    words = chart.data.select_dtypes(exclude="number").drop_duplicates().to_numpy().ravel()
+    return "".join(map(str, [chart.title, chart.x_title, chart.y_title, *chart.y, *words]))
+
+
+def fonts_for(text: str) -> tuple[list[str], set[str]]:
+    """The families to draw the text with, and the letters that no installed font has."""
+    families = [USUAL]
+    lacking = {c for c in set(text) if c.isalpha()} - _letters(font_manager.findfont(USUAL))
+    for path in _installed() if lacking else []:
+        if lacking and (found := lacking & _letters(path)):
+            with suppress(OSError, RuntimeError, NotImplementedError):  # Not every font scales.
+                families.append(_family(path))
+                lacking -= found
+    return families, lacking
+
+
+@cache
+def _installed() -> list[str]:
+    """Asked of the system, since matplotlib's list never learns of a font installed later."""
+
+    def rank(path: str) -> tuple[bool, bool, str]:
+        name = Path(path).name.lower()
+        return not name.startswith(_PREFERRED), "regular" not in name, name
+
+    paths = font_manager.findSystemFonts()
+    # This one draws a box for any letter at all.
+    return sorted((path for path in paths if "lastresort" not in path.lower()), key=rank)
+
+
+@cache
+def _letters(path: str) -> frozenset[str]:
+    try:
+        return frozenset(map(chr, FT2Font(path).get_charmap()))
+    except (OSError, RuntimeError, ValueError):
+        return frozenset()
+
+
+@cache
+def _family(path: str) -> str:
+    font_manager.fontManager.addfont(path)
+    return FT2Font(path).family_name
