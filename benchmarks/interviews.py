@@ -80,7 +80,7 @@ def themes() -> None:
     halves = f"English {ours[:6].mean():.3f}, Chinese {ours[6:].mean():.3f}"
     stored = f"BERTopic {peer[TWELVE].mean():.3f} (stored)"
     show(
-        "Accuracy on twelve word lists, k unknown", f"{ours.mean():.3f} ({halves})", stored, "0.67"
+        "Accuracy on twelve word lists, k unknown", f"{ours.mean():.3f} ({halves})", stored, "0.72"
     )
     corpora = {
         "many_small": (),
@@ -95,6 +95,21 @@ def themes() -> None:
         show(f"Accuracy on {len(FRESH_SEEDS)} fresh {language} lists", f"{found:.3f}")
     guided = np.mean([guided_accuracy(lists[name]) for name in TWELVE])
     show("Accuracy of the other words, ten known per theme", f"{guided:.3f}", target="0.75")
+
+
+def passages() -> None:
+    texts, book = table("coded/scrum/texts.csv"), reference("coded/scrum/codebook.csv")
+    said, labels = texts[["id", "text"]], texts[["id", "codes"]].rename(columns={"codes": "label"})
+    ways: dict[str, dict[str, object]] = {
+        "no codebook": {},
+        "definitions": {"codebook": book},
+        "50 examples": {"codebook": book, "examples": labels.sample(50, random_state=0)},
+    }
+    for way, given in ways.items():
+        ours = textclust.interviews(said, interview="id", labels=labels, stability=False, **given)
+        peer = textclust.comments(said, labels=labels, **given).scores["kappa"]
+        kappa = f"{ours.scores['kappa']:.3f}"
+        show(f"Kappa on `scrum` as interviews, {way}", kappa, f"`comments` {peer:.3f}")
 
 
 def f1_at_ten(texts: pd.DataFrame) -> float:
@@ -149,7 +164,7 @@ def speed(scratch: Path) -> None:
         "100 long texts, files to report",
         f"{ours.seconds:.1f} s, {ours.megabytes:.0f} MB ({peer.seconds / ours.seconds:.1f}x)",
         f"BERTopic {peer.seconds:.1f} s, {peer.megabytes:.0f} MB",
-        "8x, under 1 GB",
+        "10x, under 1 GB",
     )
     large = run("interviews", write_texts(scratch / "thousand", 10))
     show("1,000 long texts", f"{large.seconds:.1f} s, {large.megabytes:.0f} MB", target="linear")
@@ -160,6 +175,7 @@ def speed(scratch: Path) -> None:
 
 def main() -> None:
     themes()
+    passages()
     phrases()
     with tempfile.TemporaryDirectory() as scratch:
         speed(Path(scratch))

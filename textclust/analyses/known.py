@@ -7,7 +7,7 @@ import pandas as pd
 
 from textclust.codes import commonest_spellings, folded
 from textclust.errors import InputError
-from textclust.options import Options
+from textclust.options import Options, Source
 from textclust.readers.log import ImportLog
 from textclust.readers.numbers import MISSING, is_number, missing_codes
 from textclust.readers.plain import LABELS, PROFILES
@@ -31,6 +31,13 @@ def read_known(options: Options, reader: TableReader) -> Known:
         if not ids and (labelled or profiled):
             _refuse_other_index(log, known)
     return known
+
+
+def read_labels(source: Source | None, options: Options, reader: TableReader) -> pd.Series | None:
+    """One label for each id, for an analysis that `reads_labels` itself."""
+    sheets = reader.tables(source, LABELS, options, "labels", [])
+    reader.log.raise_faults()
+    return _labels(sheets, reader.log)
 
 
 def _refuse_other_ids(log: ImportLog) -> None:

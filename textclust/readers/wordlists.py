@@ -19,6 +19,7 @@ from textclust.readers.files import ending, read_text
 from textclust.readers.grid import Grid, cells_of, letters, text_column
 from textclust.readers.layout import Layout
 from textclust.readers.log import Account
+from textclust.readers.propose.header import Expected
 from textclust.readers.propose.lists import header_of
 from textclust.readers.sheet import Sheet
 from textclust.readers.tables import TableReader
@@ -86,6 +87,17 @@ def _sheet(grid: Grid, reader: TableReader, option: str, layout: Layout, options
     return Sheet(grid, body.set_axis(names, axis=1), places, plan, account, reader.log)
 
 
+def describes(grid: Grid) -> bool:
+    """Whether a codebook has a header of definitions or examples, or only one of themes."""
+    rows = [[*filter(None, map(tidied, row))] for row in grid.cells.head(5).to_numpy().tolist()]
+
+    def has(row: list[str], *roles: str) -> bool:
+        return bool(Expected([], (f"codes {role}" for role in roles)).among(row))
+
+    is_bare = all(len(row) < 2 for row in rows)
+    return any(has(row, "theme") and (is_bare or has(row, "definition", "example")) for row in rows)
+
+
 def in_list(text: str) -> list[str]:
     """The words of `rubric, essay; exam`."""
     return [word.strip() for word in re.split("[,;，、；]", text) if word.strip()]
@@ -98,11 +110,12 @@ def _grids(sources: Any, reader: TableReader, option: str, ragged: bool) -> Iter
             columns = zip_longest(*_typed_rows(read_text(source), ragged), [""], fillvalue="")
             yield Grid(source.name, cells_of([text_column(np.array(c, object)) for c in columns]))
         else:  # A sheet named for keywords is the likeliest, and then the longest.
-            grids = reader.grids(source, option)
-            yield max(
-                grids,
-                key=lambda g: (bool(re.search("(?i)word|term|词", g.name or "")), len(g.cells)),
-            )
+            yield max(reader.grids(source, option), key=_likeliness)
+
+
+def _likeliness(sheet: Grid) -> tuple[bool, bool, int]:
+    name = sheet.name or ""
+    return name == "Keywords", bool(re.search("(?i)word|term|词", name)), len(sheet.cells)
 
 
 def _typed_rows(text: str, ragged: bool) -> list[list[str]]:

@@ -49,15 +49,16 @@ class Corpus:
         answers = np.zeros((self.answers.max() + 1, SIZE))
         np.add.at(answers, self.answers, passages)
         own = _counts(map(Tokens.content, keywords), index) @ table
-        return own, self._incidence(len(keywords)) @ unit_rows(answers)[self.answers]
+        return own, self.incidence(len(keywords)) @ unit_rows(answers)[self.answers]
 
     def company(self, vectors: np.ndarray) -> np.ndarray:
         """For each keyword, the mean vector of the keywords in the passages that use it."""
-        incidence = self._incidence(len(vectors))
+        incidence = self.incidence(len(vectors))
         return incidence @ unit_rows(incidence.T @ vectors)
 
-    def _incidence(self, keywords: int) -> sparse.csr_array:
-        uses = self.mentions[["keyword", "passage"]].drop_duplicates().to_numpy().T
+    def incidence(self, keywords: int, within_others: bool = True) -> sparse.csr_array:
+        mentions = self.mentions[~self.mentions["within"] | within_others]
+        uses = mentions[["keyword", "passage"]].drop_duplicates().to_numpy().T
         return sparse.csr_array((np.ones(uses.shape[1]), uses), (keywords, len(self.passages)))
 
 

@@ -7,12 +7,15 @@ from itertools import groupby
 
 import ctranslate2
 import numpy as np
+from scipy import sparse
 from tokenizers import Tokenizer, Truncation
 
 from textclust.progress import track
 from textclust.text.models import RECIPE, prepared
 from textclust.text.pooling import Pooling
 
+TOKENS_ALONE = " without context"
+"""After a model's name: its token vectors without its network, some thirty times as fast."""
 MOST_TOKENS = 128
 BATCH_TOKENS = 1024
 EXACT_TOKENS = 10_000
@@ -26,7 +29,8 @@ class Encoder:
     """Call it with texts to get a vector for each."""
 
     def __init__(self, model: str) -> None:
-        folder = prepared(model)
+        folder = prepared(model.removesuffix(TOKENS_ALONE))
+        self._is_quick = model.endswith(TOKENS_ALONE)
         tokenizer = Tokenizer.from_file(folder / "tokenizer.json")
         tokenizer.padding = None
         tokenizer.truncation = Truncation(max_length=MOST_TOKENS)
@@ -38,6 +42,8 @@ class Encoder:
         self._pooling = Pooling(**recipe)
 
     def __call__(self, texts: Sequence[str]) -> np.ndarray:
+        if self._is_quick:
+            return self.without_context(texts)
         tokens = [encoding.ids for encoding in self._tokenizer.encode_batch(list(texts))]
         is_small = sum(map(len, tokens)) <= EXACT_TOKENS and len(self._table) <= EXACT_VOCABULARY
         network = self._network("float32" if is_small else "auto")
@@ -55,7 +61,12 @@ class Encoder:
         space = self._tokenizer.token_to_id("▁")
         encode = partial(self._tokenizer.encode, add_special_tokens=False, truncation=None)
         tokens = ([token for token in encode(text).ids if token != space] for text in texts)
-        return np.array([self._table[ids or [0]].mean(axis=0, dtype=np.float32) for ids in tokens])
+        rows = [ids or [0] for ids in tokens]
+        used, columns = np.unique(np.concatenate(rows), return_inverse=True)
+        lengths = np.array([*map(len, rows)])
+        shares = np.repeat(1 / lengths, lengths).astype(np.float32)
+        means = sparse.csr_array((shares, columns, np.r_[0, lengths.cumsum()]))
+        return np.asarray(means @ self._table[used].astype(np.float32))
 
 
 @cache

@@ -23,12 +23,13 @@ def name_from(keywords: Sequence[str]) -> str:
     """The first few keywords that do not repeat one another: `feedback, marking, rubrics`."""
     chosen: list[str] = []
     for keyword in keywords:
-        if len(chosen) < NAME_WORDS and not any(_overlap(keyword, other) for other in chosen):
+        if len(chosen) < NAME_WORDS and not any(overlap(keyword, other) for other in chosen):
             chosen.append(keyword)
     return ("、" if all(map(has_chinese, chosen)) else ", ").join(chosen)
 
 
-def _overlap(one: str, other: str) -> bool:
+def overlap(one: str, other: str) -> bool:
+    """Whether two phrases share a word."""
     if has_chinese(one + other):
         return any(one[at : at + 2] in other for at in range(max(len(one) - 1, 1)))
     ours, theirs = ({word[:5] for word in re.findall(r"\w+", t.lower())} for t in (one, other))

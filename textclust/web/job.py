@@ -13,7 +13,7 @@ from textclust.disclosure.gate import is_private
 from textclust.errors import InputError
 from textclust.options import Options
 from textclust.progress import listening
-from textclust.report import figures, folder, saving  # noqa: F401 (loaded while waiting for a job)
+from textclust.report import figures, folder, pictures, saving  # noqa: F401 (loaded before any job)
 from textclust.study import checking
 from textclust.study import file as study_file
 from textclust.study.settings import options_from

@@ -1,16 +1,21 @@
 """Transcripts to keywords, keywords to themes, and themes back to what people said."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
 
-from textclust.analyses.interviews import attributes, qdpx, sections
-from textclust.analyses.interviews.corrections import FOUND_IN, found_in
-from textclust.analyses.interviews.evidence import code_passages
+from textclust.analyses.interviews import attributes, listings, qdpx, sections
+from textclust.analyses.interviews.agreement import with_agreement
+from textclust.analyses.interviews.codebook import describes_themes
+from textclust.analyses.interviews.coding import Coding, code_passages
+from textclust.analyses.interviews.corrections import FOUND_IN, OTHER, found_in
+from textclust.analyses.interviews.evidence import evidence_of
 from textclust.analyses.interviews.grouping import Themes, find_themes
+from textclust.analyses.interviews.guidance import Guidance, read_guidance
 from textclust.analyses.interviews.material import Material, read_material
-from textclust.analyses.interviews.methods import methods, references
+from textclust.analyses.interviews.methods import coding_methods, methods, references
+from textclust.analyses.interviews.naming import subthemes
 from textclust.analyses.interviews.options import InterviewsOptions, ThemeOptions
 from textclust.analyses.interviews.vocabulary import Vocabulary, find_vocabulary
 from textclust.analyses.masked import with_masked
@@ -20,21 +25,33 @@ from textclust.readers.tables import TableReader
 from textclust.result import About, Attachment, Result
 from textclust.scoring.assessment import assess
 from textclust.scoring.grouping import Grouping, Known
+from textclust.text.coding.storage import dumps
 
 PROFILE_KEYWORDS = 12
 MANY_KEYWORDS = 1000
 """Past this a refit is slow, so there are fewer of them."""
 
 
-def read(options: InterviewsOptions, reader: TableReader) -> Material:
+@dataclass(frozen=True)
+class Inputs:
+    material: Material
+    guidance: Guidance
+
+
+def read(options: InterviewsOptions, reader: TableReader) -> Inputs:
     if not options.files:
         raise InputError("Give the transcripts, or a folder of them.", option="files")
-    return read_material(options, reader, texts="files", keywords="keywords")
+    is_described = describes_themes(options, reader)
+    material = read_material(options, reader, "files", "keywords", is_described)
+    reader.log.raise_faults()
+    return Inputs(material, read_guidance(material, options, reader, is_described))
 
 
-def analyse(material: Material, options: InterviewsOptions, known: Known) -> Result:
+def analyse(inputs: Inputs, options: InterviewsOptions, known: Known) -> Result:
+    material, guidance = inputs.material, inputs.guidance
     vocabulary = find_vocabulary(material, options.top)
-    return themed(material, vocabulary, options, replace(known, profiles=None), known.profiles)
+    labelled = Known(guidance.keyword_labels)
+    return themed(material, vocabulary, options, labelled, guidance, known.profiles)
 
 
 def themed(
@@ -42,40 +59,69 @@ def themed(
     vocabulary: Vocabulary,
     options: ThemeOptions,
     known: Known,
+    guidance: Guidance,
     interviewees: pd.DataFrame | None = None,
 ) -> Result:
     """All that follows once the keywords are settled."""
-    themes = find_themes(vocabulary, material, options)
+    coding = code_passages(material, vocabulary, guidance, options) if vocabulary.corpus else None
+    themes = coding.themes if coding else find_themes(vocabulary, material, options)
     result = _assessed(material, vocabulary, themes, options, known)
     result = sections.with_broader_themes(result, themes, vocabulary)
+    charts = sections.keyword_map(result, themes, vocabulary, front=True)
     described = methods(material, vocabulary, themes, options)
-    if corpus := vocabulary.corpus:
+    if coding and (corpus := vocabulary.corpus):
         announce("Finding quotations")
-        evidence = code_passages(material, corpus, themes)
+        result = _with_wordless_themes(result, coding)
+        parts, names = subthemes(themes, vocabulary, options.seed), list(result.groups["name"])
+        evidence = evidence_of(material, coding, parts)
+        described += coding_methods(material, coding, guidance)
         if interviewees is not None:
             result = attributes.with_attributes(
                 result, evidence.counts, material, interviewees, options.min_people
             )
             described.append(attributes.METHOD)
-        result = sections.with_evidence(result, evidence, material, corpus, vocabulary.keywords)
-        project = qdpx.project(material, result.groups, evidence.coded)
-        result = replace(result, attachments={"project.qdpx": Attachment(project, About.MEMBERS)})
-        result = result.extended(
+        tables = listings.subtheme_table(parts, evidence, names, vocabulary.keywords)
+        tables += listings.listings(evidence, coding, material, names)
+        result = sections.with_evidence(
+            result, evidence, material, corpus, vocabulary.keywords, tables
+        )
+        called = dict(zip(coding.columns, names, strict=True))
+        coder = coding.fitted.coder
+        coder = coder.renamed([called.get(at, name) for at, name in enumerate(coder.names)])
+        result = with_agreement(result, coding, coder.names, guidance, options)
+        files = {
+            "project.qdpx": Attachment(
+                qdpx.project(material, result.groups, evidence.coded), About.MEMBERS
+            ),
+            "coder.json": Attachment(dumps(coder), About.NOBODY),
+        }
+        result = replace(result, attachments=files).extended(
             summary=sections.who_was_heard(material, bool(options.speakers)), last=True
         )
     return with_masked(result, material.privacy.masker).extended(
         summary=material.corrections,
-        charts=sections.keyword_map(result, themes, vocabulary, front=True),
+        charts=charts,
         methods=described,
         references=references(described),
     )
+
+
+def _with_wordless_themes(result: Result, coding: Coding) -> Result:
+    """A theme of the user's is listed even if no keyword goes with it."""
+    first = len(result.groups)
+    names = [coding.fitted.coder.names[at] for at in coding.columns[first:]]
+    numbers = range(first + 1, first + len(names) + 1)
+    more = pd.DataFrame({"group": numbers, "name": names, "size": 0, "share": 0.0, "profile": ""})
+    groups = pd.concat([result.groups, more], ignore_index=True) if names else result.groups
+    return replace(result, groups=groups)
 
 
 def _assessed(
     material: Material, vocabulary: Vocabulary, themes: Themes, options: ThemeOptions, known: Known
 ) -> Result:
     keywords, has_vector = vocabulary.keywords, np.count_nonzero(themes.vectors, axis=1) > 0
-    reasons = np.where(has_vector, "the clusterer left it out", "no vector is known for it")
+    reasons = np.where(has_vector, "it fits no theme", "no vector is known for it")
+    reasons = np.where(themes.is_other, "small talk, a place or a stray word", reasons)
     grouping = Grouping(
         keywords,
         themes.labels,
@@ -105,6 +151,7 @@ def _assessed(
     # In the order in which a reader checks them: by theme, the most telling first.
     order = np.concatenate([*themes.ranked, np.flatnonzero(themes.labels < 0)])
     members = result.members.iloc[order].reset_index(drop=True)
+    members.loc[themes.is_other[order], "name"] = OTHER
     origins = {row.group: found_in(row.group, row.name) for row in result.groups.itertuples()}
     members[FOUND_IN] = members["group"].map(origins).astype("str")
     return replace(result, members=members)

@@ -6,7 +6,7 @@ from textclust.analyses.interviews.corrections import corrected
 from textclust.analyses.interviews.options import ThemeOptions
 from textclust.codes import commonest_spellings
 from textclust.readers.tables import TableReader
-from textclust.readers.wordlists import CODEBOOK, Entry, in_list, read_entries
+from textclust.readers.wordlists import CODEBOOK, Entry, describes, in_list, read_entries
 
 
 @dataclass(frozen=True)
@@ -17,6 +17,14 @@ class Codebook:
     """The themes whose keywords the user chose, unlike those that a report had found."""
     sentences: tuple[str, ...] = ()
     """What became of the corrections."""
+
+
+def describes_themes(options: ThemeOptions, reader: TableReader) -> bool:
+    """Whether the codebook has definitions, examples or bare names, and not just keywords."""
+    grids = reader.grids(options.codebook, "codebook")
+    if len(grids) > 1 and any(grid.name == "Keywords" for grid in grids):
+        return False
+    return any(describes(grid) for grid in grids)
 
 
 def read_codebook(options: ThemeOptions, reader: TableReader) -> Codebook:

@@ -1,4 +1,4 @@
-"""Step 4: from themes back to what people said."""
+"""Step 5: from coded passages to counts and quotations."""
 
 import re
 from dataclasses import dataclass
@@ -6,57 +6,75 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from textclust.analyses.interviews.grouping import Themes
+from textclust.analyses.interviews.coding import Coding
 from textclust.analyses.interviews.material import Material
+from textclust.analyses.interviews.naming import Subthemes
 from textclust.analyses.interviews.passages import SHORTEST, Passage
 from textclust.text.corpus import Corpus
 
 QUOTATIONS = 5
 CONTEXTS = 3
 CONTEXT_BYTES = 70
+SURE = 0.9
+"""One passage shows that an interview raises a theme only from this probability."""
 _HESITATION = re.compile(r"(?i)\b(?:u[hm]+|erm?|you know|i mean|(\w+),? \1)\b|\?|？|嗯|呃|那个|\[")
+_LEANING = re.compile(
+    r"[a-z]|(And|But|Or|Because|Which|Then|That|Th[eo]se|They|It|He|She|Yes|Yeah|No|Sure|Okay)\b"
+    r"|[他她它这那但而也还]|所以|然后|因为|就是"
+)
+"""Openings that depend on what came before."""
 
 
 @dataclass(frozen=True)
 class Evidence:
     coded: pd.DataFrame
-    """A row for each `passage` and `theme` that it is about, with `interview` and `merit`."""
+    """A row per `passage` and `theme` given, with `subtheme`, `interview` and `probability`."""
     counts: np.ndarray
     """Coded passages by interview and theme."""
+    raised: np.ndarray
+    """By interview and theme: two passages, a sure one, or one of the few that it has."""
 
 
-def code_passages(material: Material, corpus: Corpus, themes: Themes) -> Evidence:
-    """A passage is about its weightiest theme, and any other of which it has two keywords."""
-    uses = corpus.mentions[~corpus.mentions["within"]].drop_duplicates(["passage", "keyword"])
-    uses = uses[themes.labels[uses["keyword"]] >= 0]
-    spread = uses.groupby("keyword")["passage"].transform("size")
-    weight = np.log1p(len(material.passages) / spread) * themes.typicality[uses["keyword"]].clip(
-        0.05
-    )
-    uses = uses.assign(theme=themes.labels[uses["keyword"]], weight=weight)
-    coded = uses.groupby(["passage", "theme"])["weight"].agg(["sum", "size"]).reset_index()
-    within = coded.groupby("passage")["sum"]
-    coded["merit"] = coded["sum"] ** 2 / within.transform("sum")
-    coded = coded[(coded["sum"] == within.transform("max")) | (coded["size"] > 1)]
+def evidence_of(material: Material, coding: Coding, parts: Subthemes) -> Evidence:
+    passages, themes = np.nonzero(coding.codings.given[:, coding.columns])
+    chances = coding.codings.probabilities[passages, coding.columns[themes]].astype(float)
     interviews = np.array([passage.interview for passage in material.passages])
-    coded = coded.assign(interview=interviews[coded["passage"]])
-    counts = np.zeros((len(material.interviews), len(themes.names)), dtype=int)
-    np.add.at(counts, (coded["interview"], coded["theme"]), 1)
-    return Evidence(coded[["passage", "theme", "interview", "merit"]], counts)
+    subthemes = np.array([*parts.names, None], object)[parts.of(passages, themes)]
+    coded = pd.DataFrame(
+        {
+            "passage": passages,
+            "theme": themes,
+            "subtheme": pd.array(subthemes, "str"),
+            "interview": interviews[passages],
+            "probability": chances.round(3),
+        }
+    )
+    counts, sure = np.zeros((2, len(material.interviews), len(coding.columns)), dtype=int)
+    np.add.at(counts, (coded["interview"], themes), 1)
+    np.add.at(sure, (coded["interview"], themes), chances >= SURE)
+    is_much = 4 * counts >= np.bincount(interviews)[:, None]
+    return Evidence(coded, counts, (counts > 1) | (sure > 0) | is_much)
 
 
 def quotations(evidence: Evidence, material: Material) -> pd.DataFrame:
-    """Each theme's best passages: full of its keywords, fluent, and from different interviews."""
-    best = evidence.coded.sort_values("merit", ascending=False, kind="stable")
+    """Each theme's best passages: clear, whole, fluent, and from different interviews."""
+    best = evidence.coded.sort_values("probability", ascending=False, kind="stable")
     best = best.groupby("theme").head(40 * QUOTATIONS)
     texts = [material.passages[at].text for at in best["passage"]]
-    best = best.assign(text=texts, merit=best["merit"] * [_quotability(text) for text in texts])
-    best = best.sort_values("merit", ascending=False, kind="stable").drop_duplicates("text")
+    merit = best["probability"] ** 2 * np.array([_quotability(text) for text in texts])
+    best = best.assign(text=texts, merit=merit).sort_values("merit", ascending=False, kind="stable")
+    # A passage is quoted once, unless a theme has no other.
+    best = best[~best.duplicated("text") | ~best.duplicated("theme")]
     best = best.assign(repeat=best.groupby(["theme", "interview"]).cumcount())
     best = best.sort_values(["theme", "repeat"], kind="stable").groupby("theme").head(QUOTATIONS)
     chosen = [material.passages[at] for at in best["passage"]]
-    quoted = [passage.text.replace("\n", " ") for passage in chosen]
-    frame = pd.DataFrame({"group": best["theme"].to_numpy() + 1, "quotation": quoted})
+    frame = pd.DataFrame(
+        {
+            "group": best["theme"].to_numpy() + 1,
+            "quotation": pd.array([passage.text.replace("\n", " ") for passage in chosen], "str"),
+            "id": pd.array([material.ids[at] for at in best["passage"]], "str"),
+        }
+    )
     return frame.join(_sources(chosen, material))
 
 
@@ -79,7 +97,9 @@ def contexts(corpus: Corpus, material: Material, keywords: list[str]) -> pd.Data
 
 
 def _quotability(text: str) -> float:
-    return min(len(text.encode()) / SHORTEST, 1) ** 2 * 0.8 ** len(_HESITATION.findall(text))
+    flaws = len(_HESITATION.findall(text)) + 2 * bool(_LEANING.match(text))
+    flaws += 2 * (not text.rstrip("\"'”’)").endswith((".", "!", "。", "！")))
+    return min(len(text.encode()) / (0.7 * SHORTEST), 1) ** 2 * 0.8**flaws
 
 
 def _around(text: str, start: int, end: int) -> str:

@@ -4,10 +4,11 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 
 from textclust.analyses.interviews.choice import chosen_speakers
-from textclust.analyses.interviews.codebook import read_codebook
+from textclust.analyses.interviews.codebook import Codebook, read_codebook
 from textclust.analyses.interviews.options import ThemeOptions
 from textclust.analyses.interviews.passages import Interview, Passage, cut
 from textclust.analyses.interviews.privacy import Privacy, read_key, with_people_in
@@ -56,11 +57,26 @@ class Material:
     word2vec: Path | None
     privacy: Privacy
 
+    @cached_property
+    def ids(self) -> list[str]:
+        """Each passage's id: `T01#7`, or the interview's name if it is the only one."""
+        sizes, seen = Counter(passage.interview for passage in self.passages), Counter[int]()
+        ids = [""] * len(self.passages)
+        for at, passage in sorted(enumerate(self.passages), key=lambda pair: pair[1].start):
+            seen[number := passage.interview] += 1
+            ids[at] = self.interviews[number].name + f"#{seen[number]}" * (sizes[number] > 1)
+        return ids
+
 
 def read_material(
-    options: ThemeOptions, reader: TableReader, texts: str, keywords: str
+    options: ThemeOptions,
+    reader: TableReader,
+    texts: str,
+    keywords: str,
+    is_described: bool = False,
 ) -> Material:
-    """`texts` and `keywords` name the options that hold them."""
+    """`texts` and `keywords` name the options that hold them. A codebook that `is_described` is not
+    one of keywords, and is left unread."""
     key = read_key(options, reader)
     reader.log.redact = key.name
     planned = _transcripts(getattr(options, texts), options, reader, texts, key)
@@ -80,7 +96,7 @@ def read_material(
             option="speakers",
         )
     heard = {interview.key for interview in interviews}
-    codebook = read_codebook(options, reader)
+    codebook = Codebook() if is_described else read_codebook(options, reader)
     named = {word for word in codebook.themes if hide(word) != word}
     unused = f"Left out of the codebook: {counted(len(named), 'keyword')} with a person's name."
     return Material(

@@ -1,7 +1,11 @@
 """What was run, for a paper's methods section."""
 
+from dataclasses import replace
+
 from textclust.algorithms.neighbours import NEIGHBOURS
-from textclust.analyses.interviews.grouping import Themes
+from textclust.analyses.interviews.coding import Coding
+from textclust.analyses.interviews.grouping import THEME_KEYWORDS, Themes, shown
+from textclust.analyses.interviews.guidance import Guidance
 from textclust.analyses.interviews.material import Material
 from textclust.analyses.interviews.options import ThemeOptions
 from textclust.analyses.interviews.vocabulary import Vocabulary
@@ -34,20 +38,36 @@ def methods(
             "used, weighted by their rarity in everyday language."
         ]
     sentences.append(f"Keywords were represented by {themes.source}.")
-    if len(vocabulary.themes) < len(vocabulary.keywords):
+    if themes.refit is None:
+        sentences.append("Each went with the theme whose passages used it most beyond chance.")
+    elif len(vocabulary.themes) < len(vocabulary.keywords):
         sentences.append(_clustering(options))
+        if not (material.keywords or vocabulary.themes or options.k or options.clusterer):
+            sentences.append(f"There was at least one group for every {THEME_KEYWORDS} keywords.")
     if vocabulary.themes:
         sentences.append(
             f"A codebook fixed the themes of {counted(len(vocabulary.themes), 'keyword')}, and "
             "guided any others by label spreading (Zhou et al., 2004)."
         )
-    if vocabulary.corpus:
-        sentences.append(
-            f"The {texts} were cut into {counted(len(material.passages), 'passage')}. Each was "
-            "coded with the theme whose keywords weighed most in it, and with any other of which "
-            "it held two keywords."
-        )
     return sentences
+
+
+def coding_methods(material: Material, coding: Coding, guidance: Guidance) -> list[str]:
+    texts, examples = counted(len(material.interviews), "text"), len(guidance.examples.codes)
+    steps = {
+        "They were coded by a coder that an earlier run had saved.": guidance.start,
+        "Each was compared with the codebook's descriptions.": guidance.codes,
+        "Each was given every theme to whose keywords, and the passages that use them most, it was "
+        "near in meaning. Small talk and stray keywords were set aside.": coding.themes.refit,
+        f"The coder learnt from {counted(examples, 'text')} coded by the user, by kernel ridge "
+        "regression.": examples,
+    }
+    space = coding.fitted.coder.space
+    return [
+        f"The {texts} were cut into {counted(len(material.passages), 'passage')}.",
+        replace(space, model=shown(space.model)).method,
+        *(sentence for sentence, holds in steps.items() if holds),
+    ]
 
 
 def references(sentences: list[str]) -> list[str]:

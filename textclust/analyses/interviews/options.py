@@ -20,7 +20,8 @@ class ThemeOptions(Options):
     )
     codebook: File = Field(
         default=None,
-        description="Keywords with their themes, such as a corrected report.xlsx. They stay put.",
+        description="Your themes with keywords, or a corrected report.xlsx. For interviews, also "
+        "with definitions or examples.",
     )
     speakers: Texts = Field(
         default=(),
@@ -83,6 +84,7 @@ class InterviewsOptions(ThemeOptions, _Transcripts):
     title: ClassVar[str] = "Interview themes"
     question: ClassVar[str] = "What do people talk about in these interviews?"
     everyday: ClassVar[tuple[str, ...]] = ("k", "codebook", "pseudonyms", "profiles")
+    reads_labels: ClassVar[bool] = True
 
     top: int | None = Field(
         default=None,
@@ -93,6 +95,17 @@ class InterviewsOptions(ThemeOptions, _Transcripts):
     stopwords: File = Field(default=None, description="Words that are never keywords.")
     keywords: File = Field(
         default=None, description="Your own keywords, to use instead of extracted ones."
+    )
+    examples: File = Field(
+        default=None,
+        description="Passages that you coded, to learn from: id and label, or a corrected report.",
+    )
+    coder: File = Field(
+        default=None, description="The coder.json of an earlier report, to code to its standard."
+    )
+    labels: File = Field(
+        default=None,
+        description="People's codes to score against: id and label, for passages or keywords.",
     )
     profiles: File = Field(
         default=None,

@@ -9,10 +9,13 @@ from itertools import accumulate, groupby
 from textclust.readers.transcripts.turns import Turn
 
 # In bytes of UTF-8, since a Chinese character, at three, says about as much as three letters.
-SHORTEST = 160
-LONGEST = 480
+SHORTEST = 240
+LONGEST = 560
+WHOLE = 720
+"""A turn of up to this length is one passage."""
 ANSWER_PASSAGES = 5
 _SENTENCE_END = re.compile(r"[.?!…][\"'”’)]*\s|[。？！；][”’）]*\s?|\n")
+_QUESTION = re.compile(r"[^.?!。？！\n]{4,240}[?？]")
 _PAUSE = re.compile(r"[,，、;:：\s]+")
 
 
@@ -36,6 +39,8 @@ class Passage:
     """Where it stands in the interview's text."""
     answer: tuple[int, ...]
     """Shared by a few passages that one speaker said in a row."""
+    question: str
+    """The last that the interviewer asked before it."""
 
 
 def cut(
@@ -44,16 +49,19 @@ def cut(
     """An interview's text and its passages. If `running`, a passage may span a speaker's turns."""
     parts: list[str] = []
     passages = []
-    length = 0
+    length, question = 0, ""
     by_speaker = [list(its) for _, its in groupby(turns, key=lambda turn: turn.speaker)]
     for block in by_speaker if running else [[turn] for turn in turns]:
         speaker, said = block[0].speaker, "\n".join(turn.text for turn in block)
         label = f"{speaker}: " if speaker else ""
         starts = list(accumulate((len(turn.text) + 1 for turn in block), initial=0))
+        if speaker in left_out:
+            question = ["", *_QUESTION.findall(said)][-1].strip()
         for nth, (start, end) in enumerate(() if speaker in left_out else _spans(said)):
             place = block[bisect_right(starts, start) - 1].place
             at, answer = length + len(label) + start, (number, length, nth // ANSWER_PASSAGES)
-            passages.append(Passage(said[start:end].rstrip(), number, speaker, place, at, answer))
+            text = said[start:end].rstrip()
+            passages.append(Passage(text, number, speaker, place, at, answer, question))
         parts.append(f"{label}{said}\n\n")
         length += len(parts[-1])
     return "".join(parts), passages
@@ -62,7 +70,7 @@ def cut(
 def _spans(text: str) -> Iterator[tuple[int, int]]:
     start = 0
     while start < len(text):
-        end = _end(text, start)
+        end = len(text) if len(text) <= WHOLE >= len(text.encode()) else _end(text, start)
         yield start, end
         start = end
 

@@ -16,7 +16,9 @@ NAMESPACE = "urn:QDA-XML:project:1.0"
 
 
 def project(material: Material, groups: pd.DataFrame, coded: pd.DataFrame) -> bytes:
-    """Themes are codes, within their broader themes. Positions count characters from 0."""
+    """Themes are codes, within their broader themes and above their subthemes.
+
+    Positions count characters from 0."""
     writer = _Writer(material)
     root = etree.Element(
         f"{{{NAMESPACE}}}Project",
@@ -30,9 +32,16 @@ def project(material: Material, groups: pd.DataFrame, coded: pd.DataFrame) -> by
     sources = [writer.add(parent, "TextSource", name=its.name) for its in material.interviews]
     for source in sources:
         source.set("plainTextPath", f"internal://{source.get('guid')}.txt")
-    themes: dict[int, list[int]] = {}
-    for at, theme in zip(coded["passage"].tolist(), coded["theme"].tolist(), strict=True):
-        themes.setdefault(at, []).append(theme)
+    parts = coded[["theme", "subtheme"]].dropna().drop_duplicates().sort_values("subtheme")
+    within = {
+        name: writer.add(codes[theme], "Code", name=name, isCodable="true")
+        for theme, name in parts.itertuples(index=False)
+    }
+    themes: dict[int, list[etree._Element]] = {}
+    for at, theme, part in coded[["passage", "theme", "subtheme"]].itertuples(index=False):
+        themes.setdefault(at, []).extend(
+            [codes[theme], *([within[part]] if part in within else [])]
+        )
     for at in sorted(themes, key=lambda at: material.passages[at].start):
         passage = material.passages[at]
         selection = writer.add(
@@ -42,9 +51,9 @@ def project(material: Material, groups: pd.DataFrame, coded: pd.DataFrame) -> by
             startPosition=str(passage.start),
             endPosition=str(passage.start + len(passage.text)),
         )
-        for theme in themes[at]:
+        for code in themes[at]:
             coding = writer.add(selection, "Coding", creatingUser=user)
-            _child(coding, "CodeRef").set("targetGUID", codes[theme])
+            _child(coding, "CodeRef").set("targetGUID", code.get("guid"))
 
     files = {"project.qde": etree.tostring(root, xml_declaration=True, encoding="utf-8")}
     for source, interview in zip(sources, material.interviews, strict=True):
@@ -66,18 +75,18 @@ class _Writer:
             element.set(name, tidied(value) if name == "name" else value)
         return element
 
-    def codes(self, parent: etree._Element, groups: pd.DataFrame) -> list[str]:
-        broader = groups["broader_theme"] if "broader_theme" in groups else [None] * len(groups)
+    def codes(self, parent: etree._Element, groups: pd.DataFrame) -> list[etree._Element]:
+        broader = groups.get("broader_theme", pd.Series("", groups.index)).fillna("")
         parents = {
-            name: parent if name is None else self.add(parent, "Code", name=name, isCodable="true")
+            name: self.add(parent, "Code", name=name, isCodable="true") if name else parent
             for name in dict.fromkeys(broader)
         }
-        guids = []
+        codes = []
         for above, name, keywords in zip(broader, groups["name"], groups["profile"], strict=True):
             code = self.add(parents[above], "Code", name=name, isCodable="true")
             _child(code, "Description").text = keywords
-            guids.append(code.get("guid"))
-        return guids
+            codes.append(code)
+        return codes
 
 
 def _child(parent: etree._Element, tag: str) -> etree._Element:

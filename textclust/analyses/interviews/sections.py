@@ -9,6 +9,7 @@ import pandas as pd
 from textclust.algorithms.maps import neighbour_map
 from textclust.analyses.interviews import evidence as found
 from textclust.analyses.interviews.grouping import Themes
+from textclust.analyses.interviews.listings import PASSAGE, THEME
 from textclust.analyses.interviews.material import Material
 from textclust.analyses.interviews.vocabulary import Vocabulary
 from textclust.codes import folded, naturally
@@ -20,7 +21,8 @@ from textclust.wording import counted, listed, quoted
 
 MAPPED_KEYWORDS = 400
 HEAT_MAP_ROWS = 40
-FRONT_THEMES = 15
+FRONT_THEMES = 30
+FRONT_KEYWORDS = 6
 SOURCE = ("interview", "file", "speaker", "position")
 
 
@@ -94,9 +96,10 @@ def with_evidence(
     material: Material,
     corpus: Corpus,
     keywords: list[str],
+    listed_in_full: list[Table],
 ) -> Result:
     groups = result.groups.assign(
-        interviews=(evidence.counts > 0).sum(axis=0), passages=evidence.counts.sum(axis=0)
+        interviews=evidence.raised.sum(axis=0), passages=evidence.counts.sum(axis=0)
     )
     names = groups.set_index("group")["name"]
     quotations = found.quotations(evidence, material)
@@ -105,7 +108,7 @@ def with_evidence(
     contexts.insert(1, "theme", contexts["keyword"].map(result.members.set_index("id")["name"]))
     by_interview, heat_map = _by_interview(evidence.counts, material, list(names))
     return replace(result, groups=groups).extended(
-        summary=[_most_discussed(groups, len(material.interviews))],
+        summary=[_most_discussed(groups, len(material.interviews)), *_unraised(groups)],
         tables=[
             _overview(groups, quotations),
             Table(
@@ -114,9 +117,10 @@ def with_evidence(
                 quotations,
                 "The passages that show each theme best, word for word. Read one in its place "
                 "before you publish it.",
-                columns=["group", "theme", "quotation", *SOURCE],
+                columns=["group", THEME, "quotation", PASSAGE, *SOURCE],
                 about=About.MEMBERS,
             ),
+            *listed_in_full,
             by_interview,
             Table(
                 "contexts",
@@ -162,23 +166,35 @@ def _most_discussed(groups: pd.DataFrame, interviews: int) -> str:
     return f"In {counted(interviews, 'interview')}, the most passages are about {themes}."
 
 
+def _unraised(groups: pd.DataFrame) -> list[str]:
+    names = groups["name"][groups["passages"] == 0]
+    return [f"No passage is about {quoted(names)}."] if len(names) else []
+
+
 def _overview(groups: pd.DataFrame, quotations: pd.DataFrame) -> Table:
     best = quotations.drop_duplicates("group").set_index("group")
-    source = best["interview" if "interview" in best else "file"] + ", " + best["position"]
+    source = (best["speaker"] + ", ").fillna("") + best[
+        "interview" if "interview" in best else "file"
+    ]
+    source += ", " + best["position"]
     frame = groups[["group", "name", "interviews", "passages"]].head(FRONT_THEMES)
     frame = frame.assign(
-        quotation=frame["group"].map("“" + best["quotation"] + "” (" + source + ")")
+        keywords=groups["profile"].fillna("").str.split(", ").str[:FRONT_KEYWORDS].str.join(", "),
+        quotation=frame["group"].map("“" + best["quotation"] + "” (" + source + ")"),
+        id=frame["group"].map(best["id"]),
     )
     more = f"The {FRONT_THEMES} largest of {len(groups)}. " if len(groups) > FRONT_THEMES else ""
     return Table(
         "overview",
         "Themes at a glance",
         frame,
-        note=f"{more}To correct them, change names or numbers on the sheet Keywords, and run again "
-        "with this workbook as --codebook.",
+        note=f"{more}To correct them, change names or numbers here or on the sheet Keywords, and "
+        "run again with this workbook as --codebook.",
         columns=[
             Column("group", "No."),
-            Column("name", "Theme"),
+            Column("name", "Theme", link="codings"),
+            "keywords",
+            Column("id", "Passage", link="passages"),
             "interviews",
             "passages",
             "quotation",

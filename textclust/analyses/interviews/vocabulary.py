@@ -7,6 +7,7 @@ from itertools import combinations
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 
 from textclust.analyses.interviews.material import Material
 from textclust.aside import load_aside
@@ -40,6 +41,11 @@ class Vocabulary:
         mentions = self.corpus.mentions
         used = mentions["keyword"][~mentions["within"] | within_others]
         return np.bincount(used, minlength=len(self.keywords))
+
+    def incidence(self, within_others: bool = False) -> sparse.csr_array:
+        """By keyword and passage, 1 where it is used."""
+        assert self.corpus is not None
+        return self.corpus.incidence(len(self.keywords), within_others)
 
     def spelt(self, words: Iterable[str]) -> list[str]:
         return _spelt(words, self.keywords, self.tagger)

@@ -1,6 +1,7 @@
 """The analysis of interviews from its second step on: the keywords are given."""
 
 from textclust.analyses.interviews.analysis import themed
+from textclust.analyses.interviews.guidance import Guidance
 from textclust.analyses.interviews.material import Material, read_material
 from textclust.analyses.interviews.vocabulary import find_vocabulary
 from textclust.analyses.keywords.options import KeywordsOptions
@@ -24,4 +25,4 @@ def read(options: KeywordsOptions, reader: TableReader) -> Material:
 
 
 def analyse(material: Material, options: KeywordsOptions, known: Known) -> Result:
-    return themed(material, find_vocabulary(material, None), options, known)
+    return themed(material, find_vocabulary(material, None), options, known, Guidance())

@@ -150,7 +150,7 @@ def ask_about_course(draft: Draft, test: Test) -> None:
     """Without a column for it, any that passes the test could be the course."""
     if draft.column("course") or draft.options.for_course:
         return
-    has_code = all(re.search(rf"\b[A-Z]{{2,7}}[ _-]?\d{{3}}\b", s.title) for s in draft.sheets)
+    has_code = all(re.search(r"\b[A-Z]{2,7}[ _-]?\d{3}\b", s.title) for s in draft.sheets)
 
     def fits(column: Column) -> bool:
         is_other = column.is_row_number or column.is_in_series or column.is_background
