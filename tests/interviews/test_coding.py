@@ -19,7 +19,7 @@ SAID = {
     "Technology": [
         "The wifi drops in every lesson, and half of the laptops will not start their software.",
         "Our projector is broken and the laptops are old, so the software crashes all the time.",
-        "Without wifi the tablets are useless, and nobody comes to repair the projector or tablets.",
+        "Without wifi the tablets are useless, and nobody comes to mend the projector or tablets.",
     ],
 }
 GREETING = "Sure. My name is Pat, nice to meet you. I was born in Boston. Thanks for having me."

@@ -1,7 +1,8 @@
 """Names for themes and subthemes that read as topics, in the speakers' own phrases."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 
@@ -19,6 +20,8 @@ from textclust.text.tokens import has_chinese
 
 PHRASE = 2.0
 """How much more a phrase says than a single word."""
+COMMON = 0.2
+"""A keyword with under this share of the commonest one's uses is too narrow for a name."""
 SECOND = 0.4
 """A second keyword joins the name if it has this share of the first one's merit."""
 SUBTHEME_KEYWORDS, MOST_SUBTHEMES = 10, 5
@@ -51,18 +54,21 @@ def topic_names(
     keywords, uses = vocabulary.keywords, vocabulary.incidence(within_others=True)
     shares = leaning / leaning.sum(axis=1, keepdims=True).clip(1e-9)
     own, everywhere = uses @ shares**2, uses.sum(axis=1).clip(1)
+    key = cache(vocabulary.tagger.key)
     names, used = list(fixed), {*map(key_of, [*fixed, *taken, OTHER])}
     for group, its in enumerate(ranked):
         if names[group]:
             continue
-        length = np.array([_fullness(keywords[at], vocabulary.tagger) for at in its])
+        length = np.array([_fullness(keywords[at], vocabulary.tagger) for at in its], float)
+        length[own[its, group] < COMMON * own[its, group].max()] = 1 / PHRASE
         merit = own[its, group] / everywhere[its] ** 0.3 * typical[its].clip(0.05) ** 2 * length
         order = np.argsort(-merit, kind="stable")
         best = [keywords[at] for at in its[order]]
         rest = [word for word in best[1:] if not overlap(word, best[0])]
         is_pair = rest and merit[order[best.index(rest[0])]] >= SECOND * merit[order[0]]
         is_pair = is_pair or words_in(best[0]) == 1
-        options = [*(_joined(best[0], word, best) for word in rest if is_pair), *best]
+        said = {key(word): word for word in best}
+        options = [*(_joined(best[0], word, said, key) for word in rest if is_pair), *best]
         options += (f"{best[0]} ({number})" for number in range(2, len(used) + 3))
         name = next(option for option in options if key_of(option) not in used).replace(";", ",")
         names[group] = name[0].upper() + name[1:] if name.split()[0].islower() else name
@@ -95,8 +101,9 @@ def _fullness(keyword: str, tagger: Tagger) -> float:
     return PHRASE if words_in(keyword) > 1 else 1
 
 
-def _joined(one: str, other: str, said: Sequence[str]) -> str:
+def _joined(one: str, other: str, said: dict[str, str], key: Callable[[str], str]) -> str:
     """`marking workload` if people say so, or else `marking and workload`."""
     gap, link = ("", "与") if has_chinese(one) and has_chinese(other) else (" ", " and ")
-    phrases = (phrase for phrase in (one + gap + other, other + gap + one) if phrase in said)
-    return next(phrases, one + link + other)
+    return (
+        said.get(key(one + gap + other)) or said.get(key(other + gap + one)) or one + link + other
+    )
