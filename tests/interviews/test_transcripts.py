@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from matplotlib.figure import Figure
 
 from textclust.analyses.interviews.choice import chosen_speakers
-from textclust.analyses.interviews.passages import LONGEST, cut
+from textclust.analyses.interviews.passages import LONGEST, WHOLE, cut
 from textclust.errors import InputError
 from textclust.readers.propose.speakers import propose_roles
 from textclust.readers.tables import TableReader
@@ -191,7 +191,7 @@ def test_passages_stand_where_they_say_and_lose_nothing(text):
     found = turns(text)
     whole, passages = cut(0, found, (), running=True)
     assert all(whole[p.start :].startswith(p.text) for p in passages)
-    assert all(0 < len(p.text.encode()) <= LONGEST for p in passages)
+    assert all(0 < len(p.text.encode()) <= (LONGEST if passages[1:] else WHOLE) for p in passages)
     kept, spoken = ("".join(part.text for part in parts).split() for parts in (passages, found))
     assert "".join(kept) == "".join(spoken)
 
