@@ -164,3 +164,17 @@ def test_markup_shows_as_text(tab):
     report = page.frame_locator("iframe")
     expect(report.locator("td", has_text=f"{markup}0")).to_have_count(1)
     assert page.locator("img").count() == report.locator("img").count() == 0
+
+
+def test_a_doubt_is_settled_with_one_click_and_a_role_with_its_list(tab):
+    page = tab()
+    page.get_by_label(f"{ANALYSES['courses'].title}: use my files").click()
+    table = pd.DataFrame({"course": "A", "Zorp": [2022, 2023] * 5, "The aims were clear": "Agree"})
+    upload(page, "a.csv", table.to_csv(index=False))
+    page.get_by_role("button", name="Use Zorp=year").click()
+    expect(page.locator(".faults li")).to_have_count(0)
+    page.get_by_label("Role of Zorp").select_option("ignore")
+    expect(page.locator("#field-read")).to_have_value("Zorp=year\nfiles:Zorp=ignore")
+    start(page)
+    study = tomllib.loads(downloaded(page).read("study.toml").decode())
+    assert study["plan"][0]["columns"]["Zorp"] == "ignore"
