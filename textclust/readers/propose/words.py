@@ -9,11 +9,7 @@ from typing import Any
 from textclust.codes import folded
 from textclust.readers.scales import spelling, unnumbered
 
-WORDS: dict[str, Any] = {}
-for _file in sorted(files(__package__).iterdir(), key=str):
-    if _file.name.endswith(".toml"):
-        for _table, _entries in tomllib.loads(_file.read_text("utf-8")).items():
-            WORDS.setdefault(_table, {}).update(_entries)
+WORDS: dict[str, Any] = tomllib.loads(files(__package__).joinpath("words.toml").read_text("utf-8"))
 
 
 @cache
