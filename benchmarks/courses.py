@@ -9,7 +9,7 @@ import pandas as pd
 
 import textclust
 from benchmarks.harness import TEXTCLUST, process, show
-from benchmarks.simulated.courses import university, with_falls
+from benchmarks.simulated.courses import university, with_falls, with_low_classes
 
 TRIALS = 20
 
@@ -39,6 +39,23 @@ def flags() -> None:
         f"{others.mean():.1f}, at most {others.max()}",
         f"10-point rule: {rule_others:.1f}",
         "at most 2",
+    )
+
+
+def class_flags() -> None:
+    counts = []
+    for seed in range(TRIALS):
+        evaluations, planted = with_low_classes(seed)
+        classes = textclust.courses(evaluations, k=2, stability=False).tables["classes"]
+        named = set(map(tuple, classes.dropna(subset="flag")[["course", "section"]].to_numpy()))
+        others = {course for course, _ in named} - {course for course, _ in planted}
+        counts.append((len(named & planted), len(others)))
+    found, others_named = np.array(counts).T
+    show(
+        f"Of 6 low classes among 800, flagged, and other courses (mean of {TRIALS} simulations)",
+        f"{found.mean():.1f} and {others_named.mean():.1f}",
+        "",
+        "6 and at most 1",
     )
 
 
@@ -78,6 +95,7 @@ def memory(folder: Path) -> None:
 
 def main() -> None:
     flags()
+    class_flags()
     with tempfile.TemporaryDirectory() as folder:
         speed(Path(folder))
         memory(Path(folder))

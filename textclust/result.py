@@ -16,6 +16,8 @@ Format = Literal["text", "integer", "plain", "number", "percent", "p"]
 """`integer` is 1,234; `plain` 2024; `number` 3.14; `percent` runs from 0 to 100; `p` a p-value."""
 Count: TypeAlias = "str | float | np.ndarray | pd.Series"
 """A number of people: the column that holds it, one for all rows, or one for each in order."""
+Reader = Literal["acts", "checks"]
+"""Whom a table is for: the one who acts on the findings, or the one who checks the method."""
 PRIVATE = "private/"
 """The folder, inside a report's, for what must not be passed on with it."""
 
@@ -120,6 +122,8 @@ class Table:
     """Shown on the first page instead of a sheet of its own. For a few rows and columns only."""
     sections: str = ""
     """A column. On the page, the rows are listed in full under each of its values."""
+    reader: Reader = "acts"
+    """Reports keep the tables of the one who checks at the back."""
 
     def __post_init__(self) -> None:
         _check(self.title, self.value, self._declared, self.about)
@@ -247,6 +251,8 @@ class Result:
     provenance: Mapping[str, Any] = field(default_factory=dict)
     parts: Mapping[str, Result] = field(default_factory=dict)
     """Workbooks of their own, by path without an ending, such as `programmes/Physics`."""
+    handouts: Mapping[str, Result] = field(default_factory=dict)
+    """Pages to print, by name: a summary, tables and stacked bars. They go in `PRIVATE`."""
     attachments: Mapping[str, bytes | Table | Attachment] = field(default_factory=dict)
     """Further files by name, such as a saved network. A table becomes a workbook of its own.
     An analysis may give bare bytes only under `PRIVATE`; the gate unwraps each `Attachment`."""
@@ -258,6 +264,8 @@ class Result:
     """What the members are, in the plural: the title of their sheet."""
     group_noun: str = "groups"
     groups_about: About | Groups = BY_SIZE
+    brief: bool = False
+    """Its workbook has only the first page and the tables of the one who acts."""
 
     def extended(
         self,

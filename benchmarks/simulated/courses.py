@@ -232,3 +232,32 @@ def example(seed=0):
 if __name__ == "__main__":
     for name, table in example().items():
         table.to_csv(EXAMPLE / f"{name}.csv", index=False, lineterminator="\n")
+
+
+def with_low_classes(seed: int, low: int = 6) -> tuple[pd.DataFrame, set[tuple[str, str]]]:
+    """100 courses of eight classes of 25 to 80, and the course and section of those planted low.
+
+    Courses lie between 75% and 92% positive, their classes about 3 points around that, and the
+    planted ones 45 points under it.
+    """
+    rng = np.random.default_rng(seed)
+    levels = rng.uniform(0.75, 0.92, (100, 1)) + rng.normal(0, 0.03, (100, 8))
+    courses, sections = rng.choice(100, low, replace=False), rng.integers(8, size=low)
+    levels[courses, sections] -= 0.45
+    people = rng.integers(25, 81, levels.shape)
+    agree = rng.binomial(people, levels.clip(0, 1))
+    rows = [
+        (
+            f"C{course}",
+            2024,
+            f"S{section}",
+            "Teaching",
+            size - agree[course, section],
+            agree[course, section],
+        )
+        for (course, section), size in np.ndenumerate(people)
+    ]
+    frame = pd.DataFrame(
+        rows, columns=["course", "year", "section", "question", "Disagree", "Agree"]
+    )
+    return frame, {(f"C{c}", f"S{s}") for c, s in zip(courses, sections, strict=True)}

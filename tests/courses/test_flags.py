@@ -45,20 +45,22 @@ def test_a_flag_needs_both_size_and_evidence(flags, counted):
     lines |= {"slight": [80, 80, 74], "small": [80, 80, 40], "old news": [80, 55, 55]}
     people = dict.fromkeys([*lines, *STEADY], 200) | {"slight": 20_000, "small": 5}
     found = flags(counted(lines | STEADY, people), answers="1..2")
-    expected = [["drop", 2023, "drop"], ["low", 2023, "low"], ["rise", 2023, "rise"]]
+    kinds = {"drop": "drop", "low": "low", "once low": "low", "rise": "rise"}
+    expected = [[course, 2023, kind] for course, kind in kinds.items()]
     assert found[["course", "year", "kind"]].to_numpy().tolist() == expected
     assert found.at[0, "reason"] == (
-        "The rating of Teaching fell to 50% positive in 2023/24 (200 responses;"
+        "The rating for “Teaching” fell to 50% positive in 2023/24 (200 responses;"
         " 95% interval 43–57),"
         " from 80% in 2022/23."
     )
 
 
-def test_one_low_year_is_named_on_the_first_page_but_is_no_flag(counted):
+def test_one_low_year_is_flagged_and_is_the_headline(counted):
     lines = {course: line[:1] for course, line in STEADY.items()} | {"low": [30]}
-    tables = textclust.courses(counted(lines), answers="1..2", stability=False).tables
-    assert tables["to_look_at"]["course"].tolist() == ["low"]
-    assert tables["flags"].empty
+    result = textclust.courses(counted(lines), answers="1..2", stability=False)
+    for name in ("to_look_at", "flags"):
+        assert result.tables[name]["course"].tolist() == ["low"]
+    assert result.summary[0] == "Of 7 courses, 1 needs a look."
 
 
 def test_asking_one_thing_ten_times_adds_no_evidence(flags):

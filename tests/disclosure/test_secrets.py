@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+import textclust
 from textclust.analyses import ANALYSES
 from textclust.options import each
 from textclust.study.examples import copy_example
@@ -123,3 +124,36 @@ def test_no_secret_leaves_with_the_report(analysis, tmp_path):
     workbook = "".join(dict(texts_of("", (tmp_path / "out/report.xlsx").read_bytes())).values())
     assert "Condition" in workbook
     assert ("wombat" in workbook) == has_text
+
+
+@pytest.mark.parametrize("handouts", ["teacher", "class"])
+def test_classes_breakdowns_and_handouts_keep_their_secrets(handouts, tmp_path):
+    """Two students' answers are moved among a larger class's, and no file shows it."""
+
+    def report(pair, out):
+        others = ["Disagree" if pair == "Agree" else "Agree"] * 2
+        classes = [
+            (NAMES[0], "North", "The wombat was fine", ["Agree"] * 30 + ["Disagree"] * 10),
+            (NAMES[1], "South", "Fine talks", ["Agree"] * 6 + others),
+            (NAMES[2], "Narcolepsy", "The quokka talks", [pair] * 2),
+        ]
+        rows = [(*its, answer) for *its, answers in classes for answer in answers]
+        forms = pd.DataFrame(rows, columns=["teacher", "campus", "comments", "Q1"])
+        forms = forms.assign(course="A", year=2023, programme="Law")
+        textclust.courses(forms, by="campus", handouts=handouts, themes=False, out=out)
+        return {
+            name: re.sub("[0-9a-f]{64}", "", text)
+            for path in out.rglob("[!.]*.*")
+            for name, text in texts_of(path.relative_to(out).as_posix(), path.read_bytes())
+            if "docProps" not in name
+        }
+
+    first, second = report("Agree", tmp_path / "a"), report("Disagree", tmp_path / "b")
+    assert first == second  # So no sum or difference of figures gives the pair's answers.
+    # The course is large, so its comments are listed, without their class.
+    assert {secret for secret, _ in found_in(tmp_path / "a")} == {"a small class's comment"}
+    pages = [text for name, text in first.items() if name.startswith("private/handouts/")]
+    assert len(pages) == 2
+    assert [secret for secret in ("quokka", NAMES[2]) if secret in "".join(pages)] == []
+    assert all(word in "".join(pages) for word in ("wombat", NAMES[0]))
+    assert textclust.load(tmp_path / "a").tables["breakdowns"]["value"].tolist() == ["North"]

@@ -21,7 +21,7 @@ def released(result: Result, min_people: int) -> Result:
     for table in result.tables.entries.values():
         if tables[table.name] is not table:
             files[f"{PRIVATE}{table.title}.xlsx"] = table
-    has_private = result.private_study or any(map(is_private, files))
+    has_private = result.private_study or result.handouts or any(map(is_private, files))
     sentences = {
         f"The figures of {result.group_noun} with fewer than {min_people} people are hidden.": hid,
         f"The folder {PRIVATE} has the names or figures that this report leaves out. It must stay"
@@ -34,6 +34,7 @@ def released(result: Result, min_people: int) -> Result:
         tables=Named(tables.values()),
         charts=tuple(chart for chart in charts if chart),
         parts={path: released(part, min_people) for path, part in result.parts.items()},
+        handouts={name: released(its, min_people) for name, its in result.handouts.items()},
         attachments=files,
     )
 

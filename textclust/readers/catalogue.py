@@ -17,18 +17,19 @@ from textclust.readers.terms import Calendar
 CATALOGUE = Layout(
     "catalogue",
     one=("course", "subject", "name", "programme", "year", "enrolled", "semester", "year of study"),
-    many=("teacher",),
+    many=("teacher", "former code", "same as"),
     required=("course",),
 )
 _ALL_YEAR = ("annuale", "annual", "full year", "year long", "year-long", "all year", "全年", "学年")
-COLUMNS = ["course", "year", "name", "programme", "teacher", "enrolled", "semester"]
+OTHER_CODES = ["former code", "same as"]
+COLUMNS = ["course", "year", "name", "programme", "teacher", "enrolled", "semester", *OTHER_CODES]
 LONGEST_PLAN = 40
 
 
 @dataclass(frozen=True)
 class Catalogue:
     rows: pd.DataFrame
-    """Has `COLUMNS`. `year` is NaN in a row that holds for every year."""
+    """Has `COLUMNS`. `year` is NaN in a row that holds for every year. `OTHER_CODES` hold lists."""
     doubts: tuple[Fault, ...] = ()
     """Why its semesters cannot be used, which matters only where delays need them."""
 
@@ -54,11 +55,19 @@ def read_catalogue(sheets: Sequence[Sheet], calendar: Calendar, one_year_plan: b
 def _rows(sheet: Sheet, calendar: Calendar) -> pd.DataFrame:
     sheet.leave_out(courses_in(sheet) == "", "no course")
     rows = pd.DataFrame({role: sheet.joined(role) for role in ("name", "programme", "teacher")})
+    for role in OTHER_CODES:
+        cells = zip(rows.index, *map(sheet.text, sheet.plan.having(role)), strict=True)
+        rows[role] = [_codes_in(";".join(texts)) for _, *texts in cells]
     return rows.assign(
         course=courses_in(sheet),
         enrolled=sheet.counts(sheet.column("enrolled")),
         year=years_in(sheet, year, calendar) if (year := sheet.column("year")) else float("nan"),
     )
+
+
+def _codes_in(text: str) -> list[str]:
+    codes = map(str.strip, re.split(r"[;；,，、|]", text))
+    return [code for code in codes if code and code.casefold() not in MISSING]
 
 
 def _row_per_programme(rows: pd.DataFrame) -> pd.DataFrame:

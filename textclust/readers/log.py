@@ -100,7 +100,15 @@ class ImportLog:
         columns = ["file", "entry", "rows", "detail"]
         frame = pd.DataFrame(rows, columns=columns).astype({"rows": "Int64"})
         note = "How each file was read. Rows read = rows used + rows left out."
-        return Table("import_log", "Import log", frame, note, columns=columns, about=About.NOBODY)
+        return Table(
+            "import_log",
+            "Import log",
+            frame,
+            note,
+            columns=columns,
+            about=About.NOBODY,
+            reader="checks",
+        )
 
     def _entries(self) -> Iterable[tuple[str, str, int | None, str]]:
         for account in self.accounts:

@@ -76,9 +76,11 @@ def groups_table(result: Result) -> Table:
 
 
 def other_tables(result: Result) -> Iterator[Table]:
-    """All that is not on the first page, most useful first."""
+    """All that is not on the first page: for the one who acts, and then for the one who checks."""
     own = [table for table in result.tables.entries.values() if not table.front]
-    yield from (table for table in own if table.name != "import_log")
+    yield from (table for table in own if table.reader == "acts")
+    if result.brief:
+        return
     if not result.groups.empty:
         yield groups_table(result)
     if not result.members.empty:
@@ -94,6 +96,7 @@ def other_tables(result: Result) -> Iterator[Table]:
             ],
             about=About.MEMBERS,
         )
+    yield from (table for table in own if table.reader == "checks")
     if result.scores:
         scores = result.scores.entries.values()
         rows = [
@@ -111,8 +114,8 @@ def other_tables(result: Result) -> Iterator[Table]:
             frame,
             columns=["score", "value", Column("reading", "What it means")],
             about=About.RELEASED,
+            reader="checks",
         )
-    yield from (table for table in own if table.name == "import_log")
 
 
 def about(result: Result) -> dict[str, list[str]]:

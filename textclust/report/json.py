@@ -59,6 +59,8 @@ def _layout(table: Table) -> dict[str, Any]:
         for key, part in _LOOKS.items()
     }
     layout = _without(table, "value", "columns", "about") | looks | {"types": _types(table.value)}
+    if table.reader == "acts":
+        del layout["reader"]
     return {key: its for key, its in layout.items() if its or key not in ("links", "sections")}
 
 

@@ -10,8 +10,9 @@ from textclust.progress import announce, track
 from textclust.report import html, json
 from textclust.report.excel import workbook_of, workbook_with
 from textclust.report.folder import safe_name
+from textclust.report.handouts import handout_page
 from textclust.report.pictures import picture
-from textclust.result import Attachment, Result, Table
+from textclust.result import PRIVATE, Attachment, Result, Table
 
 ALWAYS = WORKBOOK, PAGE, DATA = "report.xlsx", "report.html", "result.json"
 
@@ -32,11 +33,17 @@ def _files_of(result: Result, figure_format: str | None) -> dict[str, bytes]:
     page = html.start_page(result)
     files = {WORKBOOK: workbook_of(result), DATA: json.text_of(result).encode()}
 
-    def add(path: str, ending: str, content: bytes) -> None:
-        files[_free_name(path, ending, {name.casefold() for name in files})] = content
+    taken = {name.casefold() for name in files}
+
+    def add(path: str, ending: str, content: bytes, within: str = "") -> None:
+        name = _free_name(path, ending, taken)
+        taken.add(name.casefold())
+        files[within + name] = content
 
     for path, part in track(result.parts.items(), "Writing further workbooks"):
         add(path, "xlsx", workbook_of(part))
+    for name, handout in track(result.handouts.items(), "Writing the handouts"):
+        add(f"handouts/{name}", "html", handout_page(handout), within=PRIVATE)
     for name, content in result.attachments.items():
         stem, _, ending = name.rpartition(".")
         add(stem, ending, _bytes_of(content))

@@ -134,6 +134,7 @@ def _with_overall(result: Result, frame: pd.DataFrame, k: int, sampled: str) -> 
             Column("likeness", "Likeness to this report (ARI)"),
         ],
         about=About.NOBODY,
+        reader="checks",
     )
     shown = frame.rename(columns=MEASURES | {"algorithm": "Algorithm", "silhouette": "Silhouette"})
     bars = tuple(MEASURES.values()) if "f1" in frame else ("Silhouette",)
@@ -188,5 +189,6 @@ def _with_labels(result: Result, frame: pd.DataFrame, known: Truth) -> Result:
         note="Accuracy sets one label against all the rest.",
         columns=["algorithm", "label", *alike(MEASURES, shading=(0.0, 1.0))],
         about=known.about(frame["label"]),
+        reader="checks",
     )
     return result.extended(tables=[table], charts=charts, last=True)

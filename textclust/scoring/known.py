@@ -254,6 +254,7 @@ def _label_tables(placed: np.ndarray, known: Truth, groups: pd.DataFrame) -> lis
                 *alike({"precision": "", "recall": "", "f1": "F1"}, shading=(0.0, 1.0)),
             ],
             about=about,
+            reader="checks",
         ),
         Table(
             "confusion",
@@ -262,5 +263,6 @@ def _label_tables(placed: np.ndarray, known: Truth, groups: pd.DataFrame) -> lis
             note=f"How many with each known label fell in each group.{some}",
             columns=["label", *counts],
             about=about,
+            reader="checks",
         ),
     ]

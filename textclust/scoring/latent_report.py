@@ -82,7 +82,15 @@ def models_table(classes: Classes) -> Table:
         Column("bootstrap_p", "Bootstrap p against one class fewer", "p"),
     ]
     frame = frame if classes.bootstrap else frame.drop(columns="bootstrap_p")
-    return Table("models", "Latent class models", frame, note, columns=columns, about=About.NOBODY)
+    return Table(
+        "models",
+        "Latent class models",
+        frame,
+        note,
+        columns=columns,
+        about=About.NOBODY,
+        reader="checks",
+    )
 
 
 def _model_row(classes: Classes, model: Model) -> dict[str, object]:
@@ -155,6 +163,7 @@ def _residuals(classes: Classes) -> Table:
         "calls for a direct effect or another class.",
         columns=columns,
         about=About.NOBODY,
+        reader="checks",
     )
 
 

@@ -139,6 +139,7 @@ def _table(cast: list[Ballot], sampled: str) -> Table:
             *alike({name: f"Value at {name[3:]}" for name in frame if name.startswith("at_")}),
         ],
         about=About.NOBODY,
+        reader="checks",
     )
 
 

@@ -89,6 +89,7 @@ def agreements(opinions: list[Opinion], seed: int) -> Table:
             Column("fisher", "Fisher's test"),
         ],
         about=About.NOBODY,
+        reader="checks",
     )
 
 
@@ -116,4 +117,5 @@ def cross_tables(opinions: list[Opinion], names: list[str]) -> Table:
         "numbered like the styles that they match best.",
         columns=["method", "group", "against", *alike(styles), *counts],
         about=About.MEMBERS,
+        reader="checks",
     )

@@ -111,7 +111,15 @@ def with_votes(
                 table[f"{name}, {view}"] = numbers(labels)
     note = "The group that each view of the codes chose, and the one that won the vote."
     tables = [
-        Table("votes", "Votes of the views", table, note, columns=list(table), about=About.MEMBERS)
+        Table(
+            "votes",
+            "Votes of the views",
+            table,
+            note,
+            columns=list(table),
+            about=About.MEMBERS,
+            reader="checks",
+        )
     ]
     if not (tally := pooled_k(votes)):
         return result.extended(tables=tables)

@@ -187,6 +187,7 @@ def _network_table(fit: Fit, network: Network) -> Table:
             "source",
         ],
         about=About.NOBODY,
+        reader="checks",
     )
 
 
@@ -212,6 +213,7 @@ def _posteriors(fit: Fit, teachers: Teachers) -> Table:
         note,
         columns=[TEACHER, "node", "state", "probability"],
         about=About.MEMBERS,
+        reader="checks",
     )
 
 

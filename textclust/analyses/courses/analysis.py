@@ -5,21 +5,28 @@ from dataclasses import dataclass, replace
 
 import pandas as pd
 
-from textclust.analyses.courses import answers, charts, front, relations, tables
+from textclust.analyses.courses import answers, charts, coordinator, front, relations, tables
+from textclust.analyses.courses.breakdowns import breakdown_table
+from textclust.analyses.courses.class_tables import class_table, with_names
+from textclust.analyses.courses.classes import Classes, classes_of
 from textclust.analyses.courses.clusters import group_course_years, member_ids
 from textclust.analyses.courses.comment_tables import comment_sections
 from textclust.analyses.courses.comments import Comments, comments_of, with_complaints
+from textclust.analyses.courses.comparisons import comparisons_of, with_programme
 from textclust.analyses.courses.figures import Figures, figures_of
 from textclust.analyses.courses.flags import flags_of
+from textclust.analyses.courses.follow_up import follow_up, masked_actions
+from textclust.analyses.courses.handouts import handouts_of
 from textclust.analyses.courses.inputs import Inputs, read, read_part
 from textclust.analyses.courses.layout import table
 from textclust.analyses.courses.options import CoursesOptions
 from textclust.analyses.courses.trajectories import Trajectories, trajectories_of
 from textclust.analyses.masked import with_masked
 from textclust.progress import announce, track
-from textclust.result import About, Chart, Result, Table
+from textclust.result import PRIVATE, About, Chart, Result, Table
 from textclust.scoring import intervals
 from textclust.scoring.grouping import Known
+from textclust.wording import counted
 
 __all__ = ["analyse", "read", "read_part"]
 
@@ -44,6 +51,9 @@ class Findings:
     shared: Sequence[Table]
     """The sheets that name no course, and so are the same in every workbook."""
     comments: Comments
+    classes: Classes | None
+    compared: pd.DataFrame
+    actions: pd.DataFrame
 
 
 def analyse(inputs: Inputs, options: CoursesOptions, known: Known) -> Result:
@@ -58,27 +68,48 @@ def analyse(inputs: Inputs, options: CoursesOptions, known: Known) -> Result:
         relations.relation_table(links, figures) if len(links) else None,
         answers.reliability(inputs.evaluations, figures, options.min_people),
     ]
+    answered, classes = inputs.evaluations.answers, None
+    if options.by or options.handouts or answered.tell_of_classes:
+        classes = classes_of(answered, figures, options.min_people)
     comments = comments_of(inputs, figures, options)
     findings = Findings(
         figures,
-        with_complaints(flags_of(figures, options), comments),
+        with_complaints(flags_of(figures, options, classes), comments),
         trajectories,
         links,
         [sheet for sheet in shared if sheet],
         comments,
+        classes if answered.tell_of_classes else None,
+        comparisons_of(figures, inputs.levels),
+        masked_actions(inputs, [*options.keep_names]),
     )
     offered = figures.courses["programmes"].explode().dropna()
     programmes = {
         name: _programme(name, own.index, figures) for name, own in offered.groupby(offered)
     }
     parts = {
-        f"programmes/{name}": _report(
-            _part(name, grouped, own), own, {name: own}, findings, options
+        f"programmes/{name}": coordinator.for_coordinator(
+            _report(_part(name, grouped, own), own, {name: own}, findings, options)
         )
         for name, own in track(programmes.items(), "Preparing the programmes' reports")
     }
     office = _report(grouped, figures, programmes, findings, options)
     office = office.extended(summary=inputs.omissions, last=True)
+    if classes and options.by:
+        sheet = breakdown_table(options.by, answered, classes, figures, options.min_people)
+        office = office.extended(tables=[sheet], last=True)
+    if classes and options.handouts:
+        pages = handouts_of(
+            inputs.evaluations, classes, figures, findings.compared, comments, options
+        )
+        sentence = (
+            f"{PRIVATE}handouts has {counted(len(pages), 'handout')} for the latest year. A class"
+            f" with under {options.min_people} respondents gets none."
+        )
+        office = replace(office, handouts=pages).extended(summary=[sentence], last=True)
+    if findings.classes:
+        named = with_names(office.tables.entries["classes"], findings.classes, figures)
+        office = replace(office, attachments={**office.attachments, **named})
     if len(inputs.unmatched):
         note = "Courses that are in one file but not in another. Look for codes that differ."
         office = office.extended(
@@ -90,6 +121,7 @@ def analyse(inputs: Inputs, options: CoursesOptions, known: Known) -> Result:
                     note,
                     columns=["found_in", "missing_from"],
                     about=About.NOBODY,
+                    reader="checks",
                 )
             ],
             last=True,
@@ -131,23 +163,36 @@ def _report(
     flags = findings.flags[findings.flags["course"].isin(own.courses.index)]
     spread = answers.spread_of(own)
     comment_tables, comment_charts = comment_sections(findings.comments, own, options.all_years)
-    # One low year is worth a line on the first page, but is not persistently low.
-    flagged = flags if len(everyone.years) > 1 else flags[:0]
-    sheets = [*front.front_tables(flags, own), tables.flag_table(flagged, own, options)]
-    if len(everyone.years) > 1:
-        sheets.append(tables.overview(own, everyone, flags, options))
+    is_office, compared = own is everyone, with_programme(findings.compared, own)
+    sheets = front.front_tables(flags, own, "Flags" if is_office else coordinator.TITLES["flags"])
+    actions = findings.actions
+    if len(actions := actions[actions["course"].isin(own.courses.index) | is_office]):
+        sheets.append(follow_up(actions, flags, own, everyone.years[-1]))
+    sheets.append(tables.flag_table(flags, own, options))
+    sheets += (
+        [class_table(findings.classes, own, flags, is_office or options.all_years)]
+        if findings.classes
+        else []
+    )
+    sheets.append(tables.overview(own, everyone, flags, compared, options))
+    sheets += [tables.comparison_table(compared, own)] if len(compared) else []
+    sheets += [] if is_office else coordinator.latest_questions(own, everyone)
     sheets.append(tables.course_years(own, options))
     if len(own.paragraphs):
         sheets += [*tables.details(own, everyone, options), tables.benchmarks(programmes, everyone)]
     sheets += [answers.answer_table(spread, own)] if len(spread) else []
-    sheets += [answers.unjudged_table(own, options.all_years)] if len(own.unjudged) else []
+    sheets += (
+        [answers.unjudged_table(own, options.all_years, is_office)] if len(own.unjudged) else []
+    )
     sheets += comment_tables
     sheets += [tables.exam_table(own, options)] if own.exams.notna().any(axis=None) else []
     sheets += [tables.trajectory_table(findings.trajectories, own), *findings.shared]
     uniform = front.uniform_share(own)
-    # A programme has no verdict of its own, and a single year no headline.
-    opening = " ".join([front.headline(flags, own), *result.summary[:1]]).strip()
-    result = replace(result, summary=(*filter(None, [opening]), *result.summary[1:]))
+    # How distinct the groups are is the method's verdict, and no finding about any course.
+    verdict, others = result.summary[:1], result.summary[1:]
+    result = replace(
+        result, summary=(front.headline(flags, own), *others), notes=(*verdict, *result.notes)
+    )
     return result.extended(
         summary=[
             *front.summary_of(own, everyone, options),
@@ -190,10 +235,19 @@ def _methods(findings: Findings, options: CoursesOptions) -> list[str]:
         else "Percent positive is the share of a question's valid answers that are positive"
     )
     sentences = [
-        f"{figure}; a paragraph is the mean of its questions.",
+        "The pass rate is the share of all attempts that passed."
+        if findings.figures.measure.of_exams
+        else f"{figure}; a paragraph is the mean of its questions.",
         f"Figures resting on under {options.min_people} people were left out of everything.",
         "Intervals are Wilson's (1927), with the respondent as the unit.",
     ]
+    if findings.classes:
+        sentences.append(
+            "Each class of a course's latest year was compared with the course's other classes, and"
+            " if low with the rest of its programme, by a likelihood-ratio test with"
+            f" continuity correction, at a false discovery rate over courses of"
+            f" {options.false_flags:g}."
+        )
     if findings.trajectories:
         sentences += [
             "Each course's latest year was compared with the year and the three years before it by"

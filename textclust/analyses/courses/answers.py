@@ -30,7 +30,7 @@ def spread_of(figures: Figures) -> pd.DataFrame:
             courses, years = map(tally.counts.index.get_level_values, KEY)
             kept = courses.isin(shown[tally.question]) & (years == year)
             counts = zip(tally.counts, tally.counts.to_numpy()[kept].sum(axis=0), strict=True)
-            rows += [(tally.question, *_placed(tally.scale, code), n) for code, n in counts if n]
+            rows += [(tally.question, *placed(tally.scale, code), n) for code, n in counts if n]
     keys = ["question", "step", "answer", "side", "direction"]
     spread = pd.DataFrame(rows, columns=[*keys, "count"]).groupby(keys, as_index=False).sum()
     spread["percent"] = 100 * spread["count"] / spread.groupby("question")["count"].transform("sum")
@@ -39,7 +39,7 @@ def spread_of(figures: Figures) -> pd.DataFrame:
     return spread.loc[place.sort_values(kind="stable").index]
 
 
-def _placed(scale: Scale, code: int) -> tuple[int, str, str, str]:
+def placed(scale: Scale, code: int) -> tuple[int, str, str, str]:
     """An answer's step from the scale's centre, its label, its side, and the scale's direction."""
     label, points = scale.answers[code]
     step = next(at for at, labels in enumerate(scale.steps) if label in labels)
@@ -65,15 +65,21 @@ def answer_table(spread: pd.DataFrame, figures: Figures) -> Table:
     )
 
 
-def unjudged_table(figures: Figures, all_years: bool) -> Table:
-    rows = figures.unjudged if all_years else latest_years(figures.unjudged, MOST_UNJUDGED)
+def unjudged_table(figures: Figures, all_years: bool, is_office: bool) -> Table:
+    """A coordinator gets the latest year."""
+    most = MOST_UNJUDGED if is_office else 0
+    rows = figures.unjudged if all_years else latest_years(figures.unjudged, most)
     header = "Figure" if figures.measure.is_mean else "Percent"
     return table(
         "unjudged",
         "Not judged",
         with_courses(rows, figures),
         "Questions for which it is not clear which answer is good. They count in no other figure.",
-        columns=["answer", *measured(figures.measure, {"figure": header}, shaded=False), "people"],
+        columns=[
+            "answer",
+            *measured(figures.measure, {"figure": header}, shaded=False),
+            Column("people", format="integer"),
+        ],
         about=Groups("people"),
     )
 
@@ -81,7 +87,7 @@ def unjudged_table(figures: Figures, all_years: bool) -> Table:
 def _diverging(
     title: str, percents: pd.DataFrame, left: int, neutral: str | None, note: str, about: Groups
 ) -> Chart:
-    x = "Question or paragraph"
+    x = "Question"
     return Chart(
         "bar",
         title,
@@ -98,7 +104,8 @@ def _diverging(
     )
 
 
-def _by_side(title: str, percents: pd.DataFrame, about: Groups) -> Chart:
+def by_side(title: str, percents: pd.DataFrame, about: Groups) -> Chart:
+    """Bars from the percent of each row's answers that are on each of the `SIDES`."""
     sides = [side for side in SIDES if side in percents and percents[side].any()]
     left = sum(side in SIDES[:3] for side in sides)
     neutral = "Neutral" if "Neutral" in sides else None
@@ -115,7 +122,7 @@ def _sides(spread: pd.DataFrame) -> pd.DataFrame:
 def paragraph_bars(spread: pd.DataFrame, figures: Figures) -> Chart:
     percents = _sides(spread).groupby(dict(figures.paragraph_of), sort=False).mean()
     return replace(
-        _by_side(_titled("Answers by paragraph", spread), percents, figures.about), note=""
+        by_side(_titled("How students answered", spread), percents, figures.about), note=""
     )
 
 
@@ -125,7 +132,7 @@ def question_bars(spread: pd.DataFrame, figures: Figures) -> list[Chart]:
     percents = percents.rename({question: f"(reversed) {question}" for question in turned})
     pages = np.array_split(np.arange(len(percents)), -(-len(percents) // BARS_PER_CHART))
     charts = [
-        _by_side(
+        by_side(
             title + (f" ({number} of {len(pages)})" if len(pages) > 1 else ""),
             percents.iloc[page],
             figures.about,
@@ -182,6 +189,7 @@ def reliability(evaluations: Evaluations, figures: Figures, min_people: int) -> 
         " answer throughout raise it.",
         columns=["questions", Column("alpha", "Cronbach's alpha"), "reading"],
         about=Groups("responses"),
+        reader="checks",
     )
 
 

@@ -50,8 +50,9 @@ def paragraph_lines(figures: Figures) -> Chart:
     shares = figures.paragraph_totals["share"].unstack()
     shares = shares[[name for name in figures.paragraph_names if name in shares]]
     if shares.shape[1] > MOST_LINES:
-        shares = shares.mean(axis=1).to_frame("Average of all paragraphs")
-    return _lines("Paragraphs over the years", shares, figures)
+        shares = shares.mean(axis=1).to_frame("Average of all ratings")
+    what = "Pass rate" if figures.measure.of_exams else "Ratings"
+    return _lines(f"{what} over the years", shares, figures)
 
 
 def flagged_lines(flags: pd.DataFrame, figures: Figures) -> Chart:

@@ -139,6 +139,7 @@ def _centres(
         "The average course-year of each group, beside the average of all.",
         columns=["attribute", "overall", *alike(headers)],
         about=about,
+        reader="checks",
     )
 
 
@@ -167,4 +168,5 @@ def _left_out(names: pd.Index, rows: np.ndarray, k: int, seed: int) -> Table:
             "gain",
         ],
         about=About.NOBODY,
+        reader="checks",
     )

@@ -63,7 +63,9 @@ def comment_sections(
     codings = rows_in_order[["id", *by, "theme", "probability", "tone", "clause"]]
     tables += [
         _table("comments", "Comments", with_courses(listed, figures), note),
-        _table("codings", "Codings", codings, "A row per comment and theme."),
+        replace(
+            _table("codings", "Codings", codings, "A row per comment and theme."), reader="checks"
+        ),
     ]
     bars = themes[["theme", "complaints", "praise"]].rename(columns=str.capitalize)
     chart = Chart(

@@ -1,7 +1,7 @@
 """Written comments: masked, and given topics and tones when there are enough of them."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import pandas as pd
 
@@ -35,6 +35,8 @@ class Comments:
     found: Sequence[str] = ()
     """The themes that were discovered, and so are named in some comments' own words."""
     method: str = ""
+    sources: pd.Series = field(default_factory=pd.Series)
+    """By `id`, the comment's place among those that were read. It must not be shown."""
 
 
 def comments_of(inputs: Inputs, figures: Figures, options: CoursesOptions) -> Comments:
@@ -46,13 +48,14 @@ def comments_of(inputs: Inputs, figures: Figures, options: CoursesOptions) -> Co
     masker = _masker(texts["text"], inputs, options)
     masked = map(masker.mask, texts["text"], texts["sender"])
     texts = texts.drop(columns="sender").assign(text=pd.Series([*masked], texts.index, "str"))
-    texts = texts.sort_values([*KEY, "question", "text"], ignore_index=True)
+    texts = texts.sort_values([*KEY, "question", "text"]).reset_index(names="source")
     texts.index += 1
+    sources = texts.pop("source")
     said = sum(not says_nothing(text) for text in texts["text"].unique())
     if not options.themes or said < FEWEST_FOR_THEMES:
-        return Comments(texts, masker)
+        return Comments(texts, masker, sources=sources)
     try:
-        return _coded(texts, masker, options)
+        return replace(_coded(texts, masker, options), sources=sources)
     except InputError as error:
         advice = " Or list the comments without themes: --no-themes."
         raise InputError(*(Fault(f.message + advice, f.option) for f in error.faults)) from error
@@ -100,7 +103,7 @@ def with_complaints(flags: pd.DataFrame, comments: Comments) -> pd.DataFrame:
     complaints, texts = (dict([*its.groupby("course")]) for its in (rows, comments.texts))
     reasons = [
         f"{flag.reason} {_risen(complaints[flag.course], texts[flag.course], flag.year)}".strip()
-        if flag.kind != "rise" and flag.course in complaints
+        if flag.kind in ("drop", "low") and flag.course in complaints
         else flag.reason
         for flag in flags.itertuples()
     ]

@@ -29,6 +29,8 @@ class Measure:
     worst: float = 0
     best: float = 100
     is_mean: bool = False
+    of_exams: bool = False
+    """There are no evaluations, and the one figure is the share of attempts that passed."""
 
     def value(self, share: pd.Series | pd.DataFrame | float) -> pd.Series:
         # Rounded far below anything shown, so that the order of a sum leaves no trace.
@@ -38,10 +40,18 @@ class Measure:
         return f"{self.value(share):.1f}" if self.is_mean else f"{self.value(share):.0f}{sign}"
 
     def worded(self, share: float) -> str:
+        if self.of_exams:
+            return self.text(share)
         return f"a mean of {self.text(share)}" if self.is_mean else f"{self.text(share)} positive"
 
     @property
+    def unit(self) -> str:
+        return "student" if self.of_exams else "response"
+
+    @property
     def name(self) -> str:
+        if self.of_exams:
+            return "Percent passed"
         return f"Mean ({self.worst} to {self.best})" if self.is_mean else "Percent positive"
 
     @property
@@ -109,14 +119,14 @@ class Figures:
 
 def figures_of(inputs: Inputs, min_people: int) -> Figures:
     evaluations, scale = inputs.evaluations, inputs.evaluations.mean_scale
-    asked = _asked(evaluations.tallies)
+    asked = asked_in(evaluations.tallies, KEY)
     questions = asked[~(_at_least(asked, evaluations.offerings) < min_people)].drop(columns="scale")
     paragraph_of = {q: _clear_of_columns(p) for q, p in evaluations.paragraphs.items()}
     paragraphs = _paragraphs(questions, evaluations, paragraph_of)
     forms = _form_codes(asked.assign(paragraph=asked["question"].map(paragraph_of)), inputs.facts)
     measure = Measure(*scale.ends, is_mean=True) if scale and scale.ends else Measure()
     return Figures(
-        measure,
+        replace(measure, of_exams=inputs.exams_alone),
         paragraph_of,
         _courses(inputs),
         _offerings(inputs, questions, min_people),
@@ -140,7 +150,7 @@ def _unjudged(evaluations: Evaluations, measure: Measure, min_people: int) -> pd
     keys, columns = [*KEY, "question"], [*KEY, "question", "answer", "figure", "people"]
     if not evaluations.unjudged:
         return pd.DataFrame(columns=columns)
-    asked = _asked(evaluations.unjudged)
+    asked = asked_in(evaluations.unjudged, KEY)
     asked = asked[~(_at_least(asked, evaluations.offerings) < min_people)]
     counts = [
         counts.rename("count")
@@ -171,16 +181,25 @@ def _unjudged(evaluations: Evaluations, measure: Measure, min_people: int) -> pd
 
 def _clear_of_columns(paragraph: str) -> str:
     """A paragraph becomes a column, beside those that every report has."""
-    taken = ("course", "name", "year", "responses", "response_rate", "same_answer", *OUTCOMES)
+    taken: tuple[str, ...] = (
+        "course",
+        "name",
+        "year",
+        "responses",
+        "response_rate",
+        "same_answer",
+        *OUTCOMES,
+    )
+    taken += ("programme", "term", "section", "teacher", "teacher_name", "flag", "note")
     return f"{paragraph} (paragraph)" if paragraph in taken else paragraph
 
 
-def _asked(tallies: Sequence[Tally]) -> pd.DataFrame:
-    """Every question that was answered in each course and year, small or not."""
+def asked_in(tallies: Sequence[Tally], keys: list[str]) -> pd.DataFrame:
+    """Every question that was answered, small or not, by the `keys` of the tallies' index."""
     totals = pd.concat(
         tally.totals.assign(question=tally.question, scale=_code(tally.scale)) for tally in tallies
     )
-    grouped = totals[totals["answers"] > 0].groupby([*KEY, "question"])
+    grouped = totals[totals["answers"] > 0].groupby([*keys, "question"])
     asked = grouped[["answers", "positive", "people"]].sum(min_count=1)
     asked["scale"] = grouped["scale"].max()
     asked["share"] = (asked.pop("positive") / asked["answers"]).round(12)
@@ -206,23 +225,29 @@ def _joined(facts: pd.DataFrame, fact: str) -> pd.Series:
     return said.drop_duplicates().sort_values(fact).groupby(KEY)[fact].sum()
 
 
-def _paragraphs(
-    questions: pd.DataFrame, evaluations: Evaluations, paragraph_of: Mapping[str, str]
+def paragraph_means(
+    questions: pd.DataFrame, paragraph_of: Mapping[str, str], keys: list[str]
 ) -> pd.DataFrame:
     """A paragraph is the mean of its questions.
 
-    Without the forms, its weight is what it would be if each person answered all its questions
-    alike, which is the least that it can be.
+    Its weight is what it would be if each person answered all its questions alike, which is the
+    least that it can be.
     """
     questions = questions.assign(
         paragraph=questions["question"].map(paragraph_of), spread=questions["people"] ** -0.5
     )
-    grouped = questions.groupby([*KEY, "paragraph"])
-    paragraphs = grouped.agg({"share": "mean", "people": "max", "spread": "mean"}).round(
-        {"share": 12}
-    )
+    grouped = questions.groupby([*keys, "paragraph"])
+    paragraphs = grouped.agg({"share": "mean", "people": "max", "spread": "mean"})
     paragraphs["weight"] = paragraphs.pop("spread") ** -2
-    for name, own in questions.groupby("paragraph"):
+    return paragraphs.round({"share": 12})
+
+
+def _paragraphs(
+    questions: pd.DataFrame, evaluations: Evaluations, paragraph_of: Mapping[str, str]
+) -> pd.DataFrame:
+    """With the weight that the forms show, where there are forms."""
+    paragraphs = paragraph_means(questions, paragraph_of, KEY)
+    for name, own in questions.groupby(questions["question"].map(paragraph_of)):
         if own["question"].nunique() > 1 and set(own["question"]) <= set(evaluations.points):
             found = likeness(own, evaluations).assign(paragraph=name)
             found = found.set_index("paragraph", append=True)

@@ -2,12 +2,13 @@
 
 import pandas as pd
 
-from textclust.analyses.courses import evidence
-from textclust.analyses.courses.figures import Figures, Measure, benchmark
+from textclust.analyses.courses import evidence, phrases
+from textclust.analyses.courses.class_flags import behind_a_fall, low_classes
+from textclust.analyses.courses.classes import Classes
+from textclust.analyses.courses.figures import Figures, benchmark
 from textclust.analyses.courses.options import CoursesOptions
 from textclust.readers.offerings import KEY
 from textclust.readers.terms import year_label
-from textclust.wording import counted, listed
 
 YEARS_COMPARED = 3
 FEWEST_FOR_USUAL = 5
@@ -15,13 +16,18 @@ FEWEST_FOR_USUAL = 5
 RECENT = 0.7
 """The part of a change that must be the latest year's. An older step is not news."""
 LINE = ["course", "paragraph"]
-COLUMNS = ["course", "year", "kind", "paragraph", "reason"]
+COLUMNS = ["course", "year", "kind", "paragraph", "reason", "class"]
 SLACK = 1e-9
 """Keeps a change of exactly the smallest size from being lost to rounding."""
 
 
-def flags_of(figures: Figures, options: CoursesOptions) -> pd.DataFrame:
-    """A row per course and kind, the most pressing first. Only a course's latest year is judged."""
+def flags_of(
+    figures: Figures, options: CoursesOptions, classes: Classes | None = None
+) -> pd.DataFrame:
+    """A row per course and kind, and per class, the most pressing first.
+
+    Only a course's latest year is judged.
+    """
     history = figures.paragraphs.dropna(subset="weight").sort_values([*LINE, "year"])
     latest = history.groupby("course")["year"].transform("max")
     is_current = history["year"].groupby([history[key] for key in LINE]).transform("max") == latest
@@ -29,19 +35,17 @@ def flags_of(figures: Figures, options: CoursesOptions) -> pd.DataFrame:
     history = history[is_current & (latest >= figures.years[-1] - 1)]
     history = history.assign(age=history.groupby(LINE).cumcount(ascending=False))
     found = pd.concat([_changes(history, options), _lows(history, figures, options)])
-    if found.empty:
-        return pd.DataFrame(columns=COLUMNS).astype({"year": int})
-    found["rank"] = found["kind"].map({"drop": 0, "low": 1, "rise": 2})
-    found = found.sort_values(
-        ["rank", "year", "size", *LINE], ascending=[True, False, False, True, True]
-    )
-    return pd.DataFrame(
-        [
-            (*key, own["paragraph"].iloc[0], _reason(own, figures))
-            for key, own in found.groupby([*KEY, "kind"], sort=False)
-        ],
-        columns=COLUMNS,
-    )
+    found = found.sort_values(["size", *LINE], ascending=[False, True, True])
+    rows = [
+        (*key, own["paragraph"].iloc[0], _reason(own, figures, classes, options), own["size"].max())
+        for key, own in found.groupby([*KEY, "kind"], sort=False)
+    ]
+    flags = pd.DataFrame(rows, columns=[*COLUMNS[:-1], "size"])
+    if classes:
+        flags = pd.concat([flags, low_classes(classes, figures, options)], ignore_index=True)
+    flags["rank"] = flags["kind"].map({"drop": 0, "class": 0, "low": 1, "rise": 2})
+    flags = flags.sort_values(["rank", "year", "size"], ascending=[True, False, False])
+    return flags.reindex(columns=COLUMNS).astype({"year": int}).reset_index(drop=True)
 
 
 def _earlier(history: pd.DataFrame, youngest: int, oldest: int) -> pd.DataFrame:
@@ -82,14 +86,13 @@ def _changes(history: pd.DataFrame, options: CoursesOptions) -> pd.DataFrame:
 def _lows(history: pd.DataFrame, figures: Figures, options: CoursesOptions) -> pd.DataFrame:
     """Under the limit in each of the last years, and well under what was usual in those years.
 
-    Files of a single year are judged on that, so that their first page has something to say.
+    A new course is judged on its one year.
     """
     everyone = figures.paragraph_totals["share"].rename("usual")
     years = history[history["age"] < YEARS_COMPARED].join(everyone, on=["year", "paragraph"])
     usual = benchmark(years.assign(share=years["usual"]), LINE)["share"]
     now = history[history["age"] == 0].set_index(LINE).assign(usual=usual)
     tests = now.join(_earlier(history, 0, YEARS_COMPARED - 1)).reset_index()
-    tests = tests[(tests["first_then"] < tests["last_then"]) | (len(figures.years) == 1)]
     limit = pd.Series(options.low_below / 100, tests.index)
     if figures.paragraphs["course"].nunique() >= FEWEST_FOR_USUAL:
         limit = (tests["usual"] - options.min_change / 100).clip(0, limit)
@@ -104,36 +107,41 @@ def _lows(history: pd.DataFrame, figures: Figures, options: CoursesOptions) -> p
     return tests[evidence.discoveries(tests["p"], tests["course"], options.false_flags)]
 
 
-def _reason(found: pd.DataFrame, figures: Figures) -> str:
+def _reason(
+    found: pd.DataFrame, figures: Figures, classes: Classes | None, options: CoursesOptions
+) -> str:
     """The largest finding in full, the others by name, and what else changed."""
     first, measure = found.iloc[0], figures.measure
     then = "–".join(dict.fromkeys(year_label(first[end]) for end in ("first_then", "last_then")))
-    name = first["paragraph"] if len(first["paragraph"].split()) < 4 else f"“{first['paragraph']}”"
     if first["kind"] == "low":
-        figure = measure.worded(first["share_then"])
-        basis = _basis(first["share_then"], first["weight_then"], first["people_then"], measure)
-        usual = measure.text(first["usual"])
-        when = f"stayed low in {then}" if len(figures.years) > 1 else "is low"
-        finding = f"{when}, at {figure} {basis}, against {usual} in all courses"
+        figure, verb = measure.worded(first["share_then"]), "low"
+        basis = phrases.basis(
+            first["share_then"], first["weight_then"], first["people_then"], measure
+        )
+        when = f"stayed low in {then}"
+        if first["first_then"] == first["last_then"]:
+            when = (
+                f"is low in {then}, its first year with a figure" if figures.years[1:] else "is low"
+            )
+        finding = f"{when}, at {figure} {basis}"
+        if len(figures.courses) > 1:
+            finding += f", against {measure.text(first['usual'])} in all courses"
     else:
         verbs = ("worsened", "improved") if measure.best < measure.worst else ("fell", "rose")
-        basis = _basis(first["share"], first["weight"], first["people"], measure)
+        verb = verbs[bool(first["kind"] == "rise")]
+        basis = phrases.basis(first["share"], first["weight"], first["people"], measure)
         finding = (
-            f"{verbs[bool(first['kind'] == 'rise')]} to {measure.worded(first['share'])} in"
-            f" {year_label(first['year'])} {basis}, from"
-            f" {measure.text(first['share_then'])} in {then}"
+            f"{verb} to {measure.worded(first['share'])} in {year_label(first['year'])} {basis},"
+            f" from {measure.text(first['share_then'])} in {then}"
         )
-    sentences, others = [f"The rating of {name} {finding}."], found["paragraph"].iloc[1:].tolist()
-    if others:
-        short = len(", ".join(others[:4])) < 50
-        sentences.append(f"So did {listed(others, 4) if short else counted(len(others), 'other')}.")
-    return " ".join([*sentences, *_context(found, figures)])
-
-
-def _basis(share: float, weight: float, people: float, measure: Measure) -> str:
-    ends = sorted(evidence.wilson(share, weight), key=measure.value)
-    low, high = (measure.text(end, sign="") for end in ends)
-    return f"({people:,.0f} responses; 95% interval {low}–{high})"
+    subject = phrases.subject(first["paragraph"], measure)
+    sentences = [
+        f"{subject[0].upper()}{subject[1:]} {finding}.",
+        phrases.also(found["paragraph"].iloc[1:].tolist(), verb),
+    ]
+    if classes and first["kind"] == "drop":
+        sentences += behind_a_fall(first, classes, figures, options.min_change / 100 - SLACK)
+    return " ".join(filter(None, [*sentences, *_context(found, figures)]))
 
 
 def _context(found: pd.DataFrame, figures: Figures) -> list[str]:
@@ -142,7 +150,8 @@ def _context(found: pd.DataFrame, figures: Figures) -> list[str]:
     teachers = teachers.loc[first["first_then"] : first["year"]]
     if teachers.nunique() > 1:
         changed = teachers.index[teachers != teachers.shift()][-1]
-        sentences.append(f"The teacher changed in {year_label(changed)}.")
+        who = "teachers" if teachers[changed].count("\n") > 1 else "teacher"
+        sentences.append(f"The {who} changed in {year_label(changed)}.")
     if ((found["forms_then"] > 1) | (found["form_then"] != found["form"])).any():
         sentences.append("The questionnaire changed, so the years may not be comparable.")
     return sentences

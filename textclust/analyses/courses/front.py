@@ -18,39 +18,44 @@ MANY_UNIFORM = 0.25
 
 
 def shortlists(flags: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """The most pressing flag of each course to look at, and of each that improved."""
+    """The most pressing flag of each course to look at, and of each that improved.
+
+    A course with a low class is not held up as improved.
+    """
     rose = flags["kind"] == "rise"
-    return flags[~rose].drop_duplicates("course"), flags[rose]
+    has_low_class = flags["course"].isin(flags["course"][flags["kind"] == "class"])
+    return flags[~rose].drop_duplicates("course"), flags[rose & ~has_low_class]
 
 
-def front_tables(flags: pd.DataFrame, figures: Figures) -> list[Table]:
+def front_tables(flags: pd.DataFrame, figures: Figures, sheet: str) -> list[Table]:
+    """`sheet` is the title of the one with all flags."""
     concerns, improved = shortlists(flags)
-    if _why_no_flags(figures):
-        return [_shortlist("to_look_at", "Courses to look at", concerns, ROOM, figures)]
     room = max(ROOM // 3, ROOM - len(concerns))
-    return [
-        _shortlist(
-            "to_look_at", "Courses to look at", concerns, ROOM - min(room, len(improved)), figures
-        ),
-        _shortlist("improved", "Courses that improved", improved, room, figures),
-    ]
+    left = ROOM - min(room, len(improved))
+    tables = [_shortlist("to_look_at", "Courses to look at", concerns, left, figures, sheet)]
+    if not _why_no_changes(figures):
+        tables.append(
+            _shortlist("improved", "Courses that improved", improved, room, figures, sheet)
+        )
+    return tables
 
 
-def _shortlist(name: str, title: str, flags: pd.DataFrame, room: int, figures: Figures) -> Table:
+def _shortlist(
+    name: str, title: str, flags: pd.DataFrame, room: int, figures: Figures, sheet: str
+) -> Table:
     shown = flags[:room]
     courses = [f"{code} {figures.courses.at[code, 'name']}".strip() for code in shown["course"]]
     frame = pd.DataFrame(
         {"course": courses, "reason": shown["reason"].tolist(), "action": ""}, dtype="str"
     )
     note = (
-        f"The {room} clearest of {len(flags):,}; the sheet Flags has them all."
+        f"The {room} clearest of {len(flags):,}; the sheet “{sheet}” has them all."
         if len(flags) > room
         else ""
     )
-    if limit := _why_no_flags(figures):
-        note = f"{limit} {'None' if flags.empty else f'{len(shown)} of {len(flags):,}'} to show."
-    elif flags.empty:
+    if flags.empty and _can_judge(figures):
         note = "None stands out by more than chance."
+    note = f"{note} {_why_no_changes(figures)}".strip()
     return Table(
         name,
         title,
@@ -63,25 +68,40 @@ def _shortlist(name: str, title: str, flags: pd.DataFrame, room: int, figures: F
 
 
 def headline(flags: pd.DataFrame, figures: Figures) -> str:
-    """Nothing where there are no flags to speak of, for want of years or of counts."""
-    if _why_no_flags(figures):
-        return ""
+    """The finding, or why there can be none."""
+    if not _can_judge(figures):
+        return _why_no_changes(figures)
     concerns, improved = (len(found) for found in shortlists(flags))
-    return (
+    if len(figures.courses) == 1:
+        finding = "needs a look" if concerns else "improved" if improved else "has no flag"
+        overall = figures.by_paragraph.mean(axis=1).dropna().iloc[-1]
+        return (
+            f"{figures.courses.index[0]} {finding}, at {figures.measure.worded(overall)} overall."
+        )
+    sentence = (
         f"Of {counted(len(figures.courses), 'course')}, {concerns or 'none'}"
-        f" {'need' if concerns > 1 else 'needs'} a look and {improved or 'none'} improved."
+        f" {'need' if concerns > 1 else 'needs'} a look"
     )
+    sentence += "." if _why_no_changes(figures) else f" and {improved or 'none'} improved."
+    if classes := int((flags["kind"] == "class").sum()):
+        some = "One class is" if classes == 1 else f"{classes:,} classes are"
+        sentence += f" {some} far below the rest."
+    return sentence
 
 
-def _why_no_flags(figures: Figures) -> str:
+def _can_judge(figures: Figures) -> bool:
+    return bool(figures.paragraphs["weight"].notna().any())
+
+
+def _why_no_changes(figures: Figures) -> str:
     if figures.paragraphs.empty:
         return "No class is large enough to be shown."
+    if not _can_judge(figures):
+        return "Without the numbers of responses, no figure can be told from chance."
     if figures.paragraphs["year"].nunique() < 2:
         return (
-            "Changes show from the second year on. Until then only clearly low ratings are named."
+            "Changes show from the second year on. Until then only clearly low figures are named."
         )
-    if figures.paragraphs["weight"].isna().all():
-        return "Without the numbers of responses, a change cannot be told from chance."
     return ""
 
 
@@ -90,11 +110,12 @@ def summary_of(figures: Figures, everyone: Figures, options: CoursesOptions) -> 
     basis = [_extent(figures, shown)] if len(shown) else []
     if hidden := len(figures.offerings) - len(shown):
         basis.append(
-            f"{counted(hidden, 'course-year')} with under {options.min_people} respondents"
+            f"{counted(hidden, 'course-year')} with under {options.min_people}"
+            f" {'students' if figures.measure.of_exams else 'respondents'}"
             f" {'is' if hidden == 1 else 'are'} hidden."
         )
     sentences = [" ".join(basis), *([_standing(figures, everyone)] if len(shown) else [])]
-    if len(doubted := figures.unjudged["question"].unique()):
+    if figures is everyone and len(doubted := figures.unjudged["question"].unique()):
         sentences.append(
             f"The answers to {quoted(doubted, 3)} are on the sheet 'Not judged', and in no rating"
             " or flag: it is not clear which answer is good, or the question is about the student."
@@ -118,7 +139,9 @@ def _extent(figures: Figures, shown: pd.DataFrame) -> str:
     span = f" from {first} to {last}" if first != last else last and f" in {last}"
     sentence = f"The figures cover {counted(len(figures.courses), 'course')}{span}"
     if responses := int(shown["responses"].sum()):
-        sentence += f", with {counted(responses, 'response')}"
+        sentence += (
+            f", with {counted(responses, 'result' if figures.measure.of_exams else 'response')}"
+        )
     if len(rated := shown.dropna(subset="response_rate")):
         sentence += f" ({rated['responses'].sum() / rated['enrolled'].sum():.0%} of those enrolled)"
     return f"{sentence}."
@@ -140,6 +163,8 @@ def _standing(figures: Figures, everyone: Figures) -> str:
         return measure.worded(own[name]) + beside
 
     when = f"In {year_label(year)} students" if year else "Students"
+    if measure.of_exams:
+        return f"{when} had a pass rate of {figure(own.index[0])}."
     best, worst = own.agg(["idxmax", "idxmin"])
     if best == worst:
         return f"{when} rated {f'“{best}”' if len(own) == 1 else 'everything'} at {figure(best)}."

@@ -5,11 +5,14 @@ from dataclasses import dataclass, replace
 
 import pandas as pd
 
+from textclust.analyses.courses.identity import Identity, identity_of
 from textclust.analyses.courses.options import CoursesOptions
+from textclust.analyses.courses.passes import passes_as_answers
 from textclust.codes import commonest_spellings, one_spelling, unspaced
 from textclust.errors import InputError
 from textclust.readers import exams as exam_files
-from textclust.readers.catalogue import CATALOGUE, Catalogue, read_catalogue
+from textclust.readers.actions import read_actions
+from textclust.readers.catalogue import CATALOGUE, OTHER_CODES, Catalogue, read_catalogue
 from textclust.readers.evaluations import EVALUATIONS, read_batches
 from textclust.readers.evaluations.model import Evaluations, Survey
 from textclust.readers.evaluations.pooling import pooled
@@ -32,13 +35,19 @@ class Inputs:
     students: frozenset[str]
     omissions: list[str]
     """Sentences on questions that the user may expect to see, and will not."""
+    levels: pd.Series
+    """The year of study of each course for which the catalogue gives it."""
+    actions: pd.DataFrame
+    """`course` and `action`, from an earlier report."""
+    exams_alone: bool
+    """The `evaluations` are then made of the exams: see `passes`."""
 
 
 def read(options: CoursesOptions, reader: TableReader) -> Inputs:
     survey = survey_of(options, reader)
     sheets = reader.tables(options.files, EVALUATIONS, options, hints=survey)
-    if not sheets:
-        raise InputError("Give a file of evaluations.", option="files")
+    if not sheets and not options.exams:
+        raise InputError("Give a file of evaluations, or of exams with --exams.", option="files")
     codes = frozenset(
         c for s in sheets for column in s.plan.having("course") for c in s.distinct(column)
     )
@@ -46,7 +55,7 @@ def read(options: CoursesOptions, reader: TableReader) -> Inputs:
     listed = reader.tables(options.catalogue, CATALOGUE, options, "catalogue", codes)
     reader.log.raise_faults()
 
-    batches = read_batches(sheets, survey)
+    batches = read_batches(sheets, survey) if sheets else []
     results = (
         exam_files.read_exams(examined, survey.calendar, options)
         if examined
@@ -60,21 +69,25 @@ def read(options: CoursesOptions, reader: TableReader) -> Inputs:
     catalogue = read_catalogue(listed, survey.calendar, options.one_year_plan) if listed else None
     reader.log.raise_faults()
 
-    tables = [
-        *(batch.rows for batch in batches),
-        *results,
-        *([catalogue.rows] if catalogue else []),
-    ]
-    code = _course_codes([table["course"].unique() for table in tables])
-    evaluations = pooled(batches, code, survey)
+    batches = batches or [passes_as_answers(pd.concat(results, ignore_index=True), options)]
+    files = [table["course"].unique() for table in (*(b.rows for b in batches), *results)]
+    if catalogue:
+        files.append(catalogue.rows[["course", *OTHER_CODES]].stack().explode().dropna().unique())
+    identity = identity_of(batches, catalogue and catalogue.rows, _course_codes(files))
+    evaluations = pooled([identity.of_batch(batch) for batch in batches], survey)
     if not any(tally.totals["answers"].sum() for tally in evaluations.tallies):
         raise InputError(f"{sheets[0].title} holds no answers.", option="files")
     exams = pd.concat(results, ignore_index=True) if results else exam_files.no_exams()
-    exams["course"] = exams["course"].map(code).astype("str")
+    exams = identity.applied(exams).astype({"course": "str"})
     others = {"exams": set(exams["course"])} if results else {}
-    facts = evaluations.facts
+    facts, levels = evaluations.facts, pd.Series(dtype=int)
     if catalogue:
-        rows = catalogue.rows.assign(course=catalogue.rows["course"].map(code))
+        rows = identity.applied(catalogue.rows).drop(columns=OTHER_CODES)
+        # A title under a former or a second code gives way to the course's own.
+        is_own = rows["course"].to_numpy() == catalogue.rows["course"].map(identity.code).to_numpy()
+        rows["name"] = rows["name"].where(is_own | ~rows["course"].isin(rows["course"][is_own]), "")
+        semesters = rows.groupby("course")["semester"].min().dropna().astype(int)
+        levels = (semesters - 1) // len(survey.calendar.starts) + 1
         catalogue, others["catalogue"] = replace(catalogue, rows=rows), set(rows["course"])
         # A student from elsewhere does not make a course another programme's.
         planned = facts["course"].isin(rows.loc[rows["programme"] != "", "course"])
@@ -105,7 +118,20 @@ def read(options: CoursesOptions, reader: TableReader) -> Inputs:
             f" under {options.min_people} people is hidden. --read gives a column its real role."
         )
     exams = _with_delays(exams, catalogue, reader)
-    return Inputs(evaluations, exams, facts, unmatched, students, omissions)
+    actions = read_actions(options.actions, reader)
+    actions["course"] = [_course_in(text, identity, evaluated) for text in actions["course"]]
+    omissions += identity.sentences
+    return Inputs(
+        evaluations, exams, facts, unmatched, students, omissions, levels, actions, not sheets
+    )
+
+
+def _course_in(text: str, identity: Identity, evaluated: set[str]) -> str:
+    """The course whose code starts the text, or else the text."""
+    words = text.split(" ")
+    starts = (" ".join(words[:end]) for end in range(len(words), 0, -1))
+    courses = (identity.course(start, float("inf")) for start in starts)
+    return next((course for course in courses if course in evaluated), text)
 
 
 def read_part(part: str, options: CoursesOptions, reader: TableReader) -> None:
@@ -138,6 +164,7 @@ def survey_of(options: CoursesOptions, reader: TableReader) -> Survey:
         {calendar.year_of(y, "answers_in"): declared(its) for y, its in options.answers_in.items()},
         options.missing,
         options.min_people,
+        options.by,
     )
 
 

@@ -5,9 +5,10 @@ from collections.abc import Iterable, Sequence
 import pandas as pd
 
 from textclust.analyses.courses import evidence
+from textclust.analyses.courses.comparisons import BESIDE
 from textclust.analyses.courses.figures import Figures, Measure
 from textclust.readers.offerings import UNDATED
-from textclust.result import About, Column, Groups, Table, alike
+from textclust.result import About, Column, Groups, Reader, Table, alike
 
 MOST_ROWS = 12_000
 """Past this, the most detailed tables keep only their latest years."""
@@ -32,6 +33,7 @@ def table(
     *,
     columns: Sequence[Column | str],
     about: About | Groups,
+    reader: Reader = "acts",
 ) -> Table:
     """A table that has these `columns` beside any of the usual ones."""
     frame = frame.reset_index(drop=True).rename_axis(columns=None)
@@ -39,7 +41,7 @@ def table(
         frame["year"] = frame["year"].astype("Int64").replace(UNDATED, pd.NA)
     if "responses" in frame:
         frame["responses"] = frame["responses"].astype(float).round().astype("Int64")
-    return Table(name, title, frame, note, columns=[*columns, *_USUAL], about=about)
+    return Table(name, title, frame, note, columns=[*columns, *_USUAL], about=about, reader=reader)
 
 
 def with_courses(frame: pd.DataFrame, figures: Figures, programme: bool = False) -> pd.DataFrame:
@@ -67,6 +69,12 @@ def measured(measure: Measure, names: Iterable[str], shaded: bool = True) -> lis
     """Columns of figures. Few fall in the lowest third, so the colours are spent on the rest."""
     ends = (float(measure.value(0.3)), float(measure.value(1.0)))
     return alike(names, "number" if measure.is_mean else "percent", ends if shaded else None)
+
+
+def interval_columns(measure: Measure) -> list[Column]:
+    """The columns of `with_interval`, and those of the figures to compare with."""
+    beside = INTERVAL | BESIDE
+    return [*measured(measure, {measure.column: measure.name}), *measured(measure, beside, False)]
 
 
 def latest_years(frame: pd.DataFrame, most: int = MOST_ROWS) -> pd.DataFrame:

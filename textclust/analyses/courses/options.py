@@ -24,7 +24,9 @@ class CoursesOptions(Options):
     parts = ("exams", "catalogue")
     everyday = ("files", "paragraphs", "exams", "catalogue", "answers", "course", "year")
 
-    files: Files = Field(kw_only=False, description="The evaluations: files or a folder.")
+    files: Files = Field(
+        default=(), kw_only=False, description="The evaluations: files or a folder."
+    )
     paragraphs: File = Field(
         default=None,
         description="A table of question and paragraph, and if needed direction and answers.",
@@ -36,6 +38,15 @@ class CoursesOptions(Options):
     catalogue: File = Field(
         default=None,
         description="A table of course, semester of the study plan, programme and name.",
+    )
+    actions: Files = Field(
+        default=(), description="Last year's workbooks, with the actions that were typed in them."
+    )
+    by: Columns = Field(
+        default=(), description="Columns to break the results down by, such as the campus."
+    )
+    handouts: Literal["teacher", "class"] | None = Field(
+        default=None, description="Also write a handout for each of these, in private/handouts."
     )
 
     answers: str | None = Field(

@@ -21,7 +21,7 @@ def relations_of(figures: Figures) -> pd.DataFrame:
     Among many correlations one is large by chance, so a link must pass Holm's correction.
     """
     rows, p_values = [], []
-    for outcome in OUTCOMES:
+    for outcome in () if figures.measure.of_exams else OUTCOMES:
         for paragraph in figures.paragraph_names:
             values = figures.measure.value(figures.by_paragraph[paragraph])
             pairs = pd.concat([values, figures.exams[outcome]], axis=1).dropna()

@@ -6,11 +6,14 @@ import numpy as np
 import pandas as pd
 
 from textclust.algorithms.groups import UNASSIGNED
-from textclust.analyses.courses.figures import Figures, Measure
+from textclust.analyses.courses.class_flags import FAR
+from textclust.analyses.courses.comparisons import BESIDE, LIKE
+from textclust.analyses.courses.figures import Figures
 from textclust.analyses.courses.layout import (
     INTERVAL,
     PLACE,
     in_order,
+    interval_columns,
     latest_years,
     measured,
     table,
@@ -36,23 +39,22 @@ def _hidden(options: CoursesOptions) -> str:
 
 
 def _years(figures: Figures, years: Iterable[int]) -> list[Column]:
-    return measured(figures.measure, {str(year): year_label(year) for year in years})
-
-
-def _interval_columns(measure: Measure) -> list[Column]:
-    beside = INTERVAL | {"all_courses": ALL}
-    return [*measured(measure, {measure.column: measure.name}), *measured(measure, beside, False)]
+    return measured(
+        figures.measure, {str(year): year_label(year) or "All answers" for year in years}
+    )
 
 
 def flag_table(flags: pd.DataFrame, figures: Figures, options: CoursesOptions) -> Table:
     rule = (
         f"A drop or a rise is a change of at least {options.min_change:g} points in 100 in a"
         f" course's latest year; low is under {figures.measure.text(options.low_below / 100)} in"
-        " each of its last years. A course is listed only if chance is an unlikely cause, allowing"
+        " each of its last years, or its first. A class is listed if it is"
+        f" {FAR * options.min_change:g} points under the rest of its course, or low and that far"
+        " under its programme. A course is listed only if chance is an unlikely cause, allowing"
         f" for the number of courses: about {options.false_flags:.0%} of those listed may still be"
         " chance. A flag is a reason to talk, not a verdict."
     )
-    frame = with_courses(flags.drop(columns="paragraph"), figures, programme=True).assign(action="")
+    frame = with_courses(flags[[*KEY, "kind", "reason"]], figures, programme=True).assign(action="")
     note = rule if len(flags) else f"No course is flagged. {rule}"
     return table(
         "flags", "Flags", frame, note, columns=["kind", "reason", "action"], about=figures.about
@@ -60,30 +62,59 @@ def flag_table(flags: pd.DataFrame, figures: Figures, options: CoursesOptions) -
 
 
 def overview(
-    figures: Figures, everyone: Figures, flags: pd.DataFrame, options: CoursesOptions
+    figures: Figures,
+    everyone: Figures,
+    flags: pd.DataFrame,
+    compared: pd.DataFrame,
+    options: CoursesOptions,
 ) -> Table:
-    """A row per course and a coloured column per year."""
+    """A row per course: a coloured column per year, and its latest year beside other courses'."""
     measure = figures.measure
     lines = figures.by_paragraph.mean(axis=1).unstack().reindex(columns=everyone.years)
     usual = everyone.paragraph_totals["share"].groupby("year").mean()
     years = [str(year) for year in everyone.years]
     frame = measure.value(lines).set_axis(years, axis=1)
-    frame["responses"] = figures.offerings["responses"].groupby("course").last()
-    frame["flag"] = flags.groupby("course")["kind"].agg(", ".join)
+    beside = compared.groupby(KEY)[["like_courses", "own_programme"]].mean()
+    latest = figures.offerings[["responses"]].join(measure.value(beside))
+    latest = latest.join(figures.exams[["avg_grade", "pass_rate"][: 2 - measure.of_exams]])
+    latest = latest.groupby("course").tail(1).droplevel("year").dropna(axis=1, how="all")
+    frame = frame.join(latest)
+    frame["flag"] = (
+        flags.drop_duplicates(["course", "kind"]).groupby("course")["kind"].agg(", ".join)
+    )
     frame = with_courses(frame.reset_index(), figures, programme=True)
     top = pd.DataFrame([{"course": ALL, **measure.value(usual).rename(str)}])
     return table(
         "course_by_year",
         "Course by year",
         pd.concat([top, frame])[frame.columns],
-        f"{measure.name}, averaged over the paragraphs. Small classes swing by chance, so go by the"
-        f" flags rather than by colour alone. {_hidden(options)}",
+        f"{measure.name}{'' if measure.of_exams else ', averaged over the questionnaire'}, by year."
+        f" The columns after the years are for the course's latest one. {LIKE} Small classes swing"
+        f" by chance, so go by the flags rather than by colour alone. {_hidden(options)}",
         columns=[
             *_years(figures, everyone.years),
-            Column("responses", "Latest responses", "integer"),
+            Column("responses", f"Latest {measure.unit}s", "integer"),
+            *measured(measure, BESIDE, shaded=False),
             "flag",
         ],
         about=everyone.about,
+    )
+
+
+def comparison_table(compared: pd.DataFrame, figures: Figures) -> Table:
+    """Each course's latest year, paragraph by paragraph."""
+    measure = figures.measure
+    rows = compared[compared["year"] == compared.groupby("course")["year"].transform("max")]
+    rows = in_order(rows, "paragraph", figures.paragraph_names, "course")
+    frame = with_interval(rows.drop(columns=[*BESIDE]), measure)
+    frame = frame.join(measure.value(rows[[*BESIDE]]).dropna(axis=1, how="all"))
+    return table(
+        "comparisons",
+        "Comparisons",
+        with_courses(frame, figures, programme=True),
+        f"Each course's latest year, beside like courses, its programme and all courses. {LIKE}",
+        columns=interval_columns(measure),
+        about=Groups("responses"),
     )
 
 
@@ -141,7 +172,7 @@ def _detail(
         f"By {level}",
         frame.join(usual, on=["year", level]),
         f"{_INTERVAL} {note}",
-        columns=_interval_columns(measure),
+        columns=interval_columns(measure),
         about=Groups("responses"),
     )
 
@@ -181,7 +212,7 @@ def benchmarks(scopes: dict[str, Figures], everyone: Figures) -> Table:
         "Benchmarks",
         with_interval(frame, measure),
         f"Each course counts by its responses. Hidden figures are in no total. {_INTERVAL}",
-        columns=_interval_columns(measure),
+        columns=interval_columns(measure),
         about=Groups("responses"),
     )
 
@@ -243,6 +274,7 @@ def trajectory_table(found: Sequence[Trajectories], figures: Figures) -> Table:
         else "Trajectories need figures from two years or more.",
         columns=["group", "trajectory", *_years(figures, years), Column("reason", "Why no group")],
         about=figures.about,
+        reader="checks",
     )
 
 
@@ -281,4 +313,5 @@ def trajectory_groups(found: Sequence[Trajectories], figures: Figures) -> Table:
             *("stability", "structure", Column("proximity_incidence", "Proximity-incidence")),
         ],
         about=figures.about,
+        reader="checks",
     )

@@ -129,4 +129,5 @@ def _tests_table(tests: pd.DataFrame) -> Table:
             *alike({"p": "", "p_holm": "p, corrected (Holm)"}, "p"),
         ],
         about=Groups(tests["people"]),
+        reader="checks",
     )

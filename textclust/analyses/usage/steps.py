@@ -119,7 +119,14 @@ def _steps(study: Study, options: UsageOptions) -> Table:
     ]
     columns = ["step", "number", "explanation"]
     frame = pd.DataFrame(rows, columns=columns)
-    return Table("steps", "From features to patterns", frame, columns=columns, about=About.NOBODY)
+    return Table(
+        "steps",
+        "From features to patterns",
+        frame,
+        columns=columns,
+        about=About.NOBODY,
+        reader="checks",
+    )
 
 
 def _levels(study: Study) -> Table:
@@ -131,7 +138,9 @@ def _levels(study: Study) -> Table:
     columns = ["feature", "role", "level", "values", "users"]
     frame = pd.DataFrame(rows, columns=columns)
     note = "How each feature was cut. To set your own limits, use `cuts` in study.toml."
-    return Table("levels", "Levels", frame, note, columns=columns, about=About.MEMBERS)
+    return Table(
+        "levels", "Levels", frame, note, columns=columns, about=About.MEMBERS, reader="checks"
+    )
 
 
 def _with_themes(
@@ -156,6 +165,7 @@ def _classes(study: Study) -> Table:
         note,
         columns=[Column("model", "Classes in model"), *frame],
         about=About.MEMBERS,
+        reader="checks",
     )
 
 
@@ -189,6 +199,7 @@ def _itemsets(study: Study) -> Table:
         note,
         columns=[Column("users", format="percent"), *frame],
         about=About.MEMBERS,
+        reader="checks",
     )
 
 

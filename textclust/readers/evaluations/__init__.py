@@ -8,11 +8,11 @@ import pandas as pd
 from textclust.errors import InputError
 from textclust.progress import track
 from textclust.readers.evaluations import counts, forms, summaries
-from textclust.readers.evaluations.model import Batch, Survey
+from textclust.readers.evaluations.model import BY, Batch, Survey
 from textclust.readers.layout import Layout
 from textclust.readers.offerings import UNDATED
 from textclust.readers.offerings.overlaps import refuse_overlaps
-from textclust.readers.offerings.placing import offerings_in, sections_in
+from textclust.readers.offerings.placing import offerings_in, sections_in, term_order
 from textclust.readers.offerings.totals import without_subtotals
 from textclust.readers.scales import unnumbered
 from textclust.readers.sheet import Sheet
@@ -40,6 +40,9 @@ def read_batches(sheets: Sequence[Sheet], survey: Survey) -> list[Batch]:
         except InputError as error:
             log.faults += [fault for fault in error.faults if fault not in log.faults]
     log.raise_faults()
+    for name in survey.by:
+        if not any(sheet.named(name) for sheet in sheets):
+            raise InputError(f"{sheets[0].title} has no column '{name}'.", option="by")
     _check_alike(sheets, batches)
     refuse_overlaps(sheets, [batch.rows for batch in batches])
     _check_renumbered(sheets, survey)
@@ -81,7 +84,26 @@ def _context(sheet: Sheet, survey: Survey) -> pd.DataFrame:
         who = who.mask(who.str.contains("@"), who.str.lower())
         rows[role] = who.mask(who.str.lower().isin(ANONYMOUS), "")
     rows["respondent"] = rows["student"].where(rows["student"] != "", rows["respondent"])
+    rows = rows.assign(term_order=term_order(sheet, survey.calendar), turn=0)
+    for name in survey.by:
+        rows[BY + name] = _to_break_down_by(sheet, name)
     return rows.assign(enrolled=sheet.counts(sheet.column("enrolled")))
+
+
+def _to_break_down_by(sheet: Sheet, name: str) -> pd.Series | str:
+    """The column keeps its role. Its values will be shown, so they must be no people or answers."""
+    if (column := sheet.named(name)) is None:
+        sheet.log.note(sheet.title, f"It has no column '{name}' to break the results down by.")
+        return ""
+    role = sheet.plan.role(column)
+    if role in ("teacher", "student", "respondent", "personal", "person", "rating", "comment"):
+        raise InputError(
+            f"{sheet.title}: '{column}' is read as '{role}', and results are not broken down by"
+            f' people or answers. If it holds neither, add --read "{column}=ignore".',
+            option="by",
+        )
+    sheet.log.unexplained.pop(sheet.worded(column), None)
+    return sheet.text(column)
 
 
 def _doubles(sheet: Sheet, column: str, rows: pd.DataFrame) -> list[pd.DataFrame]:

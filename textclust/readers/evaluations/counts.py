@@ -5,7 +5,6 @@ import pandas as pd
 from textclust.readers.evaluations.answers import ratings_in
 from textclust.readers.evaluations.forms import class_sizes, tally_of
 from textclust.readers.evaluations.model import Batch, Survey
-from textclust.readers.offerings import KEY
 from textclust.readers.scales import means_no_answer
 from textclust.readers.sheet import Sheet
 
@@ -41,10 +40,9 @@ def counts_per_answer(sheet: Sheet, rows: pd.DataFrame, survey: Survey) -> Batch
         for column in (c for c in codes if codes[c] is None and not means_no_answer(labels[c])):
             cause = f"counts an answer that is not on the scale ({rating.scale.name})"
             sheet.refuse(column, own_counts[column] > 0, cause, "answers")
-        pooled = own_counts.groupby([own_rows[key] for key in KEY]).sum()
-        pooled = pooled.T.groupby(codes).sum().T.rename(columns=int)
-        people = pooled.sum(axis=1).round().to_numpy() * (1 if known else float("nan"))
-        tallies.append(tally_of(rating.name, rating.scale, pooled, people))
+        given = own_counts.T.groupby(codes).sum().T.rename(columns=int)
+        people = given.sum(axis=1).to_numpy() * (1 if known else float("nan"))
+        tallies.append(tally_of(rating.name, rating.scale, given, people))
         answers = responses if stated else own_counts.sum(axis=1)
         classes.append(
             class_sizes(own_rows.assign(answers=answers if known else float("nan")), rating.name)

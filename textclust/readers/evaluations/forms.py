@@ -70,7 +70,9 @@ def comments_in(sheet: Sheet, column: str, rows: pd.DataFrame, survey: Survey) -
     for names in sheet.plan.having("personal", "student"):
         sender += " " + sheet.cells[names][texts.index].astype("str")
     question = sheet.joined("question")[texts.index].replace("", sheet.worded(column))
-    return rows.loc[texts.index, KEY].assign(question=question, text=texts, sender=sender)
+    return rows.loc[texts.index, [*CLASS, "teacher"]].assign(
+        question=question, text=texts, sender=sender
+    )
 
 
 def row_per_answer(sheet: Sheet, rows: pd.DataFrame, survey: Survey) -> Batch:
@@ -99,7 +101,7 @@ def _totals_only(
     tallies, answers = [], []
     for (question, scale), codes in ticks.items():
         own = rows.loc[codes.index].assign(code=codes, answers=weights * (codes != NO_TICK))
-        counts = own.groupby([*KEY, "code"])["answers"].sum().unstack(fill_value=0)
+        counts = own.set_index("code", append=True)["answers"].unstack(fill_value=0)
         tallies.append(tally_of(question, scale, counts.drop(columns=NO_TICK, errors="ignore")))
         answers.append(class_sizes(own.assign(enrolled=_once(own)), question))
     return Batch(rows, classes=answers, tallies=tallies, comments=comments)

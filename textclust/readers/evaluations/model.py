@@ -1,8 +1,9 @@
 """What the reader is told about the evaluations, and what it makes of them."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
@@ -11,6 +12,11 @@ from textclust.readers.evaluations.questionnaire import Questionnaire
 from textclust.readers.scales import Scale
 from textclust.readers.terms import Calendar
 
+if TYPE_CHECKING:
+    from textclust.readers.evaluations.tallying import Answers
+
+BY = "by:"
+"""Before the name of a column that the results are broken down by."""
 NO_TICK = -1
 NO_POINTS = np.iinfo(np.int8).min
 Ticks = Mapping[tuple[str, Scale], np.ndarray]
@@ -29,11 +35,13 @@ class Survey:
     missing: Sequence[str] = ()
     min_people: int = 5
     """Above 1, figures without a number of responses are refused: they could not be hidden."""
+    by: Sequence[str] = ()
 
 
 @dataclass(frozen=True)
 class Tally:
-    """One question's answers. Both frames are indexed by course and year."""
+    """One question's answers. Both frames are indexed alike: in a `Batch` as its rows are, and
+    in `Evaluations` by course and year."""
 
     question: str
     totals: pd.DataFrame
@@ -43,6 +51,11 @@ class Tally:
     counts: pd.DataFrame | None = None
     """A column for each answer that was given, named by its code on the scale."""
     judged: bool = True
+
+    def of_rows(self, rows: pd.Index) -> "Tally":
+        kept = self.totals.index.isin(rows)
+        counts = None if self.counts is None else self.counts[kept]
+        return replace(self, totals=self.totals[kept], counts=counts)
 
 
 @dataclass
@@ -82,8 +95,11 @@ class Evaluations:
     forms: pd.DataFrame
     """A row per filled-in form: the position of its `offering`, and a number for the `person`."""
     ticks: Ticks
+    answers: "Answers"
     comments: pd.DataFrame
     """`course`, `year`, `question`, `text`, and the `sender`'s names and ids, for masking alone."""
+    commented: pd.DataFrame
+    """For each comment: its `course`, `year`, `term`, `section` and `teacher`."""
     students: frozenset[str]
     """Ids that must not reach an output."""
     names: frozenset[str]

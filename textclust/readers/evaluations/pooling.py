@@ -8,7 +8,16 @@ import numpy as np
 import pandas as pd
 
 from textclust.readers.evaluations import forms
-from textclust.readers.evaluations.model import NO_TICK, Batch, Evaluations, Survey, Tally, Ticks
+from textclust.readers.evaluations.model import (
+    BY,
+    NO_TICK,
+    Batch,
+    Evaluations,
+    Survey,
+    Tally,
+    Ticks,
+)
+from textclust.readers.evaluations.tallying import Answers
 from textclust.readers.offerings import KEY
 from textclust.readers.scales import Scale, spelling, unnumbered
 
@@ -16,17 +25,20 @@ FACTS = ["teacher", "questionnaire", "programme", "name"]
 _OVER_CLASSES = {"fewest": "sum", "forms_each": "max"}
 
 
-def pooled(batches: Sequence[Batch], code: Mapping[str, str], survey: Survey) -> Evaluations:
-    """`code` gives the one spelling of each course."""
-    respelled = {old: new for old, new in code.items() if old != new}
-
+def pooled(batches: Sequence[Batch], survey: Survey) -> Evaluations:
     def joined(frames: Sequence[pd.DataFrame]) -> pd.DataFrame:
-        frame = pd.concat(frames, ignore_index=True)
-        return frame.assign(course=frame["course"].map(code)) if respelled else frame
+        return pd.concat(frames, ignore_index=True)
 
     name, filled = _question_names(batches), [batch for batch in batches if batch.ticks]
+    context = [
+        *forms.CLASS,
+        "teacher",
+        "turn",
+        "term_order",
+        *(BY + column for column in survey.by),
+    ]
     who = [
-        batch.rows[[*forms.CLASS, "enrolled", "respondent", "student", "teacher"]]
+        batch.rows[[*context, "enrolled", "respondent", "student"]]
         for batch in filled or batches[:1]
     ]
     rows = joined([own.assign(sheet=number) for number, own in enumerate(who)])
@@ -38,21 +50,28 @@ def pooled(batches: Sequence[Batch], code: Mapping[str, str], survey: Survey) ->
     ]
     least = pd.concat([_least_people(rows, sizes), *doubles]).groupby(KEY)
     totals = totals.join(least.agg({"fewest": "min", "forms_each": "max"}))
-    offering = totals.index.get_indexer(pd.MultiIndex.from_frame(rows[KEY]))
-    form = pd.DataFrame({"offering": offering, "person": rows["person"].to_numpy()})
-    ticks = _side_by_side(filled, name)
-    tallies = [_counted(*key, codes, form, totals.index) for key, codes in ticks.items()]
-    for tally in (tally for batch in batches for tally in batch.tallies):
-        frames = {"totals": tally.totals, "counts": tally.counts}
-        frames = {
-            k: f.rename(respelled, level="course") for k, f in frames.items() if f is not None
-        }
-        tallies.append(replace(tally, question=name[tally.question], **frames))
+    summaries = [batch for batch in batches if batch.tallies]
+    unsure = [rows[:0].assign(fewest=0, forms_each=0), *(d for b in batches for d in b.doubles)]
+    answers = Answers(
+        joined([rows[[*context, "enrolled"]], *(batch.rows[context] for batch in summaries)]),
+        rows["person"].to_numpy(),
+        _side_by_side(filled, name),
+        _end_to_end(summaries, name, len(rows)),
+        joined(unsure).groupby(forms.CLASS).agg({"fewest": "min", "forms_each": "max"}),
+    )
+    offering = totals.index.get_indexer(pd.MultiIndex.from_frame(answers.rows[KEY]))
+    form = pd.DataFrame({"offering": offering[: len(rows)], "person": answers.person})
+    tallies = answers.tallied(offering, totals.index)
     unjudged = {tally.question for tally in tallies if not tally.judged}
     listed = {q.name: q.paragraph for q in survey.questionnaire.questions if q.name in name}
     listed |= {question: question for question in name.values() if question not in listed}
-    no_comments = (
-        batches[0].rows[KEY][:0].assign(question="", sender="", text=pd.Series(dtype="str"))
+    written = [*forms.CLASS, "teacher"]
+    none = batches[0].rows[written][:0].assign(question="", sender="", text=pd.Series(dtype="str"))
+    comments = joined([none, *(texts for batch in batches for texts in batch.comments)])
+    answers = replace(
+        answers,
+        ticks={key: codes for key, codes in answers.ticks.items() if key[0] not in unjudged},
+        summaries=[tally for tally in answers.summaries if tally.question not in unjudged],
     )
     # A row of a summary speaks for its responses.
     said = [batch.rows.assign(people=batch.rows.get("responses", 1)) for batch in batches]
@@ -63,8 +82,10 @@ def pooled(batches: Sequence[Batch], code: Mapping[str, str], survey: Survey) ->
         offerings=totals,
         facts=_facts(joined(said)),
         forms=form,
-        ticks={key: codes for key, codes in ticks.items() if key[0] not in unjudged},
-        comments=joined([no_comments, *(texts for batch in batches for texts in batch.comments)]),
+        ticks=answers.ticks,
+        answers=answers,
+        comments=comments[[*KEY, "question", "sender", "text"]],
+        commented=comments[written],
         students=frozenset(s for batch in batches for s in batch.rows["student"].unique() if s),
         names=frozenset().union(*(batch.names for batch in batches)),
         mean_scale=batches[0].mean_scale,
@@ -148,6 +169,21 @@ def _side_by_side(batches: Sequence[Batch], name: Mapping[str, str]) -> Ticks:
     return ticks
 
 
+def _end_to_end(batches: Sequence[Batch], name: Mapping[str, str], start: int) -> list[Tally]:
+    """The summaries' tallies, indexed by the position of their rows among all."""
+    tallies = []
+    for batch in batches:
+        for tally in batch.tallies:
+            places = start + batch.rows.index.get_indexer(tally.totals.index)
+            counts = None if tally.counts is None else tally.counts.set_axis(places)
+            totals = tally.totals.set_axis(places)
+            tallies.append(
+                replace(tally, question=name[tally.question], totals=totals, counts=counts)
+            )
+        start += len(batch.rows)
+    return tallies
+
+
 def _people(rows: pd.DataFrame) -> np.ndarray:
     """A number for each person in each course and year. A form without an id is its own person.
 
@@ -159,17 +195,3 @@ def _people(rows: pd.DataFrame) -> np.ndarray:
         groups = rows.loc[named, [*keys, known]].groupby([*keys, known]).ngroup().to_numpy()
         number[named] = groups + number.max(initial=0) + 1
     return pd.factorize(number)[0]
-
-
-def _counted(
-    question: str, scale: Scale, codes: np.ndarray, form: pd.DataFrame, index: pd.Index
-) -> Tally:
-    answered, width = codes != NO_TICK, len(scale.answers)
-    offering, person = (form[column].to_numpy()[answered] for column in ("offering", "person"))
-    table = np.bincount(offering * width + codes[answered], minlength=len(index) * width)
-    table = table.reshape(-1, width)
-    used = np.flatnonzero(table.any(axis=0))
-    offering_of = np.full(len(form), -1)
-    offering_of[person] = offering
-    people = np.bincount(offering_of + 1, minlength=len(index) + 1)[1:]
-    return forms.tally_of(question, scale, pd.DataFrame(table[:, used], index, used), people)

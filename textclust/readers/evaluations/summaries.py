@@ -5,9 +5,8 @@ import pandas as pd
 from textclust.errors import InputError
 from textclust.readers.evaluations.answers import Rating, ratings_in
 from textclust.readers.evaluations.forms import CLASS, class_sizes
-from textclust.readers.evaluations.model import Batch, Survey, Tally
+from textclust.readers.evaluations.model import BY, Batch, Survey, Tally
 from textclust.readers.numbers import is_number, number_of
-from textclust.readers.offerings import KEY
 from textclust.readers.scales import means_no_answer
 from textclust.readers.sheet import Sheet
 
@@ -19,6 +18,10 @@ def ready_figures(sheet: Sheet, rows: pd.DataFrame, survey: Survey) -> Batch:
     sheet.leave_out(sheet.counts(stated) == 0, "no responses")
     ratings = list(ratings_in(sheet, survey))
     rows = rows.loc[sheet.cells.index].assign(responses=sheet.counts(stated))
+    if not sheet.column("question"):
+        # A teacher's two rows in a term are two classes, even if no column tells them apart.
+        same = [*CLASS, "teacher", "programme", *(c for c in rows if c.startswith(BY))]
+        rows["turn"] = rows.groupby(same).cumcount().where(rows["teacher"] != "", 0)
     rows = _shared_by_teachers(rows, sheet.joined("question"))
     tallies, classes, whole = [], [], whole_of(sheet, [rating.column for rating in ratings])
     for rating in ratings:
@@ -44,8 +47,8 @@ def ready_figures(sheet: Sheet, rows: pd.DataFrame, survey: Survey) -> Batch:
         own_rows = rows.loc[share.index].assign(
             answers=answers, positive=share * answers, people=people.where(share.notna())
         )
-        totals = own_rows.groupby(KEY)[["answers", "positive", "people"]].sum(min_count=1)
-        tallies.append(Tally(rating.name, totals.round(9), judged=rating.direction != "unjudged"))
+        totals = own_rows[["answers", "positive", "people"]]
+        tallies.append(Tally(rating.name, totals, judged=rating.direction != "unjudged"))
         classes.append(class_sizes(own_rows.assign(answers=people), rating.name))
     scales = [r.scale for r in ratings if r.scale and r.direction != "reversed"]
     scale = survey.scale or next(iter(scales), ratings[0].scale)

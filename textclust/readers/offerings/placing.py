@@ -7,6 +7,7 @@ from textclust.readers.sheet import Sheet
 from textclust.readers.terms import Calendar, Term, UnknownTermError
 
 MOST_BLANK = 0.3
+SEASONS_IN_ORDER = ("winter", "spring", "summer", "autumn")
 WAVE_PAUSE = pd.Timedelta(days=21)
 LONGEST_WAVE = pd.Timedelta(days=60)
 
@@ -82,6 +83,15 @@ def _academic_years(sheet: Sheet, column: str, calendar: Calendar) -> pd.Series:
     shifted = years + terms["season"].map(shift).astype(float).fillna(0)
     bare = sheet.text(column).str.fullmatch(r"\d{4}")
     return years.mask(bare, shifted.mask(terms["certain"], terms["year"]))
+
+
+def term_order(sheet: Sheet, calendar: Calendar) -> pd.Series | float:
+    """A number that is higher for a later term of an academic year; NaN where it is not known."""
+    if (column := sheet.column("term")) is None:
+        return float("nan")
+    terms, seasons = terms_in(sheet, column, calendar, strict=False), enumerate(SEASONS_IN_ORDER)
+    order = {season: at - 4 * calendar.year_of_season(0, season) for at, season in seasons}
+    return terms["season"].map(order).astype(float).fillna(terms["place"].astype(float))
 
 
 def years_in(sheet: Sheet, column: str, calendar: Calendar) -> pd.Series:

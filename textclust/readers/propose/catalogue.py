@@ -7,7 +7,7 @@ from textclust.readers.propose.draft import Draft
 
 def propose(draft: Draft) -> None:
     """`hints` are the evaluations' courses."""
-    for role in ("programme", "teacher", "enrolled", "semester"):
+    for role in ("programme", "teacher", "enrolled", "semester", "former code", "same as"):
         draft.take(role)
     draft.take("course", entry="code")
     offerings.propose_course(draft, known=draft.hints or frozenset())
@@ -24,7 +24,9 @@ def propose(draft: Draft) -> None:
             )
         )
     )
-    is_bare = not draft.having("name", "programme", "teacher", "enrolled", "semester")
+    is_bare = not draft.having(
+        "name", "programme", "teacher", "enrolled", "semester", "former code", "same as"
+    )
     draft.log.recognised |= bool(draft.column("course") and not is_bare)
     if is_bare and draft.called("grade"):
         draft.ask(

@@ -1,27 +1,48 @@
-"""`report.xlsx`: a summary page, native charts, and a sheet for each table."""
+"""`report.xlsx`: a summary page, a list of contents, native charts, and a sheet for each table."""
 
 from textclust.report import contents
 from textclust.report.excel import pages
 from textclust.report.excel.book import Book
 from textclust.report.excel.cells import Page
 from textclust.report.excel.charts import DATA_SHEET, ChartData
+from textclust.report.excel.listing import Contents
 from textclust.report.excel.rows import rows_xml
 from textclust.report.excel.tables import add_table
-from textclust.result import Result, Table
+from textclust.result import Reader, Result, Table
+from textclust.wording import counted, listed
 
 
 def workbook_of(result: Result) -> bytes:
     book, data = Book(), ChartData()
     pages.add_summary(book, result, data)
-    if charts := [chart for chart in result.charts if not chart.front and not chart.data.empty]:
-        pages.add_charts(book, charts, data)
-    for table in contents.other_tables(result):
-        add_table(book, table)
-    if sections := contents.about(result):
-        pages.add_about(book, sections)
+    if result.brief:
+        for table in contents.other_tables(result):
+            add_table(book, table)
+    else:
+        _add_the_rest(book, result, data)
     if data.columns:
         _add_chart_data(book, data)
     return book.content()
+
+
+def _add_the_rest(book: Book, result: Result, data: ChartData) -> None:
+    listing, tables = Contents(book), [*contents.other_tables(result)]
+
+    def add_tables(reader: Reader) -> None:
+        for table in (table for table in tables if table.reader == reader):
+            with listing.entry(counted(len(table.value), "row"), table.note):
+                add_table(book, table)
+
+    listing.heading("The findings")
+    add_tables("acts")
+    if charts := [chart for chart in result.charts if not chart.front and not chart.data.empty]:
+        with listing.entry(counted(len(charts), "chart"), listed((c.title for c in charts), 3)):
+            pages.add_charts(book, charts, data)
+    listing.heading("For checking the method")
+    add_tables("checks")
+    if sections := contents.about(result):
+        with listing.entry("", listed(sections)):
+            pages.add_about(book, sections)
 
 
 def workbook_with(table: Table) -> bytes:

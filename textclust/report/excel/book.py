@@ -47,6 +47,7 @@ class Book(Workbook):
     def _add_looks(self) -> None:
         def add(name: str, size: float = 10, colour: str = style.INK, **look: Any) -> None:
             font = Font("Calibri", size, b=look.pop("bold", False), color=colour)
+            font.underline = look.pop("underline", None)
             if fill := look.pop("fill", None):
                 look["fill"] = PatternFill("solid", fgColor=fill)
             place = {"vertical": "top", "wrap_text": True} | look.pop("place", {})
@@ -63,6 +64,7 @@ class Book(Workbook):
             place = {"horizontal": side, "indent": 1}
             add(name, colour="FFFFFF", bold=True, fill=style.ACCENT, place=place)
         ruled = Border(bottom=Side("thin", color=style.RULE))
+        add("link", colour=style.PALETTE[0], border=ruled, underline="single")
         centred = {"horizontal": "center", "wrap_text": False}
         add("narrow header", 8, "FFFFFF", bold=True, fill=style.ACCENT, place=centred)
         add("narrow cell", 8, border=ruled, place=centred)

@@ -1,0 +1,97 @@
+"""Which classes are far below their course or their programme, and which are behind a fall."""
+
+import numpy as np
+import pandas as pd
+
+from textclust.analyses.courses import evidence, phrases
+from textclust.analyses.courses.classes import Classes
+from textclust.analyses.courses.comparisons import of_the_others, programme_of
+from textclust.analyses.courses.figures import Figures, benchmark
+from textclust.analyses.courses.options import CoursesOptions
+from textclust.readers.offerings import KEY
+from textclust.readers.terms import year_label
+
+FAR = 2.5
+"""Classes differ more than a course's years do, so it takes this many smallest changes."""
+
+
+def low_classes(classes: Classes, figures: Figures, options: CoursesOptions) -> pd.DataFrame:
+    """A row per class that is flagged, in its course's latest year."""
+    own = classes.paragraphs.dropna(subset="weight").join(
+        classes.roster[["label", "term", "section", "term_order", "guests"]], on="class"
+    )
+    own = own.assign(programme=own["course"].map(programme_of(figures)))
+    course = of_the_others(own, [*KEY, "paragraph"])
+    programme = of_the_others(own, ["programme", "year", "paragraph"])
+    # Courses differ for good reasons, so a class is held against others only if it is low.
+    is_low = own["share"] < options.low_below / 100
+    within, beyond = (_p_of_gap(own, rest, options) for rest in (course, programme))
+    beyond = beyond.where(is_low, 1)
+    wider = (beyond < within) & (within > options.false_flags)
+    tests = own.join(course.mask(wider, programme, axis=0).add_suffix("_rest")).assign(
+        wider=wider, p=np.minimum(within, beyond)
+    )
+    latest = own.groupby("course")["year"].transform("max")
+    is_class = (own["term"] != "") | (own["section"] != "") | course["share"].notna()
+    tests = tests[is_class & (own["year"] == latest) & (latest >= figures.years[-1] - 1)]
+    gap = tests["share_rest"] - tests["share"]
+    found = tests.assign(size=gap - (1 / tests["weight"] + 1 / tests["weight_rest"]) ** 0.5)
+    found = found[evidence.discoveries(tests["p"], tests["course"], options.false_flags)]
+    found = found.sort_values("size", ascending=False, kind="stable")
+    others = found.groupby("class")["paragraph"].agg(list)
+    first = found.drop_duplicates("class")
+    flagged = first["course"].value_counts()
+    reasons = [
+        _reason(row, others[row["class"]][1:], flagged[row["course"]] - 1, figures)
+        for _, row in first.iterrows()
+    ]
+    return first.assign(kind="class", reason=reasons)
+
+
+def _p_of_gap(own: pd.DataFrame, rest: pd.DataFrame, options: CoursesOptions) -> pd.Series:
+    """1 unless the class is far below the rest."""
+    p = evidence.p_of_change(own["share"], own["weight"], rest["share"], rest["weight"])
+    far = max(FAR * options.min_change / 100 - 1e-9, 1e-9)
+    return pd.Series(p, own.index).where(rest["share"] - own["share"] >= far, 1)
+
+
+def _reason(row: pd.Series, others: list[str], more: int, figures: Figures) -> str:
+    measure = figures.measure
+    rest = "the course's other classes"
+    if row["wider"]:
+        rest = "the rest of its programme" if row["programme"] else "all other classes"
+    when = f" of {year_label(row['year'])}" if row["year"] else ""
+    sentences = [
+        f"In one class{when} ({row['label']}), {phrases.subject(row['paragraph'], measure)} is at"
+        f" {measure.worded(row['share'])}"
+        f" {phrases.basis(row['share'], row['weight'], row['people'], measure)}, against"
+        f" {measure.text(row['share_rest'])} in {rest}.",
+        phrases.also(others, "low"),
+        "The figure includes a class that is too small to show." if row["guests"] else "",
+        f"The course has {more} more such {'class' if more == 1 else 'classes'}." if more else "",
+    ]
+    return " ".join(filter(None, sentences))
+
+
+def behind_a_fall(
+    flag: pd.Series, classes: Classes, figures: Figures, smallest: float
+) -> list[str]:
+    """Whether all of a course's classes fell or only some, and whether its last term recovered."""
+    own, measure = classes.paragraphs, figures.measure
+    own = own[(own["course"] == flag["course"]) & (own["year"] == flag["year"])]
+    own = own[own["paragraph"] == flag["paragraph"]].join(
+        classes.roster[["term", "term_order"]], on="class"
+    )
+    if len(own) < 2:
+        return []
+    fell = own["share"] <= flag["share_then"] - smallest
+    span = " to ".join(dict.fromkeys(map(measure.text, own["share"].agg(["min", "max"]))))
+    if fell.all():
+        return [f"{'Both' if len(own) == 2 else f'All {len(own)}'} classes fell ({span})."]
+    some = "Only one" if fell.sum() == 1 else f"{fell.sum()}"
+    sentences = [f"{some} of its {len(own)} classes fell; they range from {span}."]
+    is_last = own["term_order"] == own["term_order"].max()
+    if own["term_order"].notna().all() and not is_last.all() and not fell[is_last].any():
+        share = benchmark(own[is_last], ["year"])["share"].iloc[0]
+        sentences.append(f"The last term recovered, to {measure.text(share)}.")
+    return sentences
