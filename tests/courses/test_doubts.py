@@ -317,3 +317,11 @@ def test_a_row_of_varied_answers_is_never_the_header(tmp_path, seed):
     table.to_csv(tmp_path / "BIO101.csv", index=False)
     courses = textclust.courses(tmp_path / "BIO101.csv").tables["course_years"]
     assert courses["responses"].tolist() == [30]
+
+
+def test_letters_beside_numbers_may_be_a_subject_and_its_courses():
+    table = forms(course="EDC")
+    table.insert(1, "Zorp", [3900] * 5 + [4100] * 5)
+    assert answers_to(textclust.courses, table) == [("read", "Zorp=course")]
+    result = textclust.courses(table, read={"Zorp": "course"})
+    assert set(result.tables["course_years"]["course"]) == {"EDC 3900", "EDC 4100"}

@@ -36,6 +36,9 @@ def marked(*grades, **columns):
             [60, 88.5, 95, 85, 75, 65],
         ),
         ("1.3,4.0,5.0", {"pass_mark": 4, "low_marks_best": True}, [1.3, 4]),
+        ("1.3,2.0,4.0,5.0", {"pass_mark": 4, "grades": {"best": "1"}}, [1.3, 2, 4]),
+        ("2,3,3.5,5.5", {"pass_mark": 4, "grades": {"best": "6"}}, [5.5]),
+        ("A,D-,F", {}, [4, 0.7]),
         ("VG,G,U", {"grades": {"VG": "5", "G": "3", "U": "fail"}}, [5, 3]),
     ],
 )
@@ -152,3 +155,16 @@ def test_courses_in_one_file_only_are_listed():
     ]
     with pytest.raises(InputError, match="No course of the exams"):
         textclust.courses(evaluations, exams=CAREERS.assign(course="C"))
+
+
+def test_marks_that_would_mostly_fail_are_asked_about(results):
+    with pytest.raises(InputError, match="--grades best=1"):
+        results(marked("1.3", "2.0", "3.0", "5.0"), pass_mark=4)
+
+
+def test_words_beside_missing_marks_are_asked_about(results):
+    exams = marked(*["A"] * 5, "", Zorp=["Aprovado"] * 5 + ["Trancado"])
+    with pytest.raises(InputError, match="Zorp=status"):
+        results(exams)
+    told = {"read": {"Zorp": "status"}, "grades": {"Aprovado": "pass", "Trancado": "fail"}}
+    assert results(exams, **told)["pass_rate"] == pytest.approx(100 * 5 / 6)

@@ -104,12 +104,19 @@ def _grading(seen: Mapping[str, float], options: Any, sheet: Sheet) -> Grading:
         numbers = [number for grade in seen if (number := grades.number_in(grade)) is not None]
         message = (
             f"{sheet.title}: the marks, from {min(numbers):g} to {max(numbers):g}, do not show"
-            " which of them pass. Give the worst passing mark, as in --pass-mark 60."
+            " which of them pass. Give the worst passing mark, as in --pass-mark 60, and"
+            " --low-marks-best if 1 is the best."
         )
         # Where failures have a word of their own, the few marks there are may all be passes.
         has_word = any(grades.OUTCOMES.get(spelling(grade)) == grades.FAIL for grade in seen)
         likeliest = f"{min(numbers):g}" if has_word and len(numbers) < 6 else None
         raise InputError(Fault(message, "pass_mark", likeliest))
+    if grades.seems_upside_down(seen, grading):
+        message = (
+            f"{sheet.title}: most marks are below the pass mark. Say which mark is the best, as in"
+            " --grades best=1 or --grades best=6."
+        )
+        raise InputError(Fault(message, "grades", "best=1"))
     sheet.plan.settings["grades"] = grading.name
     sheet.log.note(sheet.title, f"Grade scale: {grading.name}.")
     return grading

@@ -109,6 +109,17 @@ class Grading:
         return Mark(value <= self.pass_mark if self.low_is_best else value >= self.pass_mark, value)
 
 
+def seems_upside_down(seen: Mapping[str, float], grading: Grading) -> bool:
+    """Whether most would fail on a scale short enough for 1 to be its best mark, as in Germany."""
+    marks = [(n, count) for grade, count in seen.items() if (n := number_in(grade)) is not None]
+    if grading.low_is_best or "best" in grading.own:
+        return False
+    if not marks or not grading.name.startswith("pass mark") or max(marks)[0] > 6:
+        return False
+    failed = sum(count for mark, count in marks if mark < (grading.pass_mark or 0))
+    return 2 * failed > sum(count for _, count in marks)
+
+
 def grading_of(
     seen: Mapping[str, float],
     own: Mapping[str, Mark | float],
@@ -122,9 +133,10 @@ def grading_of(
     values = {number for number, _ in numbers}
     numeric = sum(count for _, count in numbers)
     if sum(count for grade, count in seen.items() if spelling(grade) in LETTERS) > numeric:
-        least = LETTERS["d"] if pass_mark is None else pass_mark
+        least = LETTERS["d-"] if pass_mark is None else pass_mark
         return Grading("letters", least, own, LETTERS, limits=(0, LETTERS["a"]))
     if pass_mark is not None:
+        low_is_best |= isinstance(best := own.get("best"), float) and best < pass_mark
         return Grading(f"pass mark {pass_mark:g}", pass_mark, own, BANDS, low_is_best=low_is_best)
     if not values:
         return Grading("words", None, own, BANDS)

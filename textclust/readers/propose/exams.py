@@ -73,6 +73,15 @@ def _may_be_marks(column: Column) -> bool:
     )
 
 
+def _explains_gaps(column: Column, grade: Column) -> bool:
+    """Whether a few words, in any language, set the rows without a mark apart from the rest."""
+    if column.distinct > 8 or column.is_numeric or column.is_background or column.is_date:
+        return False
+    beside_gaps = column.codes[(grade.codes < 0) & (column.codes >= 0)]
+    is_apart = ~np.isin(beside_gaps, column.codes[grade.codes >= 0])
+    return 2 * is_apart.sum() > len(is_apart) and 2 * column.distinct < len(column.codes)
+
+
 def _grade_in_each_row(draft: Draft) -> None:
     marks = sorted(
         draft.open(_may_be_marks),
@@ -104,6 +113,8 @@ def _grade_in_each_row(draft: Draft) -> None:
             draft.give(column, "status:final" if column.is_called("final status") else "status")
         else:
             draft.doubt(column, "status:final", "may say whether each attempt passed")
+    for column in () if draft.column("status") else draft.open(lambda c: _explains_gaps(c, grade)):
+        draft.doubt(column, "status", "may say what became of the attempts without a mark")
     for column in draft.called("resit", lambda c: _may_be_marks(c) or c.mentions("mark")):
         draft.give(column, "resit")
     for column in draft.open(lambda c: _may_be_marks(c) and c.filled < 0.6 * grade.filled):

@@ -65,6 +65,7 @@ def propose_course(
     course = draft.column("course") or _by_subject_and_number(draft) or draft.give(name, "course")
     if course := course or draft.take("course", is_named, "course perhaps"):
         course = course if was_told else _ask_if_one_class(draft, course)
+        course = course if was_told else _ask_if_subject(draft, course)
         _propose_subject(draft, course)
         if not (was_told or course.is_called("course code") or course.share(r"\d{4,}") == 1):
             others = [
@@ -104,6 +105,20 @@ def _ask_if_one_class(draft: Draft, course: Column) -> Column:
             draft.doubt(number, "course", stake)
             if draft.plan.role(number.header) == "course":
                 draft.give(course, IGNORE)
+                return number
+    return course
+
+
+def _ask_if_subject(draft: Draft, course: Column) -> Column:
+    """Letters alone, with numbers next to them, may be a subject and its courses."""
+    for number in draft.open(lambda c: c.position == course.position + 1):
+        is_pair = course.share("[A-Z]{2,5}") == 1 and number.share(r"\d{3,5}[A-Z]?") > 0.8
+        is_other = number.is_called("students", "responses", "year", "term") or number.is_row_number
+        is_shared = 2 * number.distinct <= number.filled
+        if is_pair and is_shared and not (is_other or is_years(draft, number, coded=True)):
+            draft.doubt(number, "course", f"may number the courses of each '{course.header}'")
+            if draft.plan.role(number.header) == "course":
+                draft.give(course, "subject")
                 return number
     return course
 
