@@ -17,8 +17,9 @@ WIDE = 50
 """From so many columns on, densities say little and the neighbour graph is used."""
 MOST_GROUPS = 30
 MIN_SAMPLES = (3, 5, 8, 12, 20, 30)
-TIE_ROWS = 20
-"""Modularities tie when they differ by less than the links of so many rows."""
+TIE_ROWS, SMALL_TIE_ROWS = 4, 20
+"""Modularities tie when they differ by less than the links of so many rows. The second is for
+groups smaller than a neighbourhood, whose rows cannot help linking to other groups."""
 DECILES = np.arange(1, 10) / 10
 
 
@@ -59,7 +60,9 @@ def _by_graph(
     candidates = _candidates(space, k, None, min_samples)
     scores = np.array([neighbours.modularity(graph, labels) for labels in candidates])
     # Modularity lumps small groups together, so among near ties the silhouette decides.
-    tied = np.flatnonzero(scores >= scores.max() - TIE_ROWS / len(drawn))
+    sizes = len(drawn) / np.array([labels.max() + 1 for labels in candidates])
+    slack = np.where(sizes < neighbours.NEIGHBOURS, SMALL_TIE_ROWS, TIE_ROWS)
+    tied = np.flatnonzero(scores >= scores.max() - slack / len(drawn))
     best_of_size = {candidates[at].max(): candidates[at] for at in sorted(tied, key=scores.item)}
     found = _simplest(rows[drawn], [best_of_size[size] for size in sorted(best_of_size)])
     labels = np.full(len(rows), -1)
