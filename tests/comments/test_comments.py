@@ -174,3 +174,25 @@ def test_very_few_answers_are_no_error(texts):
 def test_unclear_input_is_refused_with_its_cause(options, message):
     with pytest.raises(InputError, match=message):
         run(SURVEY, **options)
+
+
+def test_a_programs_mark_for_a_blank_is_no_answer_and_no_name(first):
+    names = np.where(SURVEY.index % 2, "NA", "Ada Aldwick")
+    marked = run(SURVEY.replace("", "NA").assign(Name=names), codebook=CODEBOOK)
+    pd.testing.assert_frame_equal(marked.tables["questions"], first[0].tables["questions"])
+
+
+def test_a_long_option_that_most_chose_is_no_open_answer():
+    options = ["Did not attend", "Attended part of the workshop", "Attended the whole workshop"]
+    table = SURVEY.assign(Zorp=np.take(options, np.minimum(SURVEY.index, 2)))
+    assert run(table, codebook=CODEBOOK).tables["questions"]["question"].tolist() == [WHY, HELP]
+
+
+def test_an_example_speaks_for_its_twins_and_a_comma_parts_known_themes():
+    texts = [f"The bus number {n} is late" for n in range(9)] + ["It was too far away for me"] * 3
+    table = pd.DataFrame({"id": range(1, 13), "text": texts})
+    codebook = pd.DataFrame({"theme": ["Travel", "Work"], "keyword": ["bus", "job"]})
+    examples = pd.DataFrame({"id": [1, 10], "label": ["Travel", "Travel, Work"]})
+    codings = run(table, codebook=codebook, examples=examples).tables["codings"]
+    assert set(codings["theme"]) == {"Travel", "Work"}
+    assert {"10", "11", "12"} <= set(codings.loc[codings["theme"] == "Work", "id"])

@@ -49,13 +49,12 @@ def read(options: CommentsOptions, reader: TableReader) -> Inputs:
         raise InputError(
             "No answer says anything: all are blank or like 'No comment'.", option="text"
         )
-    return Inputs(
-        survey,
-        read_codebook(options, reader),
-        read_coder(options, reader),
-        read_coded(options, "examples", survey, reader),
-        read_coded(options, "labels", survey, reader),
+    codes, start = read_codebook(options, reader), read_coder(options, reader)
+    themes = [code.name for code in (start.codes if start else codes)]
+    examples, labels = (
+        read_coded(options, option, survey, reader, themes) for option in ("examples", "labels")
     )
+    return Inputs(survey, codes, start, examples, labels)
 
 
 def analyse(inputs: Inputs, options: CommentsOptions, known: Known) -> Result:
@@ -80,7 +79,10 @@ def analyse(inputs: Inputs, options: CommentsOptions, known: Known) -> Result:
     codings = fitted.coder.code(texts)
     announce("Counting the themes")
     keys = [key_of(name) for name in fitted.coder.names]
-    for answer, (text, names) in examples.items():  # The user has the last word on these.
+    # The user has the last word on their examples, and on answers in the very same words.
+    said = dict(examples.values())
+    alike = {answer: (text, said[text]) for answer, text in enumerate(texts) if text in said}
+    for answer, (text, names) in (alike | examples).items():
         own = np.isin(keys, [key_of(name) for name in names])
         own |= [code.holds(text) for code in fitted.coder.codes]
         codings.given[answer] = codings.probabilities[answer] = own

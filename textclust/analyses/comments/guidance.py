@@ -92,7 +92,9 @@ def read_coder(options: CommentsOptions, reader: TableReader) -> Coder | None:
     return Coder.load(reader.files(path, (".json",), "coder")[0])
 
 
-def read_coded(options: CommentsOptions, option: str, survey: Survey, reader: TableReader) -> Coded:
+def read_coded(
+    options: CommentsOptions, option: str, survey: Survey, reader: TableReader, themes: list[str]
+) -> Coded:
     """From `examples` or `labels`. An empty label means that no code applies."""
     if option == "labels" and survey.labels is not None:
         return Coded({(row, ANY): _codes_in(label) for row, label in survey.labels.items()})
@@ -105,8 +107,10 @@ def read_coded(options: CommentsOptions, option: str, survey: Survey, reader: Ta
         _keep_checked(sheet, option)
         keys = _keys(sheet, survey, option)
         for key, label in zip(keys, sheet.joined("label"), strict=True):
-            codes[key] = (*dict.fromkeys([*codes.get(key, ()), *_codes_in(label)]),)
+            codes[key] = (*codes.get(key, ()), *_codes_in(label))
         offered.update(code for label in sheet.joined("suggested") for code in _codes_in(label))
+    known = {key_of(name) for its in (themes, offered, *codes.values()) for name in its}
+    codes = {key: _parted(its, known) for key, its in codes.items()}
     names = {key_of(name) for its in codes.values() for name in its}
     if sheets and not names:
         raise InputError(f"{sheets[0].title} gives no answer a code.", option=option)
@@ -125,6 +129,15 @@ def read_coded(options: CommentsOptions, option: str, survey: Survey, reader: Ta
 
 def _codes_in(label: str) -> tuple[str, ...]:
     return tuple(filter(None, map(tidied, re.split("[;；]", label))))
+
+
+def _parted(codes: Iterable[str], known: set[str]) -> tuple[str, ...]:
+    """Known themes with a comma between them are those themes, and not a new one."""
+    found: list[str] = []
+    for code in codes:
+        parts = [tidied(part) for part in re.split("[,，]", code)]
+        found += parts if all(key_of(part) in known for part in parts) else [code]
+    return (*dict.fromkeys(found),)
 
 
 def _check_count(names: Iterable[str], option: str) -> None:

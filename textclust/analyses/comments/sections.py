@@ -198,9 +198,12 @@ def _summary(outcome: Outcome, themes: pd.DataFrame, questions: pd.DataFrame) ->
     if totals["no_comment"]:
         opening += f" Counted apart: {totals['no_comment']:,} like 'No comment'."
     sentences = [opening]
-    for question, own in [*themes[themes["respondents"] > 0].groupby("question", sort=False)][:3]:
+    answered = questions.set_index("question")["answered"].nlargest(3)
+    shown = themes[(themes["respondents"] > 0) & themes["question"].isin(answered.index)]
+    for question, own in shown.groupby("question", sort=False):
         tops = [f"“{row.theme}” ({row.percent:.0f}%)" for row in own[:3].itertuples()]
-        sentences.append(f"Under {quoted([question])}, most often: {listed(tops)}.")
+        size = counted(answered[question], "answer")
+        sentences.append(f"Under {quoted([question])} ({size}), most often: {listed(tops)}.")
     if not fitted.checks:
         sentences.append(
             "This is a first coding by machine, and a person would often differ. To improve it and"

@@ -41,10 +41,11 @@ def read_survey(options: CommentsOptions, reader: TableReader) -> Survey:
     for sheet in sheets:
         places = np.arange(len(sheet.cells)) + before
         ids.append(_ids(sheet, places, f"{sheet.title}: " if sheets[1:] else ""))
+        # Excel turns an answer that starts with a dash or = into an error. It is lost.
+        blanks = ["#NAME?", *_marks_for_blank(sheet)]
         for column in sheet.plan.having("text"):
             questions[column] = sheet.worded(column)
-            # Excel turns an answer that starts with a dash or = into an error. It is lost.
-            texts = sheet.cells[column].astype("str").str.strip().replace("#NAME?", "").to_numpy()
+            texts = sheet.cells[column].astype("str").str.strip().replace(blanks, "").to_numpy()
             found = {"respondent": places, "question": questions[column], "text": texts}
             answers.append(pd.DataFrame(found)[texts != ""])
         before += len(places)
@@ -66,12 +67,18 @@ def read_survey(options: CommentsOptions, reader: TableReader) -> Survey:
     )
 
 
+def _marks_for_blank(sheet: Sheet) -> set[str]:
+    """A mark such as `NA` that stands outside the open questions too is a program's, not typed."""
+    others = (column for column in sheet.cells if sheet.plan.role(column) != "text")
+    return {"NA", "NULL", "NaN"} & {text for column in others for text in sheet.distinct(column)}
+
+
 def _ids(sheet: Sheet, places: np.ndarray, file: str) -> tuple[pd.Series, pd.Series]:
     """Each row's id, and the same after its file's name, since each export may count from 1."""
     ids = pd.Series(places + 1, dtype="str")
     if column := sheet.column("id"):
         ids = sheet.text(column)
-        advice = '. Each row needs its own. To number the rows, give --read "HEADER=ignore"'
+        advice = f'. Each row needs its own, or drop --id and give --read "{column}=ignore"'
         sheet.refuse(column, ids == "", f"is no id{advice}", "id")
         sheet.refuse(column, ids.duplicated() & (ids != ""), f"is in an earlier row{advice}", "id")
     return ids, file + ids

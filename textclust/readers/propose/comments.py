@@ -47,9 +47,11 @@ def _is_open(draft: Draft, column: Column) -> bool:
     """As in a course's forms, but no ratings need come first."""
     if column.is_numeric or column.is_date or column.scale:
         return False
+    # The long options of a closed question are sentences too, but few, and nobody's own.
+    if column.distinct <= MOST_CHOICES and 3 * column.distinct <= column.filled:
+        return False
     if column.is_called("comments text") or is_comment(draft, column):
-        # The long options of a closed question are sentences too, but few, and nobody's own.
-        return column.distinct > MOST_CHOICES or 3 * column.distinct > column.filled
+        return True
     is_own = column.is_prose or (column.is_asked and not _is_choice(column))
     is_other = column.is_boxes or column.is_identifier or column.mentions("personal")
     return is_own and not (is_other or _is_personal(column))

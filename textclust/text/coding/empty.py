@@ -5,7 +5,7 @@ import re
 from textclust.codes import folded
 
 _NOTHING = re.compile(
-    r"(no|nope)?(na|no|none|nil|nope|ok|x+|notapplicable|notreally|skip|"
+    r"(no|nope)?(nan?|no|none|nil|null|nope|ok|x+|notapplicable|notreally|skip|"
     r"(nothing|none)(else|really|much|inparticular|comestomind|(that)?icanthinkof)?(to(add|say))?|"
     r"(ihave)?no(further|other|more|additional)?(comments?|suggestions?|remarks?|feedback|answer))?"
     r"(atthistime|atthemoment|sofar|thanks|thankyou)??"

@@ -4,8 +4,9 @@ import re
 import unicodedata
 from collections.abc import Iterable, Iterator
 from functools import cache, lru_cache
-from itertools import pairwise
+from itertools import filterfalse, pairwise
 
+from textclust.text.coding.empty import says_nothing
 from textclust.text.masking import han
 from textclust.text.masking.contacts import UNIT
 from textclust.text.masking.context import TITLES, Context
@@ -53,7 +54,7 @@ def names_and_ids(cells: Iterable[str]) -> tuple[list[str], list[str]]:
     """What the personal columns of a table hold. An address gives its owner's login."""
     names: set[str] = set()
     ids: set[str] = set()
-    for cell in cells:
+    for cell in filterfalse(says_nothing, cells):
         words = cell.split()
         codes = [word for word in words if re.search(r"[@\d]", word)]
         ids.update(code.strip("()<>,;").partition("@")[0] for code in codes)
