@@ -167,7 +167,7 @@ def test_means_are_reported_as_means(saved):
         ("course,Q1\nA,62.5%\nB,70%", {}, "--min-people 1"),
         ("course,responses,Q1\nA,9,55\nB,12,70", {}, "--holds percentages"),
         ("course,question,Disagree,Agree\nA,Q1,40,60\nB,Q1,33,67", {}, "--holds counts"),
-        ("course,question,n1,n2,n3\nA,Q1,4,6,1", {}, "1, 2 and 3. Bare numbers"),
+        ("course,question,n1,n2,n3\nA,Q1,4,6,1", {}, "run from 1 to 3. Bare numbers"),
         ("course,question,n1,n2,n3\nA,Q1,4,6,1", {"answers": "1..2"}, "'n3' counts an answer"),
         ("course,question,Disagree,Meh,Agree\nA,Q1,4,6,1", {}, "'Meh' (6) stands beside"),
         ("course,question,Disagree,Agree\nA,Q1,4,2.5\nB,Q1,3,9", {}, "not a number of people"),

@@ -100,7 +100,7 @@ def test_a_question_may_have_its_own_scale(shares):
 
 
 def test_bare_numbers_ask_for_their_scale(shares):
-    with pytest.raises(InputError, match=r"1, 2 and 4\..*--answers 1\.\.5") as raised:
+    with pytest.raises(InputError, match=r"from 1 to 4\..*--answers 1\.\.5") as raised:
         shares(survey(1, 2, 4, 4))
     assert raised.value.faults[0].option == "answers"
 
