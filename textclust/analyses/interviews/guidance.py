@@ -59,9 +59,10 @@ def read_guidance(
     if options.examples is None and options.labels is None:
         return found
     units = _units(material)
+    themes = [code.name for code in (found.start.codes if found.start else codes)]
 
     def coded(option: str) -> Coded:
-        its = guidance.read_coded(shared, option, units.survey, reader)
+        its = guidance.read_coded(shared, option, units.survey, reader, themes)
         return replace(its, codes={at: (*map(hide, names),) for at, names in its.codes.items()})
 
     found = replace(found, examples=coded("examples"), units=units)
