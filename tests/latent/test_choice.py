@@ -12,8 +12,8 @@ ANSWERS = pd.DataFrame(latent_answers(1500, 8, 3, seed=0), columns=list("abcdefg
 
 
 def report(classes):
-    empty = Result("cluster", "Classes", pd.DataFrame(), pd.DataFrame())
-    return with_models(empty, classes, are_groups=False)
+    empty = Result("cluster", "Classes", pd.DataFrame(), pd.DataFrame(columns=["group", "name"]))
+    return with_models(empty, classes, np.ones(len(classes.labels)))
 
 
 def test_bic_finds_the_planted_classes_and_adds_no_effect():
