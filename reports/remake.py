@@ -13,7 +13,7 @@ import textclust
 from textclust.study.examples import copy_example
 
 HERE = Path(__file__).parent
-SHOWN = ("courses", "interviews", "usage", "classrooms", "competency")
+SHOWN = ("courses", "comments", "interviews", "usage", "classrooms", "competency")
 
 
 def reports(scratch: Path) -> None:

@@ -96,7 +96,7 @@ def _with_labels(
         "each against the theme that fits it best, which flatters" if by_fit else "matched by name"
     )
     sentence = (
-        f"Against people's codes for {counted(len(truth), 'text')}, {how}, kappa is"
+        f"Against the given codes for {counted(len(truth), 'text')}, {how}, kappa is"
         f" {figures['kappa']:.2f} and F1 {figures['f1']:.2f}, where 1 is perfect."
     )
     if unmatched := int((columns < 0).sum()):
