@@ -1,8 +1,8 @@
 """Read a table, group its rows by numbers or by answers, and score the groups."""
 
 from textclust.analyses.cluster.options import ClusterOptions
-from textclust.analyses.cluster.rows import Rows
-from textclust.analyses.cluster.table import Table, in_order_of_id, read_answers, read_numbers
+from textclust.analyses.cluster.rows import StackedSheets
+from textclust.analyses.cluster.table import Dataset, in_order_of_id, read_answers, read_numbers
 from textclust.errors import InputError
 from textclust.readers.plain import TABLE
 from textclust.readers.tables import TableReader
@@ -16,12 +16,12 @@ ONLY_FOR = {
 }
 
 
-def read(options: ClusterOptions, reader: TableReader) -> Table:
+def read(options: ClusterOptions, reader: TableReader) -> Dataset:
     for method, names in ONLY_FOR.items():
         for name in names:
             if getattr(options, name) and options.method != method:
                 raise InputError(f"{flag(name)} needs --method {method}.", option=name)
-    rows = Rows(reader.tables(options.files, TABLE, options), options.missing)
+    rows = StackedSheets(reader.tables(options.files, TABLE, options), options.missing)
     rows.check_alike()
     reader.log.raise_faults()
     table = (read_answers if options.method == "lca" else read_numbers)(rows, options)
@@ -30,7 +30,7 @@ def read(options: ClusterOptions, reader: TableReader) -> Table:
     return table
 
 
-def analyse(table: Table, options: ClusterOptions, known: Known) -> Result:
+def analyse(table: Dataset, options: ClusterOptions, known: Known) -> Result:
     if options.method == "lca":
         from textclust.analyses.cluster.by_answers import group
     else:

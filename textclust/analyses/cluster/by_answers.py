@@ -9,7 +9,7 @@ from textclust.algorithms.groups import UNASSIGNED
 from textclust.algorithms.latent.levels import cuts, levelled
 from textclust.analyses.cluster.options import ClusterOptions
 from textclust.analyses.cluster.portraits import centres_of, centres_table, overview
-from textclust.analyses.cluster.table import Table
+from textclust.analyses.cluster.table import Dataset
 from textclust.codes import folded
 from textclust.errors import InputError
 from textclust.result import BY_SIZE, Result
@@ -25,7 +25,7 @@ from textclust.wording import listed, quoted
 WEIGHTED = "The groups' shares are weighted. Their sizes and the silhouette count rows."
 
 
-def group(table: Table, options: ClusterOptions, known: Known) -> Result:
+def group(table: Dataset, options: ClusterOptions, known: Known) -> Result:
     measured = table.values.select_dtypes("number")
     classes = _classes(table, measured, options)
     people = _people(classes)
@@ -60,7 +60,7 @@ def _people(classes: Classes) -> np.ndarray:
     return classes.weights if are_counts else np.sign(classes.weights)
 
 
-def _classes(table: Table, measured: pd.DataFrame, options: ClusterOptions) -> Classes:
+def _classes(table: Dataset, measured: pd.DataFrame, options: ClusterOptions) -> Classes:
     answers = table.values.copy()
     for name, column in measured.items():
         answers[name] = levelled(column, cuts(column))
@@ -83,7 +83,7 @@ def _classes(table: Table, measured: pd.DataFrame, options: ClusterOptions) -> C
 
 
 def _grouping(
-    table: Table,
+    table: Dataset,
     measured: pd.DataFrame,
     classes: Classes,
     small: np.ndarray,

@@ -11,7 +11,7 @@ from textclust.algorithms.groups import UNASSIGNED, numbered_by_size
 from textclust.algorithms.pam import MATRIX_ROWS, k_medoids
 from textclust.analyses.cluster.options import ClusterOptions
 from textclust.analyses.cluster.portraits import centres_of, overview, with_portraits
-from textclust.analyses.cluster.table import Table
+from textclust.analyses.cluster.table import Dataset
 from textclust.progress import announce
 from textclust.result import Result
 from textclust.scoring.assessment import assess
@@ -35,7 +35,7 @@ PAM_REFERENCE = (
 )
 
 
-def group(table: Table, options: ClusterOptions, known: Known) -> Result:
+def group(table: Dataset, options: ClusterOptions, known: Known) -> Result:
     rows = scaled(table.values.to_numpy(float), options.scale)
     fit = partial(_labels, options)
     voted = None
@@ -100,7 +100,9 @@ def _db_kmeans(options: ClusterOptions, rows: np.ndarray, k: int | None, seed: i
     return model.fit_predict(rows)
 
 
-def _centres(table: Table, grouping: Grouping, options: ClusterOptions) -> tuple[pd.DataFrame, str]:
+def _centres(
+    table: Dataset, grouping: Grouping, options: ClusterOptions
+) -> tuple[pd.DataFrame, str]:
     if options.method == "kmedians":
         return centres_of(table.values, grouping.labels, "median"), "median"
     if options.method != "pam" or grouping.features is None:
@@ -109,7 +111,7 @@ def _centres(table: Table, grouping: Grouping, options: ClusterOptions) -> tuple
     return centres_of(table.values.iloc[found], grouping.labels[found], "mean"), "most central row"
 
 
-def _methods(table: Table, options: ClusterOptions) -> list[str]:
+def _methods(table: Dataset, options: ClusterOptions) -> list[str]:
     values, method = table.values, options.method
     sentences = [
         f"The {counted(len(values), 'row')} were grouped by {DESCRIPTIONS[method]} on "

@@ -22,7 +22,7 @@ FEATURES = ("feature", "category", "boxes")
 
 
 @dataclass(frozen=True)
-class Rows:
+class StackedSheets:
     """The sheets of one table. Each method gives a column of all their rows together."""
 
     sheets: list[Sheet]

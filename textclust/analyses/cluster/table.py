@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from textclust.analyses.cluster.options import ClusterOptions
-from textclust.analyses.cluster.rows import Rows
+from textclust.analyses.cluster.rows import StackedSheets
 from textclust.errors import InputError
 from textclust.result import Result
 from textclust.wording import counted, flag
@@ -16,7 +16,7 @@ MOST_COLUMNS = 1100
 
 
 @dataclass(frozen=True)
-class Table:
+class Dataset:
     """Rows sorted by content, so that their order in the file has no effect."""
 
     ids: list[str]
@@ -28,7 +28,7 @@ class Table:
     @classmethod
     def of(
         cls, ids: pd.Series, values: pd.DataFrame, others: pd.DataFrame | None = None
-    ) -> "Table":
+    ) -> "Dataset":
         frames = [frame.reindex(ids.index) for frame in (values, pd.DataFrame(others))]
         keys = [
             pd.factorize(column, sort=True)[0] for frame in frames for _, column in frame.items()
@@ -53,11 +53,11 @@ class Table:
             )
 
 
-def read_numbers(rows: Rows, options: ClusterOptions) -> Table:
-    return Table.of(rows.ids(), measurements(rows, options.columns))
+def read_numbers(rows: StackedSheets, options: ClusterOptions) -> Dataset:
+    return Dataset.of(rows.ids(), measurements(rows, options.columns))
 
 
-def read_answers(rows: Rows, options: ClusterOptions) -> Table:
+def read_answers(rows: StackedSheets, options: ClusterOptions) -> Dataset:
     """Columns with set answers become categories; numbers with many values stay numbers."""
     others = {}
     if column := rows.column("weight"):
@@ -87,12 +87,12 @@ def read_answers(rows: Rows, options: ClusterOptions) -> Table:
             box: ticks.map({0: "no", 1: "yes"}).astype("category")
             for box, ticks in rows.boxes(column).items()
         }
-    return Table.of(
+    return Dataset.of(
         rows.ids(), pd.DataFrame(values).dropna(axis=1, how="all"), pd.DataFrame(others)
     )
 
 
-def measurements(rows: Rows, chosen: Sequence[str]) -> pd.DataFrame:
+def measurements(rows: StackedSheets, chosen: Sequence[str]) -> pd.DataFrame:
     """The features as numbers, in the order in which they were `chosen`."""
     columns = _in_order(rows, chosen, "feature")
     if len(columns) > MOST_COLUMNS:
@@ -107,7 +107,7 @@ def measurements(rows: Rows, chosen: Sequence[str]) -> pd.DataFrame:
     return pd.DataFrame(values).dropna(axis=1, how="all")
 
 
-def _in_order(rows: Rows, chosen: Sequence[str], *roles: str) -> list[str]:
+def _in_order(rows: StackedSheets, chosen: Sequence[str], *roles: str) -> list[str]:
     columns, first = rows.having(*roles), map(rows.sheets[0].named, chosen)
     return list(dict.fromkeys([*(c for c in first if c and c in columns), *columns]))
 

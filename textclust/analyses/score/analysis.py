@@ -4,8 +4,8 @@ import pandas as pd
 
 from textclust.algorithms.groups import UNASSIGNED, numbered_by_size
 from textclust.analyses.cluster.portraits import centres_of, overview, with_portraits
-from textclust.analyses.cluster.rows import Rows
-from textclust.analyses.cluster.table import Table, in_order_of_id, measurements
+from textclust.analyses.cluster.rows import StackedSheets
+from textclust.analyses.cluster.table import Dataset, in_order_of_id, measurements
 from textclust.analyses.score.options import ScoreOptions
 from textclust.codes import matching
 from textclust.errors import InputError
@@ -23,8 +23,8 @@ NOISE = ("-1", "-1.0")
 MOST_GROUPS = 200
 
 
-def read(options: ScoreOptions, reader: TableReader) -> Table:
-    rows = Rows(reader.tables(options.files, GROUPS, options), options.missing)
+def read(options: ScoreOptions, reader: TableReader) -> Dataset:
+    rows = StackedSheets(reader.tables(options.files, GROUPS, options), options.missing)
     rows.check_alike()
     reader.log.raise_faults()
     column = rows.having("group")[0]
@@ -38,10 +38,10 @@ def read(options: ScoreOptions, reader: TableReader) -> Table:
             f"{MOST_GROUPS} can be scored. Name the right column with --groups.",
             option="groups",
         )
-    return Table.of(ids, values, groups.to_frame(column))
+    return Dataset.of(ids, values, groups.to_frame(column))
 
 
-def analyse(table: Table, options: ScoreOptions, known: Known) -> Result:
+def analyse(table: Dataset, options: ScoreOptions, known: Known) -> Result:
     given, values = table.others.iloc[:, 0], table.values
     labels = numbered_by_size(pd.factorize(given)[0])
     names = given[labels != UNASSIGNED].groupby(labels[labels != UNASSIGNED]).first().tolist()

@@ -16,7 +16,7 @@ import pyarrow.parquet as pq
 
 from textclust.errors import InputError
 from textclust.progress import announce
-from textclust.readers.logs.sources import Source
+from textclust.readers.logs.sources import LogSource
 
 MEMORY = "640MB"
 MOST_THREADS = 4
@@ -26,7 +26,7 @@ PLACE = {"source": pa.int64(), "line": pa.int64(), "broken": pa.bool_()}
 
 
 class Engine(Protocol):
-    def load(self, name: str, sources: Sequence[Source], roles: Sequence[str]) -> None:
+    def load(self, name: str, sources: Sequence[LogSource], roles: Sequence[str]) -> None:
         """Make one table of all their rows: `source`, `line`, `broken` and text for each role."""
 
     def put(self, name: str, frame: pd.DataFrame) -> None:
@@ -54,7 +54,7 @@ class DuckDB:
         )
         self.database.execute("SET enable_progress_bar = false")
 
-    def load(self, name: str, sources: Sequence[Source], roles: Sequence[str]) -> None:
+    def load(self, name: str, sources: Sequence[LogSource], roles: Sequence[str]) -> None:
         path = self.folder / f"{name}.parquet"
         schema = pa.schema(PLACE | dict.fromkeys(roles, pa.string()))
         how = {"use_dictionary": ["source", *roles], "write_statistics": False, "compression": None}
@@ -76,7 +76,7 @@ class DuckDB:
         return self.database.sql(query).to_arrow_table().to_pandas()
 
 
-def _gathered(sources: Sequence[Source]) -> Iterator[tuple[int, pa.Table]]:
+def _gathered(sources: Sequence[LogSource]) -> Iterator[tuple[int, pa.Table]]:
     for number, source in enumerate(sources):
         blocks: list[pa.Table] = []
         done = 0

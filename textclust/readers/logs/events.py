@@ -15,7 +15,7 @@ from textclust.readers.logs.faults import Reason, account_for
 from textclust.readers.logs.layouts import DESCRIBED_USER, LOG
 from textclust.readers.logs.overlaps import without_repeats
 from textclust.readers.logs.people import people_of, staff_in
-from textclust.readers.logs.sources import Source
+from textclust.readers.logs.sources import LogSource
 from textclust.readers.logs.times import read_hours
 from textclust.readers.tables import TableReader
 
@@ -89,7 +89,7 @@ class Events:
 
 
 def read_events(
-    sources: Sequence[Source],
+    sources: Sequence[LogSource],
     engine: Engine,
     reader: TableReader,
     skipped: Sequence[str],

@@ -6,7 +6,7 @@ from enum import IntEnum
 from textclust.errors import InputError
 from textclust.readers.log import PLACES_SHOWN, ImportLog
 from textclust.readers.logs.engines import Engine
-from textclust.readers.logs.sources import Source, Streamed
+from textclust.readers.logs.sources import LogSource, Streamed
 from textclust.wording import counted
 
 Reason = IntEnum("Reason", "BROKEN EMPTY NOBODY SKIPPED TIME COUNT ZERO POSING REPEATED STAFF VOID")
@@ -33,7 +33,7 @@ SELECT source, fault, line FROM (
 """
 
 
-def account_for(sources: Sequence[Source], engine: Engine, table: str, log: ImportLog) -> None:
+def account_for(sources: Sequence[LogSource], engine: Engine, table: str, log: ImportLog) -> None:
     counts = engine.fetch(COUNTS.format(events=table))
     first = engine.fetch(FIRST.format(events=table)).sort_values("line")
     for number, source in enumerate(sources):

@@ -12,7 +12,7 @@ from textclust.readers.formats.frames import from_frame
 from textclust.readers.grid import Grid
 from textclust.readers.logs import statements
 from textclust.readers.logs.layouts import LOG
-from textclust.readers.logs.sources import Delimited, Parquet, Source
+from textclust.readers.logs.sources import Delimited, LogSource, Parquet
 from textclust.readers.sheet import Sheet
 from textclust.readers.tables import TableReader
 
@@ -21,10 +21,10 @@ STREAMED = {".csv": Delimited, ".tsv": Delimited, ".txt": Delimited, ".parquet":
 ONE_PAGE = "This is one page of a record store's answer: its 'more' leads to further statements."
 
 
-def open_logs(given: Sources, options: Options, reader: TableReader) -> list[Source]:
+def open_logs(given: Sources, options: Options, reader: TableReader) -> list[LogSource]:
     paths = reader.distinct_files(given, (*formats.ENDINGS, *statements.ENDINGS), "files")
     whole = [source for source in each(given) if not isinstance(source, Path)]
-    sources: list[Source] = []
+    sources: list[LogSource] = []
     for path in paths:
         if ending(path) in statements.ENDINGS:
             document, has_more = statements.document_in(path)
@@ -38,7 +38,7 @@ def open_logs(given: Sources, options: Options, reader: TableReader) -> list[Sou
             sources.append(STREAMED[ending(path)](sheet, path))
         else:
             whole.append(path)
-    sources += map(Source, reader.sheets(whole, "files", reader.expected(LOG, options)))
+    sources += map(LogSource, reader.sheets(whole, "files", reader.expected(LOG, options)))
     for sheet in reader.planned([source.sheet for source in sources], LOG, options):
         for column in sheet.plan.having("user", "surname", "receiver"):
             sheet.account.examples.pop(column, None)

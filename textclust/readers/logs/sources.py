@@ -40,7 +40,7 @@ def block(rows: Any, broken: Any, columns: Mapping[str, pa.Array]) -> pa.Table:
 
 
 @dataclass(frozen=True)
-class Source:
+class LogSource:
     """A log that is in memory as a whole, from a workbook or a data frame."""
 
     sheet: Sheet
@@ -60,7 +60,7 @@ class Source:
 
 
 @dataclass(frozen=True)
-class Streamed(Source):
+class Streamed(LogSource):
     path: Path
 
 

@@ -19,7 +19,7 @@ from pyspark.sql import DataFrame, SparkSession
 from pyspark.sql import functions as sql
 
 from textclust.errors import InputError
-from textclust.readers.logs.sources import Delimited, Parquet, Source
+from textclust.readers.logs.sources import Delimited, LogSource, Parquet
 from textclust.readers.logs.statements import Statements
 
 QUIET = {"ui.enabled": "false", "ui.showConsoleProgress": "false", "log.level": "ERROR"}
@@ -36,7 +36,7 @@ class Spark:
     def __init__(self, spark: SparkSession) -> None:
         self.spark = spark
 
-    def load(self, name: str, sources: Sequence[Source], roles: Sequence[str]) -> None:
+    def load(self, name: str, sources: Sequence[LogSource], roles: Sequence[str]) -> None:
         parts = []
         for number, source in enumerate(sources):
             rows = self._raw(source)
@@ -62,7 +62,7 @@ class Spark:
     def _sql(self, query: str) -> DataFrame:
         return self.spark.sql(sqlglot.transpile(query, "duckdb", "spark")[0])
 
-    def _raw(self, source: Source) -> DataFrame:
+    def _raw(self, source: LogSource) -> DataFrame:
         if isinstance(source, Delimited):
             rows = self._delimited(source)
         elif isinstance(source, Parquet):
