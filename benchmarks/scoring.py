@@ -11,8 +11,8 @@ from benchmarks.harness import RSCRIPT, TEXTCLUST, process, reference, show, tim
 from benchmarks.simulated.clouds import CONTINUUMS, separated
 from benchmarks.simulated.cluster import HABITS, students
 from textclust.algorithms.pam import k_medoids
+from textclust.findings.vote import vote
 from textclust.scoring.fisher import fisher
-from textclust.scoring.vote import vote
 
 ANALYZER_CODES = ["CG", "WG", "OG", "SQ", "Lec", "T_PQ", "CQ", "ONE_O_ONE"]
 CLOUDS = 40

@@ -12,8 +12,8 @@ from scipy.linalg import null_space
 import textclust
 from textclust.disclosure.gate import released
 from textclust.disclosure.people import People
+from textclust.findings.profiles import against_variables
 from textclust.result import About, Named, Result
-from textclust.scoring.variables import against_variables
 
 EMPTY = Result("score", "Title", pd.DataFrame(), pd.DataFrame(), groups_about=About.NOBODY)
 

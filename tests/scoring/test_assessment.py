@@ -7,9 +7,9 @@ import pytest
 from textclust.algorithms.centres import k_means
 from textclust.analyses.cluster.options import ClusterOptions
 from textclust.errors import InputError
+from textclust.findings.assessment import assess
+from textclust.findings.grouping import Grouping, Known
 from textclust.result import About
-from textclust.scoring.assessment import assess
-from textclust.scoring.grouping import Grouping, Known
 
 pytestmark = pytest.mark.filterwarnings("error")
 

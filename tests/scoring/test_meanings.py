@@ -11,9 +11,9 @@ from sklearn.metrics import accuracy_score, cohen_kappa_score, f1_score
 
 import textclust
 from textclust import InputError
+from textclust.findings.naming import describe, leaders
 from textclust.scoring.agreement import weighted_kappa
 from textclust.scoring.labels import label_scores
-from textclust.scoring.naming import describe, leaders
 
 LESSONS = Path(__file__).parents[2] / "surveys" / "competency" / "lessons.csv"
 LEVELS = ["high", "moderate", "low"]

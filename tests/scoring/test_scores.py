@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 from scipy.spatial.distance import pdist
 from sklearn import metrics
 
+from textclust.findings.naming import describe, describe_answers
 from textclust.scoring.agreement import (
     adjusted_rand,
     agreement,
@@ -13,7 +14,6 @@ from textclust.scoring.agreement import (
     normalised_mutual_information,
 )
 from textclust.scoring.labels import label_scores
-from textclust.scoring.naming import describe, describe_answers
 from textclust.scoring.pairs import pair_scores
 
 pytestmark = pytest.mark.filterwarnings("error")

@@ -6,10 +6,11 @@ from hypothesis import strategies as st
 from scipy import stats
 
 from textclust.disclosure.people import People
+from textclust.findings.profiles import against_variables
 from textclust.scoring import fisher as exact
 from textclust.scoring.agreement import matched
 from textclust.scoring.fisher import fisher
-from textclust.scoring.variables import against_variables, association, holm
+from textclust.scoring.variables import association, holm
 
 pytestmark = pytest.mark.filterwarnings("error")
 

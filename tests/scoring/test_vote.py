@@ -7,9 +7,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from benchmarks.simulated.clouds import separated
+from textclust.findings.vote import outcome, vote
 from textclust.scoring import vote as voting
 from textclust.scoring.ballots import ballots
-from textclust.scoring.vote import vote
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -119,4 +119,4 @@ def test_row_order_changes_no_vote(seed):
 )
 def test_only_a_clear_lead_is_a_win(votes, k, words):
     assert voting.elected(Counter(votes)) == k
-    assert voting.outcome(Counter(votes)).startswith(words)
+    assert outcome(Counter(votes)).startswith(words)

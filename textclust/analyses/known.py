@@ -7,13 +7,13 @@ import pandas as pd
 
 from textclust.codes import commonest_spellings, folded
 from textclust.errors import InputError
+from textclust.findings.grouping import Known
 from textclust.options import Options, Source
 from textclust.readers.log import ImportLog
 from textclust.readers.numbers import MISSING, is_number, missing_codes
 from textclust.readers.plain import LABELS, PROFILES
 from textclust.readers.sheet import Sheet
 from textclust.readers.tables import TableReader
-from textclust.scoring.grouping import Known
 
 
 def read_known(options: Options, reader: TableReader) -> Known:

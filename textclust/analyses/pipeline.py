@@ -14,12 +14,12 @@ from typing import Any
 from textclust.analyses.known import read_known
 from textclust.disclosure.gate import released
 from textclust.errors import InputError
+from textclust.findings.grouping import Known
 from textclust.options import Options
 from textclust.progress import announce
 from textclust.readers.log import ImportLog
 from textclust.readers.tables import TableReader
 from textclust.result import Named, Result
-from textclust.scoring.grouping import Known
 from textclust.wording import listed, quoted
 
 # The libraries whose version can change a figure, by the name that they are imported under.

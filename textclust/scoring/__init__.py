@@ -1,1 +1,1 @@
-"""How far a grouping can be trusted: validity, stability, structure and tests."""
+"""Statistics on a grouping: validity, stability, structure and tests. No sentences or tables."""

@@ -12,9 +12,8 @@ import numpy as np
 import pandas as pd
 
 from textclust.algorithms.distances import distinct_rows
-from textclust.scoring.grouping import Structure
 from textclust.scoring.latent import latent_classes
-from textclust.scoring.structure import STRUCTURE_ROWS, structure
+from textclust.scoring.structure import STRUCTURE_ROWS, Structure, structure
 
 BLUR = 0.35
 """How far answers are moved at random, so that their steps do not show as gaps."""

@@ -13,11 +13,11 @@ from sklearn.neighbors import NearestNeighbors
 
 from textclust.algorithms.distances import distinct_rows, filled, sample, unit_rows
 from textclust.algorithms.pam import k_medoids
+from textclust.findings.grouping import Grouping
+from textclust.findings.known import Truth
 from textclust.progress import track
 from textclust.result import About, Chart, Column, Result, Table, alike
 from textclust.scoring.agreement import adjusted_rand
-from textclust.scoring.grouping import Grouping
-from textclust.scoring.known import Truth
 from textclust.scoring.labels import label_scores
 from textclust.scoring.pairs import pair_scores
 from textclust.wording import listed

@@ -5,6 +5,9 @@ is a stretch of that line that is clearly emptier than a stretch on each side. E
 by centres taken from the other half of the members, or the fit itself would open a gap.
 """
 
+from collections.abc import Mapping
+from dataclasses import dataclass
+
 import numpy as np
 
 from textclust.algorithms.distances import (
@@ -15,7 +18,6 @@ from textclust.algorithms.distances import (
     sample,
     unit_rows,
 )
-from textclust.scoring.grouping import Structure
 from textclust.scoring.smoothing import smoothed
 
 STRUCTURE_ROWS = 3000
@@ -35,6 +37,34 @@ STEP = 0.05
 EDGES = np.arange(-0.6, 1.6 + STEP / 2, STEP)
 """Bins along the line, on which the two centres stand at 0 and 1."""
 WIDTHS = (5, 8)
+
+
+@dataclass(frozen=True)
+class Structure:
+    """Where there are gaps between groups."""
+
+    gaps: Mapping[tuple[int, int], bool]
+    """For each pair of neighbouring groups, whether a gap parts them."""
+    too_small: list[int]
+    """The groups that could not be tested."""
+    members: int
+    sampled: bool = False
+
+    @property
+    def islands(self) -> list[list[int]]:
+        """The tested groups, gathered into those that run into one another."""
+        islands = [{group} for group in set().union(*self.gaps)]
+        for pair in (set(pair) for pair, parted in self.gaps.items() if not parted):
+            joined = pair.union(*(island for island in islands if island & pair))
+            islands = [*(island for island in islands if not island & pair), joined]
+        return sorted(map(sorted, islands))
+
+    @property
+    def distinct(self) -> bool:
+        """Gaps part most neighbours, or make at least half the cuts that the groups need."""
+        islands = self.islands
+        cuts = sum(map(len, islands)) - 1
+        return 2 * sum(self.gaps.values()) > len(self.gaps) or 2 * (len(islands) - 1) >= cuts > 0
 
 
 def structure(

@@ -50,7 +50,7 @@ def carry_out(options: Options, study: Path | None = None) -> Result:
 
 def _with_earlier_names(options: Options, folders: list[Path]) -> Options:
     """Where a report in these folders had the same names, they mean the groups that bore them."""
-    from textclust.scoring.renaming import marks_in
+    from textclust.findings.renaming import marks_in
 
     marks = options.named
     for folder in folders if options.names else ():

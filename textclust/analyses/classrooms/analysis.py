@@ -22,12 +22,12 @@ from textclust.analyses.classrooms.persons import persons_of
 from textclust.analyses.classrooms.timelines import with_timelines
 from textclust.analyses.classrooms.views import ALL, Views, views_of
 from textclust.errors import InputError
+from textclust.findings.assessment import assess
+from textclust.findings.grouping import Grouping, Known
 from textclust.readers.copus import Observations, read_copus
 from textclust.readers.tables import TableReader
 from textclust.result import About, Result
 from textclust.scoring.agreement import adjusted_rand
-from textclust.scoring.assessment import assess
-from textclust.scoring.grouping import Grouping, Known
 from textclust.scoring.vote import elected
 
 FEWEST_TO_GROUP = 3

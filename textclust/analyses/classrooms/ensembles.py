@@ -12,9 +12,9 @@ from textclust.algorithms.forest import leaves, proximities
 from textclust.algorithms.groups import UNASSIGNED, numbered_by_size, silhouettes
 from textclust.algorithms.pam import MATRIX_ROWS, pam
 from textclust.analyses.classrooms.views import Views
+from textclust.findings.vote import Vote, vote
 from textclust.progress import track
 from textclust.scoring.agreement import adjusted_rand, aligned
-from textclust.scoring.vote import Vote, vote
 
 TREES = 500
 SILHOUETTE_ROWS = 500

@@ -20,13 +20,16 @@ from textclust.analyses.classrooms.options import ClassroomsOptions
 from textclust.analyses.classrooms.styles import label, typical
 from textclust.analyses.classrooms.views import COLLAPSED, Views
 from textclust.disclosure.people import People
+from textclust.findings.naming import told_apart
+from textclust.findings.profiles import METHOD as PROFILE_METHOD
+from textclust.findings.profiles import against_variables
+from textclust.findings.vote import REFERENCE, Vote, outcome
 from textclust.readers.copus import Observations
 from textclust.readers.copus.codes import PROTOCOL
 from textclust.result import About, Chart, Result, Table, alike
-from textclust.scoring import variables
-from textclust.scoring.naming import told_apart
 from textclust.scoring.stability import STABLE
-from textclust.scoring.vote import REFERENCE, Vote, elected, outcome
+from textclust.scoring.variables import REFERENCE as HOLM
+from textclust.scoring.vote import elected
 from textclust.wording import counted, listed
 
 REFERENCES = (
@@ -226,7 +229,7 @@ def with_attributes(
         return result
     names = told_apart(list(result.groups["name"]))
     groups = pd.Series(pd.Categorical.from_codes(result.members["group"].to_numpy(int) - 1, names))
-    found = variables.against_variables(groups, table, people, options.seed, "styles")
+    found = against_variables(groups, table, people, options.seed, "styles")
     repeated = (
         "The tests of attributes take sessions as independent. If one course or instructor has "
         "several, they overstate the evidence: report by course or instructor with --id."
@@ -238,8 +241,8 @@ def with_attributes(
             replace(found.details, name="attributes", title="Attributes by style"),
         ],
         notes=[repeated] if members.noun == "sessions" else [],
-        methods=[] if variables.METHOD in result.methods else [variables.METHOD],
-        references=[variables.REFERENCE],
+        methods=[] if PROFILE_METHOD in result.methods else [PROFILE_METHOD],
+        references=[HOLM],
     )
 
 

@@ -4,8 +4,8 @@ import numpy as np
 import pandas as pd
 
 from textclust.analyses.classrooms.members import Members
+from textclust.findings.naming import told_apart
 from textclust.readers.copus.codes import CODES
-from textclust.scoring.naming import told_apart
 from textclust.wording import counted, listed
 
 NOTABLE = 8.0

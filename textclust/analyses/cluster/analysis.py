@@ -4,10 +4,10 @@ from textclust.analyses.cluster.options import ClusterOptions
 from textclust.analyses.cluster.rows import StackedSheets
 from textclust.analyses.cluster.table import Dataset, in_order_of_id, read_answers, read_numbers
 from textclust.errors import InputError
+from textclust.findings.grouping import Known
 from textclust.readers.plain import TABLE
 from textclust.readers.tables import TableReader
 from textclust.result import Result
-from textclust.scoring.grouping import Known
 from textclust.wording import flag
 
 ONLY_FOR = {

@@ -12,13 +12,13 @@ from textclust.algorithms.pam import MATRIX_ROWS, k_medoids
 from textclust.analyses.cluster.options import ClusterOptions
 from textclust.analyses.cluster.portraits import centres_of, overview, with_portraits
 from textclust.analyses.cluster.table import Dataset
+from textclust.findings.assessment import assess
+from textclust.findings.grouping import Grouping, Known
+from textclust.findings.naming import describe
+from textclust.findings.vote import vote
 from textclust.progress import announce
 from textclust.result import Result
-from textclust.scoring.assessment import assess
-from textclust.scoring.grouping import Grouping, Known
-from textclust.scoring.naming import describe
 from textclust.scoring.scaling import IN_WORDS, scaled
-from textclust.scoring.vote import vote
 from textclust.wording import counted, listed
 
 STARTS = 20

@@ -5,10 +5,10 @@ import pandas as pd
 
 from textclust.algorithms.distances import filled, principal_components, sample
 from textclust.algorithms.groups import UNASSIGNED
+from textclust.findings.columns import widened
+from textclust.findings.grouping import Grouping
+from textclust.findings.naming import titles, without_few
 from textclust.result import Chart, Groups, Result, Table, alike, verbatim
-from textclust.scoring.columns import widened
-from textclust.scoring.grouping import Grouping
-from textclust.scoring.naming import titles, without_few
 from textclust.wording import counted, listed
 
 MAP_POINTS = 1500

@@ -13,12 +13,12 @@ from textclust.analyses.comments.outcome import Outcome
 from textclust.analyses.comments.survey import Survey, read_survey
 from textclust.analyses.masked import with_masked
 from textclust.errors import InputError
+from textclust.findings.grouping import Grouping, Known
+from textclust.findings.renaming import renaming
 from textclust.progress import announce, track
 from textclust.readers.tables import TableReader
 from textclust.result import PRIVATE, About, Attachment, Result, Table
 from textclust.scoring import intervals
-from textclust.scoring.grouping import Grouping, Known
-from textclust.scoring.renaming import renaming
 from textclust.text.coding.codebook import Code, key_of
 from textclust.text.coding.coder import Coder
 from textclust.text.coding.empty import says_nothing

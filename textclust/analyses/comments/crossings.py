@@ -10,10 +10,10 @@ from textclust.analyses.comments.outcome import Outcome
 from textclust.analyses.comments.sections import SHARE, shares
 from textclust.codes import matching, naturally
 from textclust.disclosure.people import People
+from textclust.findings.columns import widened
 from textclust.progress import track
 from textclust.result import Column, Groups, Result, Table, alike
 from textclust.scoring import variables
-from textclust.scoring.columns import widened
 from textclust.wording import counted, listed
 
 MOST_STEPS = 11

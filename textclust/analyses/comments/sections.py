@@ -5,8 +5,8 @@ import pandas as pd
 
 from textclust.analyses.comments.options import CommentsOptions
 from textclust.analyses.comments.outcome import Outcome
+from textclust.findings.columns import widened
 from textclust.result import About, Chart, Column, Named, Result, Table, alike, verbatim
-from textclust.scoring.columns import widened
 from textclust.scoring.intervals import wilson
 from textclust.text.coding.quoting import quotable
 from textclust.text.coding.tones import TONES

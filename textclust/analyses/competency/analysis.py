@@ -15,14 +15,14 @@ from textclust.analyses.competency.scale import Scale, scale_of, vocabulary
 from textclust.analyses.competency.teachers import Teachers, course, judged
 from textclust.codes import matching
 from textclust.errors import InputError
+from textclust.findings.assessment import assess
+from textclust.findings.grouping import Grouping, Known
 from textclust.progress import announce
 from textclust.readers.codings import Codings, read_codings
 from textclust.readers.networks import read_network
 from textclust.readers.networks.vocabulary import Vocabulary
 from textclust.readers.tables import TableReader
 from textclust.result import About, Attachment, Result
-from textclust.scoring.assessment import assess
-from textclust.scoring.grouping import Grouping, Known
 from textclust.wording import counted, quoted
 
 

@@ -9,9 +9,9 @@ from textclust.analyses.competency import explanations, paper
 from textclust.analyses.competency.fits import Fit
 from textclust.analyses.competency.network_files import as_frame
 from textclust.analyses.competency.teachers import Teachers
+from textclust.findings.naming import leaders
 from textclust.readers.networks.vocabulary import best_state
 from textclust.result import About, Chart, Column, Format, Result, Table, alike
-from textclust.scoring.naming import leaders
 from textclust.wording import counted, listed
 
 PERCENT: Format = "percent"

@@ -22,10 +22,10 @@ from textclust.analyses.courses.layout import table
 from textclust.analyses.courses.options import CoursesOptions
 from textclust.analyses.courses.trajectories import Trajectories, trajectories_of
 from textclust.analyses.masked import with_masked
+from textclust.findings.grouping import Known
 from textclust.progress import announce, track
 from textclust.result import PRIVATE, About, Chart, Result, Table
 from textclust.scoring import intervals
-from textclust.scoring.grouping import Known
 from textclust.wording import counted
 
 __all__ = ["analyse", "read", "read_part"]

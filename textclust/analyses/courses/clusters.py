@@ -11,15 +11,15 @@ from textclust.analyses.courses.options import CoursesOptions
 from textclust.analyses.courses.outcomes import OUTCOMES
 from textclust.analyses.courses.trends import are_alike
 from textclust.errors import InputError
+from textclust.findings.assessment import assess
+from textclust.findings.grouping import Grouping, Known
+from textclust.findings.naming import describe
+from textclust.findings.vote import vote
 from textclust.progress import track
 from textclust.readers.offerings import KEY, UNDATED
 from textclust.result import About, Column, Groups, Result, Table, alike
-from textclust.scoring.assessment import assess
-from textclust.scoring.grouping import Grouping, Known
-from textclust.scoring.naming import describe
 from textclust.scoring.pairs import pair_scores
 from textclust.scoring.scaling import scaled
-from textclust.scoring.vote import vote
 from textclust.wording import counted
 
 RESULTS = {"avg_grade": "grade", "avg_delay": "delay"}

@@ -7,8 +7,8 @@ import pandas as pd
 from textclust.analyses.courses.comments import Comments
 from textclust.analyses.courses.figures import Figures
 from textclust.analyses.courses.layout import latest_years, table, with_courses
+from textclust.findings.naming import told_apart
 from textclust.result import About, Chart, Column, Table
-from textclust.scoring.naming import told_apart
 from textclust.text.coding.empty import says_nothing
 
 MOST_LISTED = 5000

@@ -11,12 +11,12 @@ from textclust.algorithms.groups import UNASSIGNED, numbered_by_size
 from textclust.analyses.courses.figures import Figures, Measure
 from textclust.analyses.courses.options import CoursesOptions
 from textclust.analyses.courses.trends import Lines, are_alike
+from textclust.findings.naming import told_apart
+from textclust.findings.vote import vote
 from textclust.progress import track
-from textclust.scoring.naming import told_apart
 from textclust.scoring.pairs import pair_scores
 from textclust.scoring.stability import stabilities
 from textclust.scoring.structure import structure
-from textclust.scoring.vote import vote
 
 FEWEST_YEARS = 3
 MOST_GROUPS = 5

@@ -20,11 +20,11 @@ from textclust.analyses.interviews.options import InterviewsOptions, ThemeOption
 from textclust.analyses.interviews.vocabulary import Vocabulary, find_vocabulary
 from textclust.analyses.masked import with_masked
 from textclust.errors import InputError
+from textclust.findings.assessment import assess
+from textclust.findings.grouping import Grouping, Known
 from textclust.progress import announce
 from textclust.readers.tables import TableReader
 from textclust.result import About, Attachment, Result
-from textclust.scoring.assessment import assess
-from textclust.scoring.grouping import Grouping, Known
 from textclust.text.coding.storage import dumps
 
 PROFILE_KEYWORDS = 12

@@ -13,8 +13,8 @@ from textclust.analyses.interviews.listings import PASSAGE, THEME
 from textclust.analyses.interviews.material import Material
 from textclust.analyses.interviews.vocabulary import Vocabulary
 from textclust.codes import folded, naturally
+from textclust.findings.naming import leaders
 from textclust.result import About, Chart, Column, Result, Table, alike
-from textclust.scoring.naming import leaders
 from textclust.text.corpus import Corpus
 from textclust.text.themes import broader, name_from
 from textclust.wording import counted, listed, quoted

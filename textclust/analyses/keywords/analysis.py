@@ -6,9 +6,9 @@ from textclust.analyses.interviews.material import Material, read_material
 from textclust.analyses.interviews.vocabulary import find_vocabulary
 from textclust.analyses.keywords.options import KeywordsOptions
 from textclust.errors import InputError
+from textclust.findings.grouping import Known
 from textclust.readers.tables import TableReader
 from textclust.result import Result
-from textclust.scoring.grouping import Known
 from textclust.text.models import NO_MODEL
 
 

@@ -9,12 +9,12 @@ from textclust.analyses.cluster.table import Dataset, in_order_of_id, measuremen
 from textclust.analyses.score.options import ScoreOptions
 from textclust.codes import matching
 from textclust.errors import InputError
+from textclust.findings.assessment import assess
+from textclust.findings.grouping import Grouping, Known
+from textclust.findings.naming import describe, number_in
 from textclust.readers.plain import GROUPS
 from textclust.readers.tables import TableReader
 from textclust.result import Result
-from textclust.scoring.assessment import assess
-from textclust.scoring.grouping import Grouping, Known
-from textclust.scoring.naming import describe, number_in
 from textclust.scoring.scaling import IN_WORDS, scaled
 from textclust.wording import listed
 

@@ -31,15 +31,15 @@ from textclust.analyses.usage.selection import expected_balance, select
 from textclust.analyses.usage.study import Study
 from textclust.codes import folded
 from textclust.errors import InputError
+from textclust.findings.assessment import assess
+from textclust.findings.grouping import Grouping, Known
+from textclust.findings.known import truth
 from textclust.progress import announce
 from textclust.readers.logs.engines import started
 from textclust.readers.logs.events import read_events
 from textclust.readers.logs.opening import open_logs
 from textclust.readers.tables import TableReader
 from textclust.result import About, Result
-from textclust.scoring.assessment import assess
-from textclust.scoring.grouping import Grouping, Known
-from textclust.scoring.known import truth
 from textclust.scoring.latent import latent_classes
 from textclust.wording import counted, quoted
 

@@ -11,6 +11,8 @@ from textclust.analyses.usage import steps
 from textclust.analyses.usage.options import UsageOptions
 from textclust.analyses.usage.study import Study
 from textclust.analyses.usage.themes import Theme
+from textclust.findings.known import Truth
+from textclust.findings.naming import told_apart
 from textclust.result import (
     PRIVATE,
     About,
@@ -23,10 +25,8 @@ from textclust.result import (
     alike,
     verbatim,
 )
-from textclust.scoring.known import Truth
 from textclust.scoring.labels import label_scores
 from textclust.scoring.latent_report import with_models
-from textclust.scoring.naming import told_apart
 from textclust.wording import counted, listed
 
 KEY = f"{PRIVATE}names-key.csv"

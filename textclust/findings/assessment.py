@@ -4,18 +4,18 @@ import numpy as np
 import pandas as pd
 
 from textclust.algorithms.groups import UNASSIGNED
+from textclust.findings.columns import widened
+from textclust.findings.grouping import Grouping, Known
+from textclust.findings.known import truth, with_labels, with_profiles
+from textclust.findings.renaming import renaming
+from textclust.findings.verdict import separation_scores, stability_score, structure_score, verdict
 from textclust.options import Options
 from textclust.progress import announce
 from textclust.result import Named, Result, Score
 from textclust.scoring import stability
-from textclust.scoring.columns import widened
-from textclust.scoring.grouping import Grouping, Known, Structure
-from textclust.scoring.known import truth, with_labels, with_profiles
 from textclust.scoring.pairs import PAIR_ROWS, PairScores, margins, pair_scores
-from textclust.scoring.renaming import renaming
 from textclust.scoring.smoothing import is_coarse
-from textclust.scoring.structure import STRUCTURE_ROWS, structure
-from textclust.scoring.verdict import separation_scores, stability_score, structure_score, verdict
+from textclust.scoring.structure import STRUCTURE_ROWS, Structure, structure
 
 
 def assess(grouping: Grouping, options: Options, known: Known) -> Result:

@@ -4,11 +4,11 @@ from collections.abc import Mapping
 
 import numpy as np
 
+from textclust.findings.grouping import Grouping
 from textclust.result import Score
-from textclust.scoring.grouping import Grouping, Structure
 from textclust.scoring.pairs import PairScores
 from textclust.scoring.stability import FEWEST_IN_GROUP, FEWEST_MEMBERS, RELIABLE, STABLE
-from textclust.scoring.structure import FEWEST
+from textclust.scoring.structure import FEWEST, Structure
 
 ENOUGH = 30
 """Members in a group, under which even a wide gap is often missed."""

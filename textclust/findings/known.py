@@ -9,13 +9,15 @@ import pandas as pd
 from textclust.codes import matching
 from textclust.disclosure.people import People
 from textclust.errors import InputError
+from textclust.findings.grouping import Grouping
+from textclust.findings.naming import titles, told_apart
+from textclust.findings.profiles import METHOD as PROFILE_METHOD
+from textclust.findings.profiles import against_variables
 from textclust.options import Options
 from textclust.result import About, Column, Groups, Result, Score, Table, alike
-from textclust.scoring import variables
 from textclust.scoring.agreement import weighted_kappa
-from textclust.scoring.grouping import Grouping
 from textclust.scoring.labels import LabelScores, label_scores
-from textclust.scoring.naming import titles, told_apart
+from textclust.scoring.variables import REFERENCE as HOLM
 from textclust.wording import counted, listed, quoted
 
 MOST_LABELS = 500
@@ -183,7 +185,7 @@ def with_profiles(
     groups = pd.Categorical.from_codes(
         grouping.labels[rows >= 0], told_apart(list(result.groups["name"]))
     )
-    found = variables.against_variables(
+    found = against_variables(
         pd.Series(groups),
         profiles.iloc[rows[rows >= 0]],
         grouping.people(options.min_people).among(rows >= 0),
@@ -195,8 +197,8 @@ def with_profiles(
         summary=[found.summary],
         tables=[found.tests, found.details],
         notes=notes,
-        methods=[variables.METHOD],
-        references=[variables.REFERENCE],
+        methods=[PROFILE_METHOD],
+        references=[HOLM],
         last=True,
     )
 

@@ -12,8 +12,8 @@ from hashlib import blake2b
 import numpy as np
 
 from textclust.errors import InputError
+from textclust.findings.grouping import Grouping
 from textclust.result import Result
-from textclust.scoring.grouping import Grouping
 from textclust.wording import counted, listed
 
 SAMPLED = 48

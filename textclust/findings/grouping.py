@@ -1,6 +1,6 @@
 """What an analysis hands over to be scored."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,35 +9,8 @@ import pandas as pd
 from textclust.algorithms.distances import Metric
 from textclust.disclosure.people import People
 from textclust.result import BY_SIZE, About, Groups
+from textclust.scoring.structure import Structure
 from textclust.wording import listed, quoted
-
-
-@dataclass(frozen=True)
-class Structure:
-    """Where there are gaps between groups."""
-
-    gaps: Mapping[tuple[int, int], bool]
-    """For each pair of neighbouring groups, whether a gap parts them."""
-    too_small: list[int]
-    """The groups that could not be tested."""
-    members: int
-    sampled: bool = False
-
-    @property
-    def islands(self) -> list[list[int]]:
-        """The tested groups, gathered into those that run into one another."""
-        islands = [{group} for group in set().union(*self.gaps)]
-        for pair in (set(pair) for pair, parted in self.gaps.items() if not parted):
-            joined = pair.union(*(island for island in islands if island & pair))
-            islands = [*(island for island in islands if not island & pair), joined]
-        return sorted(map(sorted, islands))
-
-    @property
-    def distinct(self) -> bool:
-        """Gaps part most neighbours, or make at least half the cuts that the groups need."""
-        islands = self.islands
-        cuts = sum(map(len, islands)) - 1
-        return 2 * sum(self.gaps.values()) > len(self.gaps) or 2 * (len(islands) - 1) >= cuts > 0
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,1 @@
+"""What every report says about its groups: the sentences and tables made from `scoring`."""
