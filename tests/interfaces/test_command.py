@@ -8,7 +8,6 @@ from pathlib import Path
 
 import openpyxl
 import pandas as pd
-import psutil
 import pytest
 
 import textclust
@@ -183,7 +182,7 @@ def test_listed_names_stay_out_of_the_study_file(table):
     assert "Zyx" not in Path("out/study.toml").read_text(encoding="utf-8")
 
 
-def test_the_second_process_changes_no_result_and_imports_nothing_of_the_users(table):
+def test_the_command_gives_pythons_result_and_imports_nothing_of_the_users(table):
     study = copy_example("interviews", Path("example"))
     Path("example/signal.py").write_text("raise SystemExit('imported')")
     arguments = ["interviews", "transcripts", "--model", "none", "--no-stability", "--out", "out"]
@@ -194,14 +193,3 @@ def test_the_second_process_changes_no_result_and_imports_nothing_of_the_users(t
     alone = textclust.interviews(study.parent / "transcripts", model="none", stability=False)
     assert textclust.load("example/out").members["group"].equals(alone.members["group"])
     assert Path("example/out/report.html").read_bytes().count(b"<svg") == len(alone.charts)
-
-
-def test_no_process_outlives_a_killed_command(table):
-    with psutil.Popen(
-        [sys.executable, "-m", "textclust", "cluster", table, "--compare"], stderr=subprocess.PIPE
-    ) as process:
-        process.stderr.readline()
-        assert process.children()
-        process.kill()
-        # They hold the same pipe, so it closes only when all have ended.
-        process.communicate(timeout=60)

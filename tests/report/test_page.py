@@ -10,8 +10,8 @@ from fontTools.pens.ttGlyphPen import TTGlyphPen
 
 from textclust.report import fonts, html
 from textclust.report.figures import picture_of
+from textclust.report.fonts import with_font_advice
 from textclust.report.json import read_result, text_of
-from textclust.report.pictures import with_font_advice
 from textclust.result import About, Chart, Column, Result, Table
 
 
@@ -26,7 +26,7 @@ def table(name, columns, sections="", **values):
 
 
 def page_of(result):
-    return lxml.html.fromstring(html.start_page(result)())
+    return lxml.html.fromstring(html.page_of(result))
 
 
 def test_a_table_is_whole_or_leads_to_the_workbook(monkeypatch):

@@ -14,7 +14,7 @@ from python_calamine import CalamineWorkbook
 import textclust
 from textclust.report import saving
 from textclust.report.excel import tables, workbook_of, workbook_with
-from textclust.report.html import start_page
+from textclust.report.html import page_of
 from textclust.report.json import text_of
 from textclust.result import About, Named, Table
 
@@ -42,7 +42,7 @@ def test_text_stays_text_in_the_workbook(result_with, text):
 
 
 def test_text_stays_text_in_the_page(result_with):
-    page = lxml.html.fromstring(start_page(result_with(AWKWARD[2]))())
+    page = lxml.html.fromstring(page_of(result_with(AWKWARD[2])))
     assert page.findtext(".//h1") == AWKWARD[2]
     assert AWKWARD[2] in [text.text for text in page.iter("text")]
     assert not page.xpath("//script | //link | //*[@src]")

@@ -4,12 +4,10 @@ import io
 import signal
 import sys
 from collections.abc import Sequence
-from contextlib import nullcontext
 
 from cyclopts import App, CycloptsError, Group, Parameter
 
 from textclust.analyses import ANALYSES
-from textclust.aside import second_process
 from textclust.cli import commands
 from textclust.cli.analyses import command_for
 from textclust.errors import InputError
@@ -47,8 +45,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
     try:
-        with second_process() if is_own_process else nullcontext():
-            application()(arguments, print_error=False, exit_on_error=False)
+        application()(arguments, print_error=False, exit_on_error=False)
     except (InputError, CycloptsError) as error:
         _stop(str(error), INPUT_FAULT)
     except OSError as error:

@@ -7,11 +7,21 @@ from pathlib import Path
 from matplotlib import font_manager
 from matplotlib.ft2font import FT2Font
 
-from textclust.result import Chart
+from textclust.result import Chart, Result
 
 USUAL = "DejaVu Sans"
 _PREFERRED = ("msyh", "pingfang", "hiragino sans gb", "notosanscjk-regular", "sourcehansans")
 """The starts of the files' names."""
+
+
+def with_font_advice(result: Result, kind: str | None) -> Result:
+    """Add what to install, if figures of this kind would have boxes in place of letters."""
+    lacking = "".join(sorted(fonts_for("".join(map(text_in, result.charts)))[1])) if kind else ""
+    sentence = (
+        f"No font on this computer has letters such as {lacking[-3:]}, so figures/ shows boxes: for"
+        " Chinese, install Noto Sans CJK (the package fonts-noto-cjk) and run again."
+    )
+    return result.extended(summary=[sentence], last=True) if lacking else result
 
 
 def text_in(chart: Chart) -> str:

@@ -1,7 +1,7 @@
 """`report.html`: one file that needs nothing else."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
@@ -10,8 +10,8 @@ from jinja2 import Environment, PackageLoader
 from markupsafe import Markup, escape
 
 from textclust.report import contents, style
+from textclust.report.figures import picture_of
 from textclust.report.json import values_of
-from textclust.report.pictures import picture
 from textclust.result import Result, Table
 
 FEWEST_ROWS, MOST_CELLS = 200, 50_000
@@ -37,14 +37,10 @@ class _Grid:
     shown: int
 
 
-def start_page(result: Result) -> Callable[[], str]:
-    """Start on the page's figures. Call what this returns to get the page."""
+def page_of(result: Result) -> str:
+    """Return the page, with its figures inline."""
     charts = (chart for chart in result.charts if not chart.data.empty)
-    drawings = {id(chart): picture(chart, "svg", titled=False) for chart in charts}
-    return lambda: _page(result, {key: _inline(drawn()) for key, drawn in drawings.items()})
-
-
-def _page(result: Result, drawings: dict[int, Markup]) -> str:
+    drawings = {id(chart): _inline(picture_of(chart, "svg", titled=False)) for chart in charts}
     loader = PackageLoader("textclust.report")
     pages = Environment(loader=loader, autoescape=True, trim_blocks=True, lstrip_blocks=True)
     page = pages.get_template("report.html").render(

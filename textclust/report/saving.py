@@ -9,9 +9,9 @@ from textclust.errors import InputError
 from textclust.progress import announce, track
 from textclust.report import html, json
 from textclust.report.excel import workbook_of, workbook_with
+from textclust.report.figures import picture_of
 from textclust.report.folder import safe_name
 from textclust.report.handouts import handout_page
-from textclust.report.pictures import picture
 from textclust.result import PRIVATE, Attachment, Result, Table
 
 ALWAYS = WORKBOOK, PAGE, DATA = "report.xlsx", "report.html", "result.json"
@@ -30,7 +30,6 @@ def files_of(result: Result, figure_format: str | None = None) -> dict[str, byte
 
 def _files_of(result: Result, figure_format: str | None) -> dict[str, bytes]:
     announce("Writing the report")
-    page = html.start_page(result)
     files = {WORKBOOK: workbook_of(result), DATA: json.text_of(result).encode()}
 
     taken = {name.casefold() for name in files}
@@ -49,9 +48,9 @@ def _files_of(result: Result, figure_format: str | None) -> dict[str, bytes]:
         add(stem, ending, _bytes_of(content))
     if figure_format:
         for number, chart in enumerate(result.charts, 1):
-            content = picture(chart, figure_format)()
+            content = picture_of(chart, figure_format)
             add(f"figures/{number:02} {chart.title}", figure_format, content)
-    return {WORKBOOK: files[WORKBOOK], PAGE: page().encode()} | files
+    return {WORKBOOK: files[WORKBOOK], PAGE: html.page_of(result).encode()} | files
 
 
 def _bytes_of(content: bytes | Table | Attachment) -> bytes:

@@ -12,7 +12,6 @@ from typing import Any, ParamSpec, cast
 from textclust.errors import InputError
 from textclust.manifest import own_files
 from textclust.options import Options
-from textclust.report import pictures
 from textclust.result import Result
 from textclust.study import file as study_file
 from textclust.study.settings import INPUT, options_from, settings_of
@@ -31,19 +30,19 @@ def tune_process() -> None:
 
 def carry_out(options: Options, study: Path | None = None) -> Result:
     """Analyse, and save the report if the options say where. `study` is where they came from."""
-    pictures.get_ready()  # Before the slow imports, to run beside them.
     from textclust.analyses.pipeline import analyse
-    from textclust.report import folder, saving
 
     if options.out is None:
         return analyse(options)
+    from textclust.report import folder, fonts, saving
+
     out = Path(options.out).expanduser()
     # A study file that sits in the report's folder already repeats the run, and is the user's.
     in_place = study is not None and study.resolve() == (out / study_file.NAME).resolve()
     names = [*saving.ALWAYS, *([] if in_place else [study_file.NAME])]
     folder.check(out, names, set(_paths(list(dict(options).values()))))
     result = analyse(_with_earlier_names(options, [out, *([study.parent] if study else [])]))
-    result = pictures.with_font_advice(result, options.figures)
+    result = fonts.with_font_advice(result, options.figures)
     _save(result, out, with_study=not in_place)
     return result
 

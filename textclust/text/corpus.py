@@ -8,7 +8,6 @@ import pandas as pd
 from scipy import sparse
 
 from textclust.algorithms.distances import sample, unit_rows
-from textclust.aside import aside
 from textclust.text.spaces import centred
 from textclust.text.tokens import Tokens, has_chinese
 
@@ -39,7 +38,7 @@ class Corpus:
     def vectors(self, keywords: Sequence[Tokens], seed: int) -> tuple[np.ndarray, np.ndarray]:
         """For each keyword, the mean vector of its own words, and of the answers that use it."""
         sentences = [tokens.content() for tokens in self.passages]
-        index, table = aside(_skip_grams, sentences, seed)()
+        index, table = _skip_grams(sentences, seed)
         if not index:
             return np.zeros((len(keywords), SIZE)), np.zeros((len(keywords), SIZE))
         counts = _counts(sentences, index)

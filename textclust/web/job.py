@@ -13,7 +13,7 @@ from textclust.disclosure.gate import is_private
 from textclust.errors import InputError
 from textclust.options import Options
 from textclust.progress import listening
-from textclust.report import figures, folder, pictures, saving  # noqa: F401 (loaded before any job)
+from textclust.report import folder, fonts, saving
 from textclust.study import checking
 from textclust.study import file as study_file
 from textclust.study.settings import options_from
@@ -33,7 +33,7 @@ def preview(options: Options) -> dict[str, Any]:
 
 
 def report(options: Options, out: Path) -> dict[str, Any]:
-    result = pictures.with_font_advice(pipeline.analyse(options), options.figures)
+    result = fonts.with_font_advice(pipeline.analyse(options), options.figures)
     files = saving.files_of(result, options.figures)
     study = {name: _by_name(value) for name, value in result.study.items()}
     files[study_file.NAME] = (BESIDE + study_file.study_text(result.analysis, study, out)).encode()

@@ -10,7 +10,6 @@ import pandas as pd
 from scipy import sparse
 
 from textclust.analyses.interviews.material import Material
-from textclust.aside import load_aside
 from textclust.errors import InputError
 from textclust.progress import announce, track
 from textclust.text.corpus import Corpus
@@ -53,8 +52,6 @@ class Vocabulary:
 
 def find_vocabulary(material: Material, top: int | None) -> Vocabulary:
     texts = [passage.text for passage in material.passages]
-    if texts:
-        load_aside("gensim")
     whole = [*material.terms, *material.synonyms, *material.synonyms.values(), *material.stop_words]
     tagger = Tagger(whole, sample=texts[:: len(texts) // 200 + 1])
     bare = material.privacy.masker.without_pseudonyms

@@ -15,8 +15,8 @@ from textclust.report import contents, style
 from textclust.report.excel.cells import Page
 from textclust.report.excel.charts import ChartData, diverging_key, native_chart
 from textclust.report.excel.tables import header_look, look_of, shade, wanted_width
+from textclust.report.figures import picture_of
 from textclust.report.json import values_of
-from textclust.report.pictures import picture
 from textclust.result import Chart, Result, Table
 
 # Tables of different shapes share a page by merging cells of one fine grid.
@@ -138,7 +138,7 @@ def _add_charts(page: Page, charts: Sequence[Chart], data: ChartData) -> None:
             _add_heatmap(page, chart)
             rows = 0
         elif chart.kind == "graph":  # Excel has no such chart.
-            image = Image(io.BytesIO(picture(chart, "png", titled=False)()))
+            image = Image(io.BytesIO(picture_of(chart, "png", titled=False)))
             scale = min(PAGE_PIXELS / image.width, 0.5)
             image.width, image.height = scale * image.width, scale * image.height
             rows = math.ceil(0.75 * image.height / CHART_ROW_POINTS)
