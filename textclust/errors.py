@@ -16,6 +16,11 @@ class Fault:
     option: str | None = None
     answer: str | None = None
     """For a doubt: the likeliest value of that option, such as `Votes=count` for `read`."""
+    terminal_advice: str = ""
+    """What only the user of a terminal can act on, such as an environment variable to set."""
+
+    def __str__(self) -> str:
+        return f"{self.message} {self.terminal_advice}".rstrip()
 
 
 class InputError(ValueError):
@@ -26,11 +31,11 @@ class InputError(ValueError):
         super().__init__(*self.faults)
 
     def __str__(self) -> str:
-        lines = [f"- {fault.message}" for fault in self.faults[:FAULTS_SHOWN]]
+        lines = [f"- {fault}" for fault in self.faults[:FAULTS_SHOWN]]
         if len(self.faults) > FAULTS_SHOWN:
             lines.append(f"- and {len(self.faults) - FAULTS_SHOWN} more")
         title = f"{len(self.faults)} things need fixing:"
-        lines = [title, *lines] if len(lines) > 1 else [self.faults[0].message]
+        lines = [title, *lines] if len(lines) > 1 else [str(self.faults[0])]
         lines += getattr(self, "__notes__", [])
         if answers := pasted(self.faults):
             lines.append(f"If the likeliest answers are right, add: {answers}")

@@ -46,6 +46,41 @@ class ColumnOf:
     option: str | None = None
 
 
+@dataclass(frozen=True)
+class Offered:
+    """Marks the values of a `LOCAL` option that the page may offer, each with its label."""
+
+    labels: tuple[tuple[str, str], ...]
+    help: str
+
+
+@dataclass(frozen=True)
+class Checklist:
+    """Declares a table of coded texts that a user can correct on the page.
+
+    The table has the columns `id`, `label` and `checked`, and may have `question`. Its corrected
+    rows go back to the analysis as a file of the option.
+    """
+
+    table: str
+    text: str
+    """The column that holds the texts."""
+    option: str = "examples"
+    chances: str | None = None
+    """If the doubtful rows do not come first: a table of `id` and `probability` to sort by."""
+    agreement: str = "examples_kappa"
+    """The score that says how far the analysis agrees with the corrections."""
+
+
+@dataclass(frozen=True)
+class Audience:
+    """Declares whom those files of a report are for that match a pattern, as in `programmes/*`."""
+
+    pattern: str
+    title: str
+    note: str
+
+
 def _source(value: Any) -> Any:
     if isinstance(value, str | os.PathLike):
         return Path(value).expanduser()
@@ -69,6 +104,14 @@ Files: TypeAlias = Annotated[Sources, Mark.FILES, BeforeValidator(each)]
 Texts: TypeAlias = Annotated[Sequence[str], BeforeValidator(_texts)]
 Column: TypeAlias = Annotated[str | None, ColumnOf()]
 Columns: TypeAlias = Annotated[Texts, ColumnOf()]
+Model: TypeAlias = Annotated[
+    str | None,
+    Mark.LOCAL,
+    Offered(
+        (("none", "none: no download, less accurate"),),
+        "The language model is downloaded once. With none, themes go by your own texts alone.",
+    ),
+]
 
 
 class Options(BaseModel):
@@ -100,6 +143,9 @@ class Options(BaseModel):
     """Takes any table, so `textclust check` falls back on it."""
     reads_labels: ClassVar[bool] = False
     """Its members can have several labels or none, so its own `read` takes them."""
+    checklist: ClassVar[Checklist | None] = None
+    audiences: ClassVar[tuple[Audience, ...]] = ()
+    """The page lists their files first, and apart from the rest."""
 
     out: Annotated[str | Path | None, Mark.LOCAL] = Field(
         default=None, description="Folder for the report."

@@ -10,6 +10,17 @@ SHARED_ROLES = ("personal", "label", IGNORE)
 
 
 @dataclass(frozen=True)
+class Detail:
+    """What may follow a role, as in `rating:1..5:reversed`: a text, and then one of the choices."""
+
+    text_title: str
+    examples: tuple[str, ...]
+    choice_title: str
+    choices: Mapping[str, str]
+    """Each with its label."""
+
+
+@dataclass(frozen=True)
 class Layout:
     """The module `propose.NAME` has the rules that give a table's columns these roles."""
 
@@ -20,6 +31,8 @@ class Layout:
     required: tuple[str, ...] = ()
     options: Mapping[str, str] = field(default_factory=dict)
     """The options that are short for `--read`, and the role that each gives."""
+    details: Mapping[str, Detail] = field(default_factory=dict)
+    """By role, for the page's preview."""
 
     @property
     def roles(self) -> tuple[str, ...]:

@@ -9,6 +9,7 @@ import pandas as pd
 
 from textclust.errors import Fault, InputError
 from textclust.plan import IGNORE, Plan
+from textclust.readers.layout import Layout
 from textclust.result import About, Table
 
 PLACES_SHOWN = 5
@@ -27,6 +28,9 @@ class Account:
     """The plan's role for each column."""
     choices: Sequence[str] = ()
     """The roles that the layout has."""
+    layout: Layout | None = None
+    scope: str = ""
+    """The file as `--read` names it, if not as `file`."""
     examples: dict[str, list[str]] = field(default_factory=dict)
     """A few values of each column, for the page's preview. They never reach a file."""
     left_out: dict[str, tuple[int, list[str]]] = field(default_factory=dict)

@@ -47,6 +47,7 @@ class Sheet:
         """Take the plan, apply what it says of rows and blanks, and write it into the account."""
         self.plan = plan.model_copy(update={"header": self.plan.header})
         self.account.roles, self.account.choices = plan.columns, layout.roles
+        self.account.layout, self.account.scope = layout, self.grid.file
         if tool := plan.settings.get("tool"):
             self.account.layouts.append(f"{tool} export")
         for column, pattern in plan.leave_out.items():

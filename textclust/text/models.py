@@ -9,7 +9,7 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-from textclust.errors import InputError
+from textclust.errors import Fault, InputError
 from textclust.progress import announce
 from textclust.text.pooling import Fetch, Pooling
 from textclust.wording import listed
@@ -77,21 +77,22 @@ def _from_hub(model: str) -> Fetch:
             answer = getattr(error, "response", getattr(error.__cause__, "response", None))
             if name not in FILES and getattr(answer, "status_code", None) == 404:
                 return None
-            raise InputError(_no_download(model, error), option="model") from error
+            raise InputError(_no_download(model, error)) from error
 
     announce(step)
     return fetch
 
 
-def _no_download(model: str, error: Exception) -> str:
+def _no_download(model: str, error: Exception) -> Fault:
     cause = str(error.__cause__ or error).strip().partition("\n")[0]
-    return (
-        f"The language model '{model}' is no folder on this computer and could not be downloaded "
-        f"({cause}). Check the name and the connection and run again, or:\n"
+    return Fault(
+        f"The language model '{model}' could not be downloaded. Check the connection and run again,"
+        " or give --model none to learn from your own texts alone, which is less accurate.",
+        "model",
+        terminal_advice=f"It is no folder on this computer either ({cause}). Check its name, or:\n"
         f"- copy its {listed(FILES)} into a folder, with any modules.json and the folders that "
         "it names, and give that as --model FOLDER;\n"
-        "- set the environment variable HF_ENDPOINT to the address of a mirror;\n"
-        "- give --model none to learn from your own texts alone, which is less accurate."
+        "- set the environment variable HF_ENDPOINT to the address of a mirror.",
     )
 
 

@@ -1,8 +1,8 @@
-from typing import Annotated, ClassVar, Literal
+from typing import ClassVar, Literal
 
 from pydantic import Field
 
-from textclust.options import Column, Columns, File, Files, Mark, Options, Texts
+from textclust.options import Checklist, Column, Columns, File, Files, Model, Options, Texts
 
 
 class CommentsOptions(Options):
@@ -17,6 +17,7 @@ class CommentsOptions(Options):
     question: ClassVar[str] = "What do people say in their open answers?"
     everyday: ClassVar[tuple[str, ...]] = ("text", "codebook", "examples", "preset")
     reads_labels: ClassVar[bool] = True
+    checklist = Checklist("to_check", "text")
 
     files: Files = Field(kw_only=False, description="The survey's export: a row per respondent.")
     text: Columns = Field(
@@ -43,7 +44,7 @@ class CommentsOptions(Options):
     keep_names: Texts = Field(
         default=(), description="Names and terms to leave unmasked, such as Piaget."
     )
-    model: Annotated[str | None, Mark.LOCAL] = Field(
+    model: Model = Field(
         default=None,
         description="A sentence-transformers BERT model, by name or folder; none for no download.",
     )

@@ -10,7 +10,7 @@ from textclust.analyses.courses.figures import Figures
 from textclust.analyses.courses.flags import YEARS_COMPARED
 from textclust.analyses.courses.inputs import Inputs
 from textclust.analyses.courses.options import CoursesOptions
-from textclust.errors import Fault, InputError
+from textclust.errors import InputError
 from textclust.readers.offerings import KEY
 from textclust.text.coding.empty import says_nothing
 from textclust.text.masking import Masker, names_and_ids
@@ -58,7 +58,8 @@ def comments_of(inputs: Inputs, figures: Figures, options: CoursesOptions) -> Co
         return replace(_coded(texts, masker, options), sources=sources)
     except InputError as error:
         advice = " Or list the comments without themes: --no-themes."
-        raise InputError(*(Fault(f.message + advice, f.option) for f in error.faults)) from error
+        faults = (replace(fault, message=fault.message + advice) for fault in error.faults)
+        raise InputError(*faults) from error
 
 
 def _masker(texts: pd.Series, inputs: Inputs, options: CoursesOptions) -> Masker:

@@ -4,7 +4,17 @@ from typing import Annotated, Literal, TypeAlias
 
 from pydantic import Field
 
-from textclust.options import Column, ColumnOf, Columns, File, Files, Mark, Options, Texts
+from textclust.options import (
+    Audience,
+    Column,
+    ColumnOf,
+    Columns,
+    File,
+    Files,
+    Model,
+    Options,
+    Texts,
+)
 
 ExamColumn: TypeAlias = Annotated[str | None, ColumnOf("exams")]
 
@@ -22,6 +32,11 @@ class CoursesOptions(Options):
     title = "Course evaluations"
     question = "Which courses need a conversation, and which have improved?"
     parts = ("exams", "catalogue")
+    audiences = (
+        Audience("programmes/*", "For coordinators", "Send each the workbook of their programme."),
+        Audience("report.*", "For the office", "Every programme's figures and comments."),
+        Audience("private/handouts/*", "For teachers", "Send each teacher only their own."),
+    )
     everyday = ("files", "paragraphs", "exams", "catalogue", "answers", "course", "year")
 
     files: Files = Field(
@@ -134,7 +149,7 @@ class CoursesOptions(Options):
     themes: bool = Field(
         default=True, description="Find themes in the comments, instead of only listing them."
     )
-    model: Annotated[str | None, Mark.LOCAL] = Field(
+    model: Model = Field(
         default=None,
         description="Word vectors for the themes: a model's name, a folder, or none.",
     )

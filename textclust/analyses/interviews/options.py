@@ -2,7 +2,7 @@ from typing import Annotated, Any, ClassVar
 
 from pydantic import Field
 
-from textclust.options import Column, File, Files, Mark, Options, Texts
+from textclust.options import Audience, Checklist, Column, File, Files, Mark, Model, Options, Texts
 
 
 class _Transcripts(Options):
@@ -50,7 +50,7 @@ class ThemeOptions(Options):
     speaker: Column = Field(
         default=None, description="In a table of texts, the column that names the speaker."
     )
-    model: Annotated[str | None, Mark.LOCAL] = Field(
+    model: Model = Field(
         default=None,
         description="A sentence-transformers model, by name or folder; none for no download.",
     )
@@ -85,6 +85,10 @@ class InterviewsOptions(ThemeOptions, _Transcripts):
     question: ClassVar[str] = "What do people talk about in these interviews?"
     everyday: ClassVar[tuple[str, ...]] = ("k", "codebook", "pseudonyms", "profiles")
     reads_labels: ClassVar[bool] = True
+    checklist = Checklist("passages", "passage", chances="codings")
+    audiences = (
+        Audience("*.qdpx", "For NVivo", "The coded transcripts, as a REFI-QDA project to import."),
+    )
 
     top: int | None = Field(
         default=None,

@@ -9,7 +9,7 @@ from textclust.errors import InputError
 from textclust.progress import track
 from textclust.readers.evaluations import counts, forms, summaries
 from textclust.readers.evaluations.model import BY, Batch, Survey
-from textclust.readers.layout import Layout
+from textclust.readers.layout import Detail, Layout
 from textclust.readers.offerings import UNDATED
 from textclust.readers.offerings.overlaps import refuse_overlaps
 from textclust.readers.offerings.placing import offerings_in, sections_in, term_order
@@ -27,6 +27,19 @@ EVALUATIONS = Layout(
     many=("rating", "comment", "count", "teacher", "person", "same as"),
     options={"comments": "comment"}
     | {role: role for role in ("course", "year", "programme", "teacher", "enrolled", "responses")},
+    details={
+        "rating": Detail(
+            "Scale, worst first",
+            ("1..5", "5..1", "1..4", "1..7", "0..10", "Bad,OK,Good"),
+            "Good end",
+            {
+                "normal": "the last is best",
+                "reversed": "the first is best",
+                "middle": "the middle is best",
+                "unjudged": "do not judge",
+            },
+        )
+    },
 )
 ANONYMOUS = ["", "anonymous", "anonym", "anonimo", "匿名", "n/a", "na", "-"]
 
