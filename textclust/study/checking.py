@@ -7,6 +7,7 @@ from typing import Any
 from textclust.analyses import ANALYSES, pipeline
 from textclust.errors import Fault, InputError
 from textclust.options import Options
+from textclust.plan import IGNORE
 from textclust.readers.log import ImportLog
 from textclust.study.settings import INPUT, options_from
 
@@ -51,12 +52,20 @@ def check_as(kinds: Iterable[str], values: Mapping[str, Any]) -> Check:
     checks = []
     for analysis, part in map(KINDS.__getitem__, kinds):
         checks.append(check(options_from(analysis, values), part))
-        if all(_suitability(checks[-1])[:3]):
+        if checks[-1].log.recognised and _explained(checks[-1]) == 1:
             break
     return max(checks, key=_suitability)
 
 
-def _suitability(found: Check) -> tuple[bool, ...]:
-    """A catalogue has little that other course files lack, so it is the last to be believed."""
-    is_sure = found.log.recognised and found.part != "catalogue"
-    return is_sure, found.log.recognised, not found.faults, found.options.general
+def _explained(found: Check) -> float:
+    """The share of the columns that got a role, less half a column for each fault."""
+    roles = [plan.role(column) for plan in found.log.plans for column in plan.columns]
+    used = sum(role != IGNORE for role in roles) if roles else found.log.recognised
+    return (used - len(found.faults) / 2) / (len(roles) or 1)
+
+
+def _suitability(found: Check) -> tuple[float, ...]:
+    """Rank a reading: first by marks of its kind, then by how much of the table it explains."""
+    # A catalogue has little that other course files lack, so it must explain most columns.
+    is_sure = found.log.recognised and (found.part != "catalogue" or _explained(found) > 0.5)
+    return is_sure, _explained(found), found.options.general
