@@ -80,6 +80,7 @@ def analyse(options: Options) -> Result:
     study = options.model_dump(exclude_unset=True, exclude={"out", "named", "plan"})
     study["seed"] = options.seed
     named = {"named": result.provenance["named"]} if "named" in result.provenance else {}
+    result = result.extended(summary=[*map(log.redact, log.assumptions)], last=True)
     if unused := [name if len(name) < 50 else f"{name[:47]}..." for name in log.unexplained]:
         sentence = f"Not used: {quoted(unused, 6)}. The import log has every column's role."
         result = result.extended(summary=[log.redact(sentence)], last=True)

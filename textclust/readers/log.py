@@ -55,6 +55,8 @@ class ImportLog:
     """The keys of `--read`, and the `option=column` of its short forms, that some file had."""
     unexplained: dict[str, None] = field(default_factory=dict)
     """The columns that vary, but were given no role."""
+    assumptions: dict[str, None] = field(default_factory=dict)
+    """Sentences for the report's summary, on what was taken from evidence without asking."""
     labels: list[pd.Series] = field(default_factory=list)
     """Known groups by member, from the columns of the input that have the role `label`."""
     settings: dict[str, Any] = field(default_factory=dict)

@@ -76,7 +76,9 @@ class CoursesOptions(Options):
         default=None,
         description="The first of those answers that is positive, if not the one past the middle.",
     )
-    missing: Texts = Field(default=(), description="Further answers that mean no answer.")
+    missing: Texts = Field(
+        default=(), description="Further cells that mean no answer, or a withheld exam figure."
+    )
     holds: Literal["answers", "counts", "percentages", "means"] | None = Field(
         default=None, description="What the numbers are, where the file does not show."
     )

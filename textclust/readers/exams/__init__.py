@@ -47,6 +47,10 @@ COLUMNS = ["course", "year", *_EMPTY]
 
 def read_exams(sheets: Sequence[Sheet], calendar: Calendar, options: Any) -> list[pd.DataFrame]:
     """The rows of each sheet. All sheets together settle the grade scale."""
+    for sheet in sheets:
+        # Without one of its counts, a class's rate and average cannot be known.
+        figures = sheet.cells[sheet.plan.having("count", "grade", "students", *READY)]
+        sheet.leave_out(figures.isin(options.missing).any(axis=1), "a figure is withheld")
     placed = [_placed(sheet, calendar) for sheet in sheets]
     refuse_overlaps(sheets, placed)
     frames, seen = [], Counter[str]()

@@ -44,9 +44,29 @@ def summing(draft: Draft) -> tuple[Column | None, list[Column]]:
         for at in (
             np.flatnonzero((numbers == running[end] - running[start]).all(axis=1)) if is_run else ()
         ):
-            if not start <= at < end and free[at].distinct > 3:
+            is_varied = free[at].distinct > 3 or min(c.distinct for c in free[start:end]) > 2
+            if not start <= at < end and is_varied:
                 return free[at], free[start:end]
     return None, []
+
+
+def shares_of_a_whole(draft: Draft) -> list[Column]:
+    """Return a run of columns that add up to 100% in each row: one question's distribution."""
+    free = draft.open(lambda column: column.is_numeric and not column.is_row_number)[:MOST_COLUMNS]
+    if len(draft.origin) < FEWEST_ROWS or len(free) < 3:
+        return []
+    numbers = np.nan_to_num([column.numbers[:ROWS_COMPARED] for column in free])
+    running = np.cumsum([0 * numbers[0], *numbers], axis=0)
+    runs = [
+        free[start:end]
+        for start, end in combinations(range(len(free) + 1), 2)
+        if end - start > 2 and free[end - 1].position - free[start].position < end - start
+        for totals in [running[end] - running[start]]
+        for whole in (1, 100)
+        if totals.any() and (abs(totals[totals > 0] / whole - 1) <= ROUNDING / 3).mean() > 0.9
+    ]
+    # A rare answer at either end hardly changes the sum, so the longest run is the whole one.
+    return max(runs, key=len, default=[])
 
 
 def ask_about_neighbours(draft: Draft, label_of: Callable[[Column], str]) -> None:
@@ -61,6 +81,8 @@ def ask_about_neighbours(draft: Draft, label_of: Callable[[Column], str]) -> Non
             return False
         if len(courses) < FEWEST_ROWS:
             return bool((column.numbers != total_of(counts)).any())
+        if not np.nansum(column.numbers):
+            return False
         is_idle = column.distinct == 1 == len(courses) / column.filled or (
             2 * kinds(courses) <= column.filled and follows(column, courses)
         )

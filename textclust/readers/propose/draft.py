@@ -54,6 +54,8 @@ class Draft:
         """The plan of an earlier run for this shape."""
         self.settled: set[str] = set()
         """The columns whose role is the user's or that plan's."""
+        self.doubted: set[str] = set()
+        """The columns whose role is only the likeliest answer to a doubt."""
         self.metadata: set[str] = set()
         """What a survey tool adds. It may date or place a row, but is never an answer."""
         self.ignores_rest = False
@@ -114,6 +116,7 @@ class Draft:
             self.plan.columns.setdefault(column.header, IGNORE)
             return
         self.give(column, role)
+        self.doubted.add(column.header)
         self.ask_about(column, role, stake, other)
 
     def ask_about(self, column: Column, role: str, stake: str, other: str = IGNORE) -> None:

@@ -32,8 +32,8 @@ def propose(draft: Draft) -> None:
     else:
         _class_in_each_row(draft)
     years.propose_from_names(draft)
-    is_graded = any(c.is_called("grade") or not c.is_numeric for c in draft.having("grade"))
-    is_listed = draft.column("course") and (is_graded or draft.having(*READY))
+    is_graded = any(c.header not in draft.doubted for c in draft.having("grade", *READY))
+    is_listed = draft.column("course") and is_graded
     draft.log.recognised |= bool(is_listed or draft.having("count")[1:])
     draft.close(classes_of(draft))
 

@@ -110,11 +110,11 @@ def _ask_if_one_class(draft: Draft, course: Column) -> Column:
 
 
 def _ask_if_subject(draft: Draft, course: Column) -> Column:
-    """Letters alone, with numbers next to them, may be a subject and its courses."""
-    for number in draft.open(lambda c: c.position == course.position + 1):
+    """Letters alone, with numbers after them, may be a subject and its courses."""
+    for number in draft.open(lambda c: 0 < c.position - course.position < 3):
         is_pair = course.share("[A-Z]{2,5}") == 1 and number.share(r"\d{3,5}[A-Z]?") > 0.8
         is_other = number.is_called("students", "responses", "year", "term") or number.is_row_number
-        is_shared = 2 * number.distinct <= number.filled
+        is_shared = number.distinct < number.filled and not number.mentions("statistic")
         if is_pair and is_shared and not (is_other or is_years(draft, number, coded=True)):
             draft.doubt(number, "course", f"may number the courses of each '{course.header}'")
             if draft.plan.role(number.header) == "course":

@@ -44,9 +44,15 @@ def take_answers(draft: Draft) -> bool:
                 draft.give(column, f"count:{labels[column]}" if column in found else IGNORE)
             draft.plan.settings |= {"holds": "percentages"} if percent and found else {}
             return True
-    total, run = (None, []) if draft.having("rating", "answer") else counted.summing(draft)
+    if draft.having("rating", "answer"):
+        return False
+    total, run = counted.summing(draft)
+    if not run and (shares := counted.shares_of_a_whole(draft)):
+        # Beside other figures, a distribution is one more fact about the class.
+        run = [] if draft.open(lambda c: c.is_figure and c not in shares) else shares
     for column in run:
-        draft.give(column, f"count:{spelling(column.header)}")
+        label = re.sub(r"^\D+", "", column.header) if column.is_in_series else column.header
+        draft.give(column, f"count:{spelling(label)}")
     draft.give(total, IGNORE if draft.column("responses") else "responses")
     return bool(run)
 
@@ -67,7 +73,9 @@ def propose(draft: Draft, holds: str | None) -> str:
     if holds == "percentages":
         counted.ask_for_people(draft, "responses")
     if not draft.column("question"):
-        column = draft.splitter(classes_of(draft, "teacher"), lambda c: c.is_category or c.is_prose)
+        classes = classes_of(draft, "teacher")
+        column = draft.splitter(classes, lambda c: c.share(r"(\S+ ){3}.+") > 0.5)
+        column = column or draft.splitter(classes, lambda c: c.is_category or c.is_prose)
         if column and spread(column, classes_of(draft))[0] > 0.7 * column.distinct:
             draft.doubt(column, "question", "may list the questions", "section")
     return holds

@@ -66,6 +66,8 @@ def propose(draft: Draft, holds: str | None) -> str:
         draft.take(role)
     lettered = draft.open(lambda c: c.share(r"[A-F][-+]? ?\([\d.,]+\)") and not c.is_background)
     draft.require("average grade", lettered, "the average grade")
+    for column in counted.shares_of_a_whole(draft):
+        draft.give(column, f"{IGNORE}:unexplained")
     free = draft.open(lambda c: _may_be_question(c) and not _is_response_rate(draft, c))
     uses = Counter(map(_kind, draft.having("rating") or free))
     kinds = ("means", "percentages") if draft.hints.scale else ("percentages", "means")

@@ -11,7 +11,7 @@ import pandas as pd
 
 from textclust.readers.evaluations.answers import scale_and_direction
 from textclust.readers.propose.draft import Draft
-from textclust.readers.propose.evaluations import forms, listed, named, scales
+from textclust.readers.propose.evaluations import bare, forms, listed, named, scales
 from textclust.readers.propose.evidence import Column, grouped
 from textclust.readers.propose.offerings import classes_of
 from textclust.readers.scales import Direction, Scale, best_scale, declared
@@ -47,6 +47,7 @@ def settle(draft: Draft) -> None:
     kept = draft.kept.columns if is_wide else draft.kept.questions
     beside = Counter(text for column in columns for text in column.answers)
     found = [_question(draft, column, kept.get(column.header, ""), beside) for column in columns]
+    numbered = draft.options.answers or _take_evident_scale(draft, found)
     _settle_unknown_scales(draft, found)
     contrary = _contrary(draft, [question for question in found if question.scale])
     for question in found:
@@ -60,10 +61,8 @@ def settle(draft: Draft) -> None:
         likely = "middle" if _is_heaped(question) else "normal"
         draft.ask_about(question.column, f"rating:{likely}", stake, "rating:reversed")
     guessed = [q for q in judged if not q.is_said and q.direction != "middle" and q.column.is_small]
-    if guessed := [
-        q for q in guessed if q.scale == draft.options.answers and q.steps and q.steps.ends
-    ]:
-        scales.ask_about_lengths(draft, [question.column for question in guessed])
+    if numbered and (ends := declared(numbered).ends):
+        scales.ask_about_lengths(draft, [q.column for q in guessed if q.scale == numbered], ends)
     scale = None if draft.having("rating", "answer") else found[0].steps
     if scale and all((scale.worth(label) or 0) > 0 for label in columns[0].answers):
         draft.ask("it counts only positive answers. Add a column for each other one.", "files")
@@ -80,6 +79,19 @@ def _question(draft: Draft, column: Column, kept: str, beside: Counter[str]) -> 
     # A question that went unjudged for want of a scale is judged once it has one.
     direction = direction or (kept_direction if kept_scale or not found else None)
     return _Question(column, found, direction, bool(scale) or found == kept_scale)
+
+
+def _take_evident_scale(draft: Draft, found: list[_Question]) -> str | None:
+    """Give bare numbers the scale that their answers show, and return it."""
+    numeric = [q for q in found if q.scale is None and q.column.is_numeric and not q.direction]
+    is_most = 2 * len(numeric) > len(found)
+    if not (is_most and (ends := bare.evident_ends(draft, [q.column for q in numeric]))):
+        return None
+    for question in numeric:
+        question.scale = "{}..{}".format(*ends)
+    sentence = "The answers were read as running from {} (worst) to {} (best), as they lean high."
+    draft.log.assumptions[sentence.format(*ends)] = None
+    return numeric[0].scale
 
 
 def _settle_unknown_scales(draft: Draft, found: list[_Question]) -> None:

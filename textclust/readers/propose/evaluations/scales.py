@@ -112,9 +112,9 @@ def ask_for_scales(draft: Draft, columns: list[Column]) -> None:
         )
 
 
-def ask_about_lengths(draft: Draft, columns: list[Column]) -> None:
+def ask_about_lengths(draft: Draft, columns: list[Column], ends: tuple[int, int]) -> None:
     """A question or a year that stays well short of the good end may have had a shorter scale."""
-    worst, best = draft.hints.scale.ends
+    worst, best = ends
     is_reached = any(_highest(column) == best for column in columns)
     for column in columns:
         used = [n for n in _numbers(column) if not means_no_answer(f"{n:g}", draft.hints.missing)]
@@ -122,7 +122,7 @@ def ask_about_lengths(draft: Draft, columns: list[Column]) -> None:
             _ask_about(draft, column, (worst, _highest(column)), f"rating:{worst}..{best}")
         elif sum(number > max(worst, best) for number in used) > 1:
             _ask_about(draft, column, _likeliest_ends([column]), "rating:unjudged")
-    if not draft.column("rating") or draft.options.answers_in:
+    if not (columns and draft.column("rating")) or draft.options.answers_in:
         return
     year = draft.column(draft.plan.settings.get("year from", "year"))
     named = np.array([its.get("year", "") for its in draft.plan.files.values()])[draft.origin]

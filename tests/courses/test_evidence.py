@@ -1,0 +1,100 @@
+"""What the values show under headers that say nothing."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from textclust import InputError
+from textclust.study.checking import KINDS, check_as
+from textclust.study.examples import copy_example
+
+CONTENT = [0.03, 0.05, 0.12, 0.35, 0.45]
+
+
+def forms(seed, odds=CONTENT, courses=4, size=20):
+    random = np.random.default_rng(seed)
+    answers = random.choice(np.arange(1, len(odds) + 1), (courses * size, 3), p=odds)
+    codes = np.repeat([f"BIO10{n}" for n in range(courses)], size)
+    return pd.DataFrame(answers, columns=["Q1", "Q2", "Q3"]).assign(course=codes, year=2023)
+
+
+def as_counts(frame):
+    long = frame.melt(["course", "year"], var_name="question")
+    table = pd.crosstab([long["course"], long["year"], long["question"]], long["value"])
+    return table.add_prefix("n").reset_index()
+
+
+@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize(
+    "layout",
+    [
+        lambda frame: frame,
+        lambda frame: frame.melt(["course", "year"], var_name="question", value_name="answer"),
+        as_counts,
+    ],
+)
+def test_several_content_classes_show_their_scale(shares, seed, layout):
+    frame = forms(seed)
+    expected = 100 * (frame.groupby("course")["Q1"].agg(lambda answers: (answers > 3).mean()))
+    found = shares(layout(frame))
+    assert [found[course, 2023, "Q1"][0] for course in expected.index] == pytest.approx(expected)
+
+
+@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize(
+    "doubtful",
+    [
+        {"odds": CONTENT[::-1]},  # 1 is best.
+        {"courses": 1, "size": 200},  # One bad class, where 1 is best.
+        {"odds": [0.2] * 5},
+        {"odds": [0.02, 0.03, 0.05, 0.4, 0.45, 0.05]},  # 6 stands for no answer.
+        {"odds": [0.02, 0.08, 0.3, 0.5, 0.1]},  # Nobody reached the 6 or 7.
+        {"size": 5},
+    ],
+)
+def test_any_other_bare_numbers_are_asked_about(shares, seed, doubtful):
+    with pytest.raises(InputError, match="Bare numbers"):
+        shares(forms(seed, **doubtful))
+
+
+def test_columns_that_add_up_to_a_whole_are_never_questions(shares):
+    parts = np.random.default_rng(0).dirichlet([2, 3, 5, 6], 8).round(3) * 100
+    frame = pd.DataFrame(parts, columns=["Zle", "Slabo", "Dobrze", "Swietnie"]).round(1)
+    frame = frame.assign(course=[f"BIO10{n}" for n in range(8)], year=2023, responses=40)
+    with pytest.raises(InputError, match="no known scale"):
+        shares(frame)
+    found = shares(frame, answers="Zle,Slabo,Dobrze,Swietnie")
+    assert found["BIO100", 2023, "Overall"][0] == pytest.approx(parts[0, 2:].sum(), abs=0.2)
+    means = frame.assign(Overall=np.linspace(3.1, 4.9, 8))
+    assert {key[2] for key in shares(means, answers="1..5")} == {"Overall"}
+
+
+def test_a_class_with_a_withheld_count_is_left_out(figures, saved):
+    exams = saved(
+        """
+        course,year,A,B,F
+        BIO101,2023,10,20,10
+        BIO101,2023,12,15,#
+        BIO102,2023,9,9,2
+        """,
+        "exams.csv",
+    )
+    found = figures(None, exams=exams, missing=["#"]).exams["pass_rate"]
+    assert found.tolist() == [75, 90]
+
+
+@pytest.mark.parametrize(
+    ("example", "file", "kind"),
+    [
+        ("classrooms", "observations.csv", "classrooms"),
+        ("cluster", "profiles.csv", "cluster"),
+        ("comments", "survey.csv", "comments"),
+        ("competency", "lessons.csv", "competency"),
+        ("courses", "catalogue.csv", "catalogue"),
+        ("courses", "exams.csv", "exams"),
+        ("usage", "log.csv", "usage"),
+    ],
+)
+def test_a_file_is_checked_as_the_kind_that_explains_most_of_it(tmp_path, example, file, kind):
+    found = check_as(KINDS, {"files": [copy_example(example, tmp_path).parent / file]})
+    assert (found.part or found.options.analysis) == kind
