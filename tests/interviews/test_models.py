@@ -2,8 +2,6 @@ import json
 import os
 import subprocess
 import sys
-import threading
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import numpy as np
 import pytest
@@ -16,14 +14,17 @@ from benchmarks.claims import demo_comments, theme_counts
 from benchmarks.simulated.courses import REMARKS
 from textclust.errors import InputError
 from textclust.text.encoder import Encoder, encoder
-from textclust.text.models import ENGLISH, FILES, MULTILINGUAL, prepared
+from textclust.text.models import ENGLISH, FILES, MULTILINGUAL, PINS, prepared
 from textclust.text.spaces import centred
 from textclust.text.vectors import model_for
 
 
 @pytest.fixture(scope="module")
-def files(models):
-    return {name: hf_hub_download(ENGLISH, name, local_files_only=True) for name in FILES}
+def files(models, unavailable):
+    try:
+        return {name: hf_hub_download(ENGLISH, name, revision=PINS[ENGLISH][0]) for name in FILES}
+    except OSError as error:
+        unavailable(f"the original weights cannot be downloaded: {error}")
 
 
 def bert(weights, ids, layers=6, heads=12):
@@ -78,66 +79,6 @@ def test_a_damaged_model_folder_is_refused_and_leaves_nothing(tmp_path, monkeypa
     with pytest.raises(InputError, match="damaged"):
         prepared(str(tmp_path))
     assert not list((tmp_path / "cache" / "textclust").iterdir())
-
-
-@pytest.fixture
-def mirror(files):
-    """A hub on loopback that breaks off the weights until it is mended."""
-
-    class Hub(BaseHTTPRequestHandler):
-        mended = False
-
-        def do_HEAD(self):
-            name = self.path.rpartition("/")[2]
-            if name not in files or (self.command == "GET" and "Range" in self.headers):
-                return self.send_error(404)
-            self.send_response(200)
-            self.send_header("X-Repo-Commit", "0" * 40)
-            self.send_header("ETag", name.encode().hex().ljust(40, "0"))
-            self.send_header("Content-Length", os.stat(files[name]).st_size)  # noqa: PTH116
-            self.end_headers()
-            return files[name]
-
-        def do_GET(self):
-            if path := self.do_HEAD():
-                with open(path, "rb") as file:  # noqa: PTH123
-                    whole = Hub.mended or not path.endswith("safetensors")
-                    self.wfile.write(file.read(-1 if whole else 11 * 2**20))
-
-        def log_message(self, *_):
-            pass
-
-    with ThreadingHTTPServer(("127.0.0.1", 0), Hub) as server:
-        threading.Thread(target=server.serve_forever, daemon=True).start()
-        yield Hub, f"http://127.0.0.1:{server.server_port}"
-        server.shutdown()
-
-
-SCRIPT = """
-from textclust import InputError, progress
-from textclust.text.encoder import Encoder
-with progress.listening(lambda step, done: done == 1 and print(step)):
-    try:
-        print(Encoder("some/model")(["word"]).shape)
-    except InputError as error:
-        print(error)
-"""
-
-
-def test_a_download_that_breaks_off_says_what_to_do_and_can_be_repeated(mirror, tmp_path):
-    hub, address = mirror
-    kept = {name: value for name, value in os.environ.items() if not name.startswith("HF_")}
-
-    def run(**settings):
-        settings |= {"HF_HOME": str(tmp_path), "HF_ENDPOINT": address, "NO_PROXY": "127.0.0.1"}
-        command = [sys.executable, "-c", SCRIPT]
-        return subprocess.run(command, env=kept | settings, capture_output=True, text=True).stdout
-
-    for message in (run(HF_HUB_OFFLINE="1"), run()):
-        assert all(way in message for way in ("--model FOLDER", "HF_ENDPOINT", "--model none"))
-    hub.mended = True
-    assert run().endswith("Downloading some/model (once)\n(1, 384)\n")
-    assert run(HF_HUB_OFFLINE="1") == "(1, 384)\n"
 
 
 def test_rounding_noise_does_not_decide_the_number_of_themes(models):

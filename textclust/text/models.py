@@ -7,7 +7,6 @@ import shutil
 import tempfile
 from dataclasses import asdict
 from pathlib import Path
-from typing import Any
 
 from textclust.errors import Fault, InputError
 from textclust.progress import announce
@@ -17,6 +16,21 @@ from textclust.wording import listed
 ENGLISH = "sentence-transformers/all-MiniLM-L6-v2"
 MULTILINGUAL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 LARGE_ENGLISH = "sentence-transformers/all-mpnet-base-v2"
+PINS = {
+    ENGLISH: (
+        "1110a243fdf4706b3f48f1d95db1a4f5529b4d41",
+        "53aa51172d142c89d9012cce15ae4d6cc0ca6895895114379cacb4fab128d9db",
+    ),
+    MULTILINGUAL: (
+        "e8f8c211226b894fcb81acc59f3b34ba3efd5f42",
+        "eaa086f0ffee582aeb45b36e34cdd1fe2d6de2bef61f8a559a1bbc9bd955917b",
+    ),
+    LARGE_ENGLISH: (
+        "e8c3b32edf5434bc2275fc9bab85f82640a19130",
+        "78c0197b6159d92658e319bc1d72e4c73a9a03dd03815e70e555c5ef05615658",
+    ),
+}
+"""Each default model's commit and the SHA-256 of its weights, so that results can be repeated."""
 NO_MODEL = "none"
 FILES = ("config.json", "tokenizer.json", "model.safetensors")
 RECIPE = "recipe.json"
@@ -24,7 +38,7 @@ RECIPE = "recipe.json"
 
 
 def prepared(model: str) -> Path:
-    """The folder of the converted model, given its name on the hub or a folder of its files."""
+    """Return the folder of the converted model, from its name on the hub or its files' folder."""
     from huggingface_hub.constants import HF_ASSETS_CACHE
 
     folder = Path(model).expanduser()
@@ -33,8 +47,13 @@ def prepared(model: str) -> Path:
     # Earlier versions took every model to pool by the mean, which is right for these two.
     name += "" if model in (ENGLISH, MULTILINGUAL) else ".pooled"
     target = Path(HF_ASSETS_CACHE, "textclust", name)
-    if not target.is_dir():
-        _convert_into(target, _in_folder(folder) if local else _from_hub(model), model)
+    if target.is_dir():
+        return target
+    target.parent.mkdir(parents=True, exist_ok=True)
+    if local:
+        _convert_into(target, _in_folder(folder), model)
+    else:
+        _download_into(target, model)
     return target
 
 
@@ -55,36 +74,31 @@ def _in_folder(folder: Path) -> Fetch:
     return lambda name: folder / name if (folder / name).is_file() else None
 
 
-def _from_hub(model: str) -> Fetch:
-    from huggingface_hub import hf_hub_download
-    from tqdm import tqdm
+def _download_into(target: Path, model: str) -> None:
+    """Download and convert a model. The downloads are kept only while they are unfinished."""
+    from filelock import FileLock
 
-    step = f"Downloading {model} (once)"
+    from textclust.text.hub import DownloadError, HubModel, Pin
 
-    class Announcer(tqdm):
-        def __init__(self, **settings: Any) -> None:
-            super().__init__(total=settings.get("total"), disable=True)
-
-        def update(self, n: float = 1) -> None:
-            self.n += n
-            announce(step, self.n / self.total if self.total else None)
-
-    def fetch(name: str) -> Path | None:
+    downloads = target.with_name(f"{target.name}.download")
+    source = HubModel(model, downloads, Pin(*PINS[model]) if model in PINS else None)
+    with FileLock(f"{target}.lock"):
+        if target.is_dir():  # Another process had the lock, and did the work.
+            return
         try:
-            return Path(hf_hub_download(model, name, tqdm_class=Announcer))
-        except Exception as error:  # The hub's transports share no narrower base class.
-            # A file that could not be reached may exist, and may name another pooling.
-            answer = getattr(error, "response", getattr(error.__cause__, "response", None))
-            if name not in FILES and getattr(answer, "status_code", None) == 404:
-                return None
+            for name in FILES:
+                if source.fetch(name) is None:
+                    raise DownloadError(f"the server has no {name} for it")
+            _convert_into(target, source.fetch, model)
+        except DownloadError as error:
             raise InputError(_no_download(model, error)) from error
+        except InputError:  # A network's sign-in page may have come in place of a file.
+            shutil.rmtree(downloads, ignore_errors=True)
+            raise
+        shutil.rmtree(downloads, ignore_errors=True)
 
-    announce(step)
-    return fetch
 
-
-def _no_download(model: str, error: Exception) -> Fault:
-    cause = str(error.__cause__ or error).strip().partition("\n")[0]
+def _no_download(model: str, cause: Exception) -> Fault:
     return Fault(
         f"The language model '{model}' could not be downloaded. Check the connection and run again,"
         " or give --model none to learn from your own texts alone, which is less accurate.",
@@ -92,19 +106,19 @@ def _no_download(model: str, error: Exception) -> Fault:
         terminal_advice=f"It is no folder on this computer either ({cause}). Check its name, or:\n"
         f"- copy its {listed(FILES)} into a folder, with any modules.json and the folders that "
         "it names, and give that as --model FOLDER;\n"
-        "- set the environment variable HF_ENDPOINT to the address of a mirror.",
+        "- set the environment variable HF_ENDPOINT to the address of a mirror, or HTTPS_PROXY "
+        "to that of a proxy.",
     )
 
 
 def _convert_into(target: Path, fetch: Fetch, model: str) -> None:
-    """The folder appears whole or not at all, whatever interrupts or runs beside this."""
+    """Convert a model. `target` appears whole or not at all, whatever interrupts this."""
     from safetensors import SafetensorError
     from safetensors.numpy import load_file
 
     from textclust.text.bert import KINDS, save_for_ctranslate2
 
     config, tokenizer, weights = filter(None, map(fetch, FILES))
-    target.parent.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=target.parent) as scratch:
         draft = Path(scratch, "model")
         draft.mkdir()
@@ -113,11 +127,9 @@ def _convert_into(target: Path, fetch: Fetch, model: str) -> None:
             announce(f"Preparing {model} (once)")
             settings = json.loads(config.read_bytes())
             by_position = save_for_ctranslate2(settings, load_file(weights), draft)
-        except InputError:
-            raise
         except (SafetensorError, KeyError, TypeError, ValueError) as error:
             raise InputError(
-                f"The files in {weights.parent} are damaged or of a kind that cannot be run "
+                f"The files of {model} are damaged or of a kind that cannot be run "
                 f"({error}). Those that can are {listed(KINDS, most=9)}. For another, pass a "
                 "function as `vectors` in Python.",
                 option="model",
