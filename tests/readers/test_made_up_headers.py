@@ -15,6 +15,7 @@ from textclust.readers.log import ImportLog
 MADE_UP = "Zorp"
 WORDY = "Zorp blix of the quux"
 """A long header passes for a question's, which must silence no doubt either."""
+FOREIGN = ["Zorp", "Blix", "Quux", "Wibb", "Frot", "Glip", "Narf", "Snee", "Plok", "Vurt"]
 RNG = np.random.default_rng(2)
 TABLE = pd.DataFrame(
     {"id": range(101, 141), "hours": RNG.normal(9, 2, 40).round(1), "posts": RNG.poisson(6, 40)}
@@ -64,8 +65,8 @@ STUDIES = {
 }
 
 
-def figures(analysis, values, header=MADE_UP):
-    """All that the analysis is given, with the made-up header called by its real name."""
+def figures(analysis, values, real={}):  # noqa: B006
+    """All that the analysis is given, with made-up headers called by their `real` names."""
     options, log = analysis(**values), ImportLog()
     data, known = pipeline.read(options, log)
     if analysis is CoursesOptions:
@@ -80,10 +81,9 @@ def figures(analysis, values, header=MADE_UP):
     else:
         others = [pd.DataFrame(its).reset_index() for its in (known.labels, known.profiles)]
         frames = [pd.concat([data.values, data.others], axis=1).assign(member=data.ids), *others]
-    texts = (
-        frame.round(8).to_csv(index=False).replace(WORDY, header).replace(MADE_UP, header)
-        for frame in frames
-    )
+    texts = [frame.round(8).to_csv(index=False) for frame in frames]
+    for made_up, header in real.items():
+        texts = [text.replace(made_up, header) for text in texts]
     return [sorted(text.splitlines()) for text in texts], log
 
 
@@ -101,7 +101,7 @@ def test_a_made_up_header_changes_no_figure_without_a_question(study, made_up):
     for header, role in plan.columns.items():
         renamed = values | {option: values[option].rename(columns={header: made_up})}
         try:
-            found = figures(analysis, renamed, header)[0]
+            found = figures(analysis, renamed, {made_up: header})[0]
         except InputError as stop:
             assert made_up in str(stop), header
             role = (
@@ -109,8 +109,27 @@ def test_a_made_up_header_changes_no_figure_without_a_question(study, made_up):
                 if study == "listed questions" and header in offices.QUESTIONS
                 else role
             )
-            found = figures(analysis, renamed | {"read": {made_up: role}}, header)[0]
+            found = figures(analysis, renamed | {"read": {made_up: role}}, {made_up: header})[0]
         assert found == expected, header
+
+
+@pytest.mark.parametrize("tail", ["", " ub sel maro"])
+@pytest.mark.parametrize("study", [name for name in STUDIES if name != "listed questions"])
+def test_a_file_in_an_unknown_language_changes_no_figure_without_a_question(study, tail):
+    (analysis, option, values), (expected, log) = STUDIES[study], as_given(study)
+    [plan] = [plan for plan in log.plans if plan.input == option]
+    headers = [header for header, role in plan.columns.items() if not role.startswith("count:")]
+    real = {word + tail: header for word, header in zip(FOREIGN, headers, strict=False)}
+    table = values[option].rename(columns={header: word for word, header in real.items()})
+    read, found = {}, None
+    while not found:
+        try:
+            found = figures(analysis, values | {option: table, "read": read}, real)[0]
+        except InputError as stop:
+            named = [word for word in real if word in str(stop) and word not in read]
+            assert named, stop
+            read |= {word: plan.columns[real[word]] for word in named}
+    assert found == expected
 
 
 @pytest.mark.parametrize("study", [name for name in STUDIES if name not in ("labels", "profiles")])

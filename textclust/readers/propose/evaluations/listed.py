@@ -27,15 +27,18 @@ def _by_values(draft: Draft) -> Column | None:
     answers = draft.having("answer") or draft.open(
         lambda c: not offerings.names_things(c) or c.is_called(*HOLDS)
     )
-    if draft.column("rating") or len(answers) != 1 or answers[0].is_asked:
+    if draft.column("rating") or len(answers) != 1:
         return None
     classes = classes_of(draft)
     found = draft.open(
         lambda c: c.is_category and not c.is_numeric and 1 < c.distinct <= c.filled / 2
     )
     found = [column for column in found if spread(column, classes)[0] > 0.7 * column.distinct]
+    if answers[0].is_asked:
+        # The header may be the one question. Listed ones would each stand equally often.
+        found = [c for c in found if c.distinct > 2 and len({*c.values.values()}) == 1]
     column = max(found, key=lambda column: max(map(len, column.values)), default=None)
-    if column and column.share(r"(\S+ ){3}.+") > 0.5:
+    if column and column.share(r"(\S+ ){3}.+") > 0.5 and not answers[0].is_asked:
         return draft.give(column, "question")
     draft.doubt(column, "question", f"may list the questions that '{answers[0].header}' answers")
     return draft.column("question")
