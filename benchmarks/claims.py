@@ -5,6 +5,7 @@ from itertools import combinations
 
 import numpy as np
 import pandas as pd
+from sklearn.metrics import adjusted_rand_score
 
 from benchmarks.classrooms import stains, views
 from benchmarks.harness import reference, show
@@ -16,7 +17,6 @@ from textclust.analyses.courses.inputs import read
 from textclust.analyses.courses.options import CoursesOptions
 from textclust.analyses.courses.trajectories import trajectories_of
 from textclust.readers.tables import TableReader
-from textclust.scoring.agreement import adjusted_rand
 from textclust.scoring.vote import elected
 from textclust.text.encoder import encoder
 from textclust.text.models import ENGLISH
@@ -103,7 +103,7 @@ def trends(studies=STUDIES):
 
 
 def lowest_ari(groupings):
-    return min(adjusted_rand(*pair) for pair in combinations(groupings, 2))
+    return min(adjusted_rand_score(*pair) for pair in combinations(groupings, 2))
 
 
 def styles(studies=20, seeds=10):

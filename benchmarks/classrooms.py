@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+from sklearn.metrics import adjusted_rand_score
 
 import textclust
 from benchmarks.harness import RSCRIPT, TEXTCLUST, process, reference, show
@@ -15,7 +16,6 @@ from textclust.analyses.classrooms import analysis, analyzer
 from textclust.analyses.classrooms.options import ClassroomsOptions
 from textclust.analyses.classrooms.views import views_of
 from textclust.readers.tables import TableReader
-from textclust.scoring.agreement import adjusted_rand
 
 FILE = "copus/stains2018/COPUS.csv"
 SCRIPT = Path(__file__).with_suffix(".R")
@@ -48,7 +48,7 @@ def across_seeds(sessions):
         some = sessions.sample(250, random_state=100 + draw)
         runs = [textclust.classrooms(some, seed=s, stability=False).members for s in range(4)]
         for column, found in indices.items():
-            found += [adjusted_rand(a[column], b[column]) for a, b in combinations(runs, 2)]
+            found += [adjusted_rand_score(a[column], b[column]) for a, b in combinations(runs, 2)]
     main, forest = indices.values()
     show(
         "ARI between seeds on 250 sessions, median (lowest) of 30 pairs",

@@ -12,7 +12,6 @@ from sklearn.metrics import accuracy_score, cohen_kappa_score, f1_score
 import textclust
 from textclust import InputError
 from textclust.findings.naming import describe, leaders
-from textclust.scoring.agreement import weighted_kappa
 from textclust.scoring.labels import label_scores
 
 LESSONS = Path(__file__).parents[2] / "surveys" / "competency" / "lessons.csv"
@@ -63,8 +62,6 @@ def test_scores_by_name_are_scikit_learns(pairs):
     assert found["f1"] == pytest.approx(
         f1_score(theirs, ours, labels=[*{*theirs}], average="macro")
     )
-    expected = cohen_kappa_score(ours, theirs, labels=[0, 1, 2], weights="quadratic")
-    assert weighted_kappa(ours, theirs) == pytest.approx(expected)
 
 
 def test_only_groups_without_a_meaning_are_matched_by_fit():

@@ -7,12 +7,7 @@ from scipy.spatial.distance import pdist
 from sklearn import metrics
 
 from textclust.findings.naming import describe, describe_answers
-from textclust.scoring.agreement import (
-    adjusted_rand,
-    agreement,
-    aligned,
-    normalised_mutual_information,
-)
+from textclust.scoring.agreement import agreement, aligned
 from textclust.scoring.labels import label_scores
 from textclust.scoring.pairs import pair_scores
 
@@ -37,12 +32,8 @@ def test_a_label_without_a_group_scores_zero():
 
 
 @given(st.lists(st.tuples(st.integers(0, 3), st.integers(0, 4)), min_size=1, max_size=30))
-def test_agreement_indices_match_scikit_learn(pairs):
+def test_agreement_is_the_share_that_alignment_makes_equal(pairs):
     first, second = np.array(pairs).T
-    assert adjusted_rand(first, second) == pytest.approx(metrics.adjusted_rand_score(first, second))
-    assert normalised_mutual_information(first, second) == pytest.approx(
-        metrics.normalized_mutual_info_score(first, second), abs=1e-9
-    )
     assert (aligned(first, second) == second).mean() == pytest.approx(agreement(first, second))
 
 

@@ -1,7 +1,7 @@
-"""k-means and k-medians: Lloyd's algorithm from many starts at once, on NumPy alone.
+"""k-means and k-medians: Lloyd's algorithm from many starts at once.
 
-A missing value is left out of its row's distances and of the centres. The analyses call these
-functions and not the estimators, because scikit-learn takes longer to import than they take to run.
+Unlike in scikit-learn's `KMeans`, a missing value is left out of its row's distances and of the
+centres, and the order of the rows has no effect.
 """
 
 from dataclasses import dataclass

@@ -1,4 +1,4 @@
-"""DB-Kmeans without scikit-learn's start-up time: DBSCAN proposes groups, k-means finishes them."""
+"""DB-Kmeans: DBSCAN proposes groups, k-means finishes them."""
 
 from collections.abc import Iterator
 

@@ -3,6 +3,7 @@
 from typing import Literal
 
 import numpy as np
+from scipy.spatial.distance import cdist
 
 Metric = Literal["euclidean", "manhattan", "cosine"]
 DONORS = 3000
@@ -19,8 +20,6 @@ def distances(left: np.ndarray, right: np.ndarray, metric: Metric = "euclidean")
     if metric == "cosine":
         return np.maximum(1 - unit_rows(left) @ unit_rows(right).T, 0)
     if not (np.isnan(left).any() or np.isnan(right).any()):
-        from scipy.spatial.distance import cdist
-
         return cdist(left, right, "cityblock" if metric == "manhattan" else metric)
     total = np.zeros((len(left), len(right)))
     difference = np.empty_like(total)

@@ -1,4 +1,4 @@
-"""Partitioning around medoids (Kaufman and Rousseeuw 1990), on NumPy alone."""
+"""Partitioning around medoids (Kaufman and Rousseeuw 1990)."""
 
 import numpy as np
 

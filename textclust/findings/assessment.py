@@ -13,6 +13,7 @@ from textclust.options import Options
 from textclust.progress import announce
 from textclust.result import Named, Result, Score
 from textclust.scoring import stability
+from textclust.scoring.categories import structure_of_answers
 from textclust.scoring.pairs import PAIR_ROWS, PairScores, margins, pair_scores
 from textclust.scoring.smoothing import is_coarse
 from textclust.scoring.structure import STRUCTURE_ROWS, Structure, structure
@@ -109,8 +110,6 @@ def _structure(grouping: Grouping, seed: int) -> Structure | None:
     if found.distinct or not found.gaps or not is_coarse(rows):
         return found
     # Undoing such coarse steps also closes real gaps, so the values get a look as categories.
-    from textclust.scoring.categories import structure_of_answers
-
     second = structure_of_answers(pd.DataFrame(rows).astype("category"), grouping.labels, seed)
     return second if second.distinct else found
 

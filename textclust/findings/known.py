@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
+from sklearn.metrics import cohen_kappa_score
 
 from textclust.codes import matching
 from textclust.disclosure.people import People
@@ -15,7 +16,6 @@ from textclust.findings.profiles import METHOD as PROFILE_METHOD
 from textclust.findings.profiles import against_variables
 from textclust.options import Options
 from textclust.result import About, Column, Groups, Result, Score, Table, alike
-from textclust.scoring.agreement import weighted_kappa
 from textclust.scoring.labels import LabelScores, label_scores
 from textclust.scoring.variables import REFERENCE as HOLM
 from textclust.wording import counted, listed, quoted
@@ -167,7 +167,10 @@ def _kappa(grouping: Grouping, known: Truth) -> list[Score]:
         for group, label in zip(grouping.labels[known.positions], known.labels, strict=True)
         if group >= 0
     ]
-    value = weighted_kappa(*np.transpose(pairs)) if len(pairs) > 1 else np.nan
+    value = np.nan
+    if len(pairs) > 1 and np.ptp(pairs) > 0:
+        steps = list(step.values())
+        value = float(cohen_kappa_score(*np.transpose(pairs), labels=steps, weights="quadratic"))
     reading = (
         f"Agreement on the level of {len(pairs):,} {grouping.member_noun}, where a miss counts by "
         "the square of its steps: 1 is perfect, 0 is chance, and under 0 is worse."

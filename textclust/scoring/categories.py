@@ -10,6 +10,8 @@ from itertools import product
 
 import numpy as np
 import pandas as pd
+from scipy.optimize import minimize
+from scipy.special import logsumexp
 
 from textclust.algorithms.distances import distinct_rows
 from textclust.scoring.latent import latent_classes
@@ -74,9 +76,6 @@ def _cells(answers: pd.DataFrame) -> np.ndarray:
 
 def _trait_bic(answers: pd.DataFrame, traits: int, random: np.random.Generator) -> float:
     """Of Bock's nominal response model, in which answers follow normally distributed traits."""
-    from scipy.optimize import minimize
-    from scipy.special import logsumexp
-
     sizes = np.array([len(column.cat.categories) for _, column in answers.items()])
     starts = sizes.cumsum() - sizes
     cells = np.nan_to_num(_cells(answers))

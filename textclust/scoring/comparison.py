@@ -8,6 +8,7 @@ import pandas as pd
 from sklearn.cluster import DBSCAN, AgglomerativeClustering, KMeans, SpectralClustering
 from sklearn.decomposition import PCA
 from sklearn.exceptions import ConvergenceWarning
+from sklearn.metrics import adjusted_rand_score
 from sklearn.mixture import GaussianMixture
 from sklearn.neighbors import NearestNeighbors
 
@@ -17,7 +18,6 @@ from textclust.findings.grouping import Grouping
 from textclust.findings.known import Truth
 from textclust.progress import track
 from textclust.result import About, Chart, Column, Result, Table, alike
-from textclust.scoring.agreement import adjusted_rand
 from textclust.scoring.labels import label_scores
 from textclust.scoring.pairs import pair_scores
 from textclust.wording import listed
@@ -65,7 +65,7 @@ def with_comparison(result: Result, grouping: Grouping, known: Truth, seed: int)
             "silhouette": internal.silhouette,
             "proximity_incidence": internal.proximity_incidence,
         }
-        overall.append(row | {"likeness": adjusted_rand(labels, partitions[OURS])})
+        overall.append(row | {"likeness": adjusted_rand_score(labels, partitions[OURS])})
     sampled = f", on a seeded sample of {len(drawn):,}" if len(drawn) < len(usable) else ""
     result = _with_overall(result, pd.DataFrame(overall), k, sampled)
     return (

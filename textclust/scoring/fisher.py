@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import ArrayLike
+from scipy.stats import random_table
 
 from textclust.algorithms.distances import distinct_rows
 
@@ -100,8 +101,6 @@ def _partial_tables(
 def _simulated(
     rows: np.ndarray, columns: np.ndarray, factorials: np.ndarray, weight: float, seed: int
 ) -> PValue:
-    from scipy.stats import random_table
-
     draws = SIMULATIONS if len(rows) * len(columns) * SIMULATIONS <= SIMULATED_CELLS else 10_000
     tables, random = random_table(rows, columns), np.random.default_rng(seed)
     batches = (tables.rvs(1000, random_state=random) for _ in range(draws // 1000))

@@ -5,14 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
+from sklearn.metrics import adjusted_rand_score, normalized_mutual_info_score
 
 from textclust.codes import matching
-from textclust.scoring.agreement import (
-    adjusted_rand,
-    counts,
-    matched,
-    normalised_mutual_information,
-)
+from textclust.scoring.agreement import counts, matched
 
 
 @dataclass(frozen=True)
@@ -66,7 +62,7 @@ def label_scores(
         "accuracy": float(hits.sum() / total),
         "recall": float(by_label["recall"].mean()),
         "f1": float(by_label["f1"].mean()),
-        "ari": adjusted_rand(truth, groups),
-        "nmi": normalised_mutual_information(truth, groups),
+        "ari": adjusted_rand_score(truth, groups),
+        "nmi": normalized_mutual_info_score(truth, groups),
     }
     return LabelScores(overall, by_label, confusion, tuple(sorted(named)))

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
+from scipy import stats
+from sklearn.metrics.cluster import contingency_matrix
 
-from textclust.scoring.agreement import crosstab
 from textclust.scoring.fisher import PValue, fisher
 
 LEVEL = 0.05
@@ -40,7 +41,7 @@ def association(groups: ArrayLike, values: ArrayLike, seed: int = 0) -> Associat
         return _kruskal_wallis(pairs)
     if is_identifying(pairs["value"]):
         return Association("Not tested: too many different values", count)
-    table = crosstab(*(pd.factorize(pairs[column], sort=True)[0] for column in pairs))
+    table = contingency_matrix(*(pd.factorize(pairs[column], sort=True)[0] for column in pairs))
     return _independence(table, seed)
 
 
@@ -62,31 +63,20 @@ def is_identifying(values: pd.Series) -> bool:
 
 
 def _kruskal_wallis(pairs: pd.DataFrame) -> Association:
-    from scipy.special import chdtrc
-
-    ranks = pairs["value"].rank()
-    by_group = ranks.groupby(pairs["group"], observed=True).agg(["size", "mean"])
-    # The statistic, corrected for ties, is n - 1 times the ranks' share of explained variance.
-    statistic = by_group["size"] @ (by_group["mean"] - ranks.mean()) ** 2 / ranks.var()
-    effect = float(statistic / (len(pairs) - 1))
-    p = PValue(float(chdtrc(len(by_group) - 1, statistic)))
+    test = stats.kruskal(*(values for _, values in pairs.groupby("group", observed=True)["value"]))
+    effect, p = float(test.statistic / (len(pairs) - 1)), PValue(float(test.pvalue))
     strength = _strength(effect, medium=0.06, large=0.14)
     return Association("Kruskal-Wallis", len(pairs), p, effect, "Epsilon squared", strength)
 
 
 def _independence(table: np.ndarray, seed: int) -> Association:
-    from scipy.special import chdtrc
-
-    count = int(table.sum())
-    expected = np.outer(table.sum(axis=1), table.sum(axis=0)) / count
-    statistic = ((table - expected) ** 2 / expected).sum()
-    if expected.min() < 5:
+    chi_square = stats.chi2_contingency(table, correction=False)
+    if chi_square.expected_freq.min() < 5:
         test, p = "Fisher's exact", fisher(table, seed)
     else:
-        freedom = (table.shape[0] - 1) * (table.shape[1] - 1)
-        test, p = "Chi-square", PValue(float(chdtrc(freedom, statistic)))
-    cramer = float(np.sqrt(statistic / count / (min(table.shape) - 1)))
-    return Association(test, count, p, cramer, "Cramér's V", _strength(cramer, 0.3, 0.5))
+        test, p = "Chi-square", PValue(float(chi_square.pvalue))
+    cramer = float(stats.contingency.association(table))
+    return Association(test, int(table.sum()), p, cramer, "Cramér's V", _strength(cramer, 0.3, 0.5))
 
 
 def _strength(effect: float, medium: float, large: float) -> str:

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
+from sklearn.metrics import adjusted_rand_score
 
 from textclust.algorithms.distances import distinct_rows
 from textclust.analyses.classrooms import opinions, sections, styles
@@ -27,7 +28,6 @@ from textclust.findings.grouping import Grouping, Known
 from textclust.readers.copus import Observations, read_copus
 from textclust.readers.tables import TableReader
 from textclust.result import About, Result
-from textclust.scoring.agreement import adjusted_rand
 from textclust.scoring.vote import elected
 
 FEWEST_TO_GROUP = 3
@@ -79,7 +79,7 @@ def analyse(data: Classrooms, options: ClassroomsOptions, known: Known) -> Resul
     if forest:
         again = k_means_ensemble(views, k, seed + 1)
         result = sections.with_opinions(
-            result, found, adjusted_rand(main.labels, again.labels), forest, seed
+            result, found, adjusted_rand_score(main.labels, again.labels), forest, seed
         )
     result = sections.with_attributes(result, members, grouping.people(options.min_people), options)
     result = with_timelines(result, data.observations.codes, members)

@@ -2,7 +2,7 @@
 
 import numpy as np
 import pandas as pd
-from scipy.special import stdtr
+from scipy.stats import ttest_ind_from_stats
 
 from textclust.analyses.classrooms.styles import label
 from textclust.disclosure.people import People
@@ -52,11 +52,11 @@ def code_differences(codes: pd.DataFrame, attributes: pd.DataFrame, people: Peop
     )
 
 
-def _welch(ours: pd.DataFrame, others: pd.DataFrame) -> pd.DataFrame:
-    first, second = ours.var() / ours.count(), others.var() / others.count()
-    variance = (first + second).where(lambda total: total > 0)
-    freedom = variance**2 / (first**2 / (ours.count() - 1) + second**2 / (others.count() - 1))
-    p = 2 * stdtr(freedom, -abs(ours.mean() - others.mean()) / variance**0.5)
-    enough = np.minimum(ours.count(), others.count()) >= FEWEST_OF_A_KIND
-    columns = {"mean": ours.mean(), "others": others.mean(), "p": p.where(enough)}
-    return pd.DataFrame(columns).assign(code=[label(code) for code in ours])
+def _welch(kind: pd.DataFrame, others: pd.DataFrame) -> pd.DataFrame:
+    """Return each code's two means and Welch's p, which is NaN if few rows or none vary."""
+    figures = np.vstack([side.agg(["mean", "std", "count"]) for side in (kind, others)])
+    p = pd.Series(ttest_ind_from_stats(*figures, equal_var=False).pvalue, kind.columns)
+    enough = np.minimum(kind.count(), others.count()) >= FEWEST_OF_A_KIND
+    varies = kind.var() + others.var() > 0
+    columns = {"mean": kind.mean(), "others": others.mean(), "p": p.where(enough & varies)}
+    return pd.DataFrame(columns).assign(code=[label(code) for code in kind])

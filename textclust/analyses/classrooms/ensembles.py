@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
+from sklearn.metrics import adjusted_rand_score
 
 from textclust.algorithms.centres import k_means
 from textclust.algorithms.distances import distinct_rows, filled, sample
@@ -14,7 +15,7 @@ from textclust.algorithms.pam import MATRIX_ROWS, pam
 from textclust.analyses.classrooms.views import Views
 from textclust.findings.vote import Vote, vote
 from textclust.progress import track
-from textclust.scoring.agreement import adjusted_rand, aligned
+from textclust.scoring.agreement import aligned
 
 TREES = 500
 SILHOUETTE_ROWS = 500
@@ -42,7 +43,7 @@ class ForestEnsemble:
 def voted(by_view: Mapping[str, np.ndarray]) -> Ensemble:
     """The groupings are aligned with the one most like the others, which also breaks ties."""
     groupings = list(by_view.values())
-    likeness = [sum(adjusted_rand(own, other) for other in groupings) for own in groupings]
+    likeness = [sum(adjusted_rand_score(own, other) for other in groupings) for own in groupings]
     central = groupings[int(np.round(likeness, 9).argmax())]
     ballots = np.array([aligned(own, central) for own in groupings])
     groups = np.arange(ballots.max() + 1)[:, None]
@@ -114,7 +115,7 @@ def forest_ensemble(
         Ensemble(labels, {n: aligned(for_all(own), labels) for n, own in found.by_view.items()}),
         chose_k,
         widths[best],
-        adjusted_rand(halves[0].labels, halves[1].labels),
+        adjusted_rand_score(halves[0].labels, halves[1].labels),
     )
 
 

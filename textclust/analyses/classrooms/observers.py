@@ -4,6 +4,7 @@ from itertools import combinations
 
 import numpy as np
 import pandas as pd
+from sklearn.metrics import cohen_kappa_score
 
 from textclust.analyses.classrooms.styles import label
 from textclust.result import About, Column, Result, Score, Table
@@ -19,9 +20,8 @@ def kappa(first: np.ndarray, second: np.ndarray) -> tuple[float, float]:
     first, second = first[both] > 0, second[both] > 0
     if not both.any():
         return np.nan, np.nan
-    observed = (first == second).mean()
-    chance = first.mean() * second.mean() + (1 - first.mean()) * (1 - second.mean())
-    return 100 * observed, (observed - chance) / (1 - chance) if chance < 1 else np.nan
+    varies = 0 < first.sum() + second.sum() < 2 * len(first)
+    return 100 * (first == second).mean(), cohen_kappa_score(first, second) if varies else np.nan
 
 
 def with_observer_agreement(result: Result, codes: pd.DataFrame) -> Result:

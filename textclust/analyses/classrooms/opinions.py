@@ -5,13 +5,15 @@ from itertools import combinations
 
 import numpy as np
 import pandas as pd
+from sklearn.metrics import adjusted_rand_score
+from sklearn.metrics.cluster import contingency_matrix
 
 from textclust.algorithms.groups import UNASSIGNED
 from textclust.algorithms.latent.levels import cuts, levelled
 from textclust.analyses.classrooms import analyzer
 from textclust.analyses.classrooms.members import Members
 from textclust.result import About, Column, Table, alike
-from textclust.scoring.agreement import adjusted_rand, agreement, aligned, crosstab
+from textclust.scoring.agreement import agreement, aligned
 from textclust.scoring.fisher import fisher
 from textclust.scoring.latent import latent_classes
 
@@ -64,8 +66,11 @@ def comparison(first: np.ndarray, second: np.ndarray, seed: int = 0) -> dict[str
     first, second = first[both], second[both]
     if not both.any():
         return {}
-    p = fisher(crosstab(first, second), seed)
-    figures = {"agreement": 100 * agreement(first, second), "ari": adjusted_rand(first, second)}
+    p = fisher(contingency_matrix(first, second), seed)
+    figures = {
+        "agreement": 100 * agreement(first, second),
+        "ari": adjusted_rand_score(first, second),
+    }
     return figures | {"p": p.value, "fisher": str(p)}
 
 
