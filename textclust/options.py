@@ -143,6 +143,8 @@ class Options(BaseModel):
     """Takes any table, so `textclust check` falls back on it."""
     reads_labels: ClassVar[bool] = False
     """Its members can have several labels or none, so its own `read` takes them."""
+    takes_class_list: ClassVar[bool] = False
+    """Its profiles also say who should be there, so they may be ids alone."""
     checklist: ClassVar[Checklist | None] = None
     audiences: ClassVar[tuple[Audience, ...]] = ()
     """The page lists their files first, and apart from the rest."""

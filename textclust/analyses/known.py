@@ -25,7 +25,7 @@ def read_known(options: Options, reader: TableReader) -> Known:
     labelled = reader.tables(None if is_column else labels, LABELS, options, "labels", ids)
     profiled = reader.tables(options.profiles, PROFILES, options, "profiles", ids)
     log.raise_faults()
-    known = Known(_labels(labelled, log), _profiles(profiled, getattr(options, "missing", ())))
+    known = Known(_labels(labelled, log), _profiles(profiled, options))
     if options.general:
         _refuse_other_ids(log)
         if not ids and (labelled or profiled):
@@ -81,11 +81,11 @@ def _labels(sheets: Sequence[Sheet], log: ImportLog) -> pd.Series | None:
     return None if labels is None else _in_one_case(labels[~labels.index.duplicated()])
 
 
-def _profiles(sheets: Sequence[Sheet], missing: Sequence[str]) -> pd.DataFrame | None:
-    parts = []
+def _profiles(sheets: Sequence[Sheet], options: Options) -> pd.DataFrame | None:
+    parts, missing = [], getattr(options, "missing", ())
     for sheet in sheets:
         variables = {c: _variable(sheet, c, missing) for c in sheet.plan.having("variable")}
-        if not variables:
+        if not variables and not options.takes_class_list:
             sheet.log.fault(f"{sheet.title} has ids but no other column.", "profiles")
         parts.append(_by_id(sheet, pd.DataFrame(variables, sheet.cells.index)))
         sheet.log.raise_faults()

@@ -15,7 +15,7 @@ from textclust.algorithms.latent.fitting import fit
 from textclust.algorithms.latent.layout import Layout
 from textclust.algorithms.latent.levels import cuts, levelled
 from textclust.algorithms.latent.patterns import Patterns
-from textclust.analyses.usage import report
+from textclust.analyses.usage import front, naming, report
 from textclust.analyses.usage.closest import closest
 from textclust.analyses.usage.feature_table import from_table
 from textclust.analyses.usage.features import Features, from_events
@@ -23,10 +23,12 @@ from textclust.analyses.usage.identities import (
     SOMEBODY,
     coded_profiles,
     hiding,
+    inactive_among,
     shown_ids,
     without_names,
 )
 from textclust.analyses.usage.options import UsageOptions
+from textclust.analyses.usage.outcomes import compare_outcomes
 from textclust.analyses.usage.selection import expected_balance, select
 from textclust.analyses.usage.study import Study
 from textclust.codes import folded
@@ -58,10 +60,12 @@ def read(options: UsageOptions, reader: TableReader) -> Features:
     else:
         sources = open_logs(options.files, options, reader)
         with started(options.engine, options.master) as engine:
-            events = read_events(sources, engine, reader, options.skip_users, options.keep_staff)
+            events = read_events(
+                sources, engine, reader, options.skip_users, options.keep_staff, options.until
+            )
             features = from_events(events, options, reader)
     if not options.show_names:
-        everyone = [*features.table.index, *features.staff, *options.skip_users]
+        everyone = [*features.table.index, *features.staff, *features.later, *options.skip_users]
         without_names(reader.log.plans, everyone)
         hidden = hiding(everyone)
         reader.log.redact = lambda text: SOMEBODY if text in options.skip_users else hidden(text)
@@ -69,17 +73,19 @@ def read(options: UsageOptions, reader: TableReader) -> Features:
 
 
 def analyse(features: Features, options: UsageOptions, known: Known) -> Result:
-    study = _study(features, options)
-    if known.profiles is not None and not options.show_names:
-        others = [*options.skip_users, *features.staff]
-        coded = coded_profiles(known.profiles, study.table.index, study.ids, others)
-        known = replace(known, profiles=coded)
+    profiles, left_out = known.profiles, [*options.skip_users, *features.staff]
+    variables = [] if profiles is None else list(profiles)
+    leading = list(_by_name(dict.fromkeys(options.outcomes), variables, "outcomes", "variable"))
+    inactive = features.table.index[:0]
+    if profiles is not None and features.activity:
+        inactive = inactive_among(profiles.index, features.table.index, left_out)
+    study = _study(features, inactive, options)
     grouping = Grouping(
         ids=study.ids.tolist(),
         keys=None if options.show_names else study.table.index.tolist(),
         labels=study.labels,
-        names=report.names(study),
-        profiles=report.profiles(study),
+        names=naming.pattern_names(study),
+        profiles=naming.brief_traits(study),
         features=np.where(study.levels < 0, np.nan, study.levels),
         metric="manhattan",
         structure_features=_amounts(features),
@@ -91,10 +97,20 @@ def analyse(features: Features, options: UsageOptions, known: Known) -> Result:
         group_noun="patterns",
         about=About.MEMBERS,
     )
-    result = report.described(assess(grouping, options, known), study, options)
-    return report.with_closest_accuracy(
-        result, study, truth(grouping, known.labels, options.min_people)
-    )
+    result = assess(grouping, options, replace(known, profiles=None))
+    result = report.described(result, study, options)
+    labelled = truth(grouping, known.labels, options.min_people)
+    result = report.with_closest_accuracy(result, study, labelled)
+    outcomes = None
+    if profiles is not None and variables:
+        groups = front.closest_groups(result, study)
+        if not options.show_names:
+            hidden = [*left_out, *(name for name in features.later if name not in inactive)]
+            profiles = coded_profiles(profiles, groups.index, study.all_ids, hidden)
+        outcomes = compare_outcomes(
+            groups, [label + 1 for label in study.shown_order], profiles, leading, options
+        )
+    return front.with_first_page(result, study, outcomes)
 
 
 def _amounts(features: Features) -> np.ndarray:
@@ -106,9 +122,9 @@ def _amounts(features: Features) -> np.ndarray:
     return (logs / logs.std()).to_numpy()
 
 
-def _study(features: Features, options: UsageOptions) -> Study:
+def _study(features: Features, inactive: pd.Index, options: UsageOptions) -> Study:
     table = features.table
-    given = _by_feature(options.cuts, table, "cuts")
+    given = _by_name(options.cuts, table, "cuts")
     limits = {name: sorted(set(given.get(name) or cuts(table[name]))) for name in table}
     answers = pd.DataFrame({name: levelled(table[name], limits[name]) for name in table})
     levels = np.column_stack([column.cat.codes for _, column in answers.items()])
@@ -130,8 +146,11 @@ def _study(features: Features, options: UsageOptions) -> Study:
     selection = replace(selection, chosen=by_size)
     labels = selection.matches(levels)
     nearest, probability = closest(levels, labels)
-    ids = table.index if options.show_names else shown_ids(table.index, features.id_kinds)
-    return Study(features, ids, answers, levels, classes, selection, labels, nearest, probability)
+    everyone = table.index.append(inactive)
+    ids = everyone if options.show_names else shown_ids(everyone, features.id_kinds)
+    return Study(
+        features, inactive, ids, answers, levels, classes, selection, labels, nearest, probability
+    )
 
 
 def _refit(study: Study, options: UsageOptions, rows: np.ndarray, seed: int) -> np.ndarray:
@@ -152,7 +171,7 @@ def _check(options: UsageOptions) -> None:
     has_table = options.features is not None
     if bool(options.files) == has_table:
         raise InputError("Give either logs or, with --features, a row per user.", option="files")
-    for option in ("time", "event", "count", "kinds", "define") if has_table else ():
+    for option in ("time", "event", "count", "kinds", "define", "until") if has_table else ():
         if isinstance(given := getattr(options, option), pd.DataFrame) or given:
             raise InputError(f"'{option}' is for logs, not for --features.", option=option)
     if options.min_classes > options.max_classes:
@@ -165,7 +184,7 @@ def _usable(features: Features, options: UsageOptions, file: str) -> Features:
     """The features that vary, with users in an order that neither rows nor names decide."""
     table = features.table
     if options.columns:
-        table = table[list(_by_feature(dict.fromkeys(options.columns), table, "columns"))]
+        table = table[list(_by_name(dict.fromkeys(options.columns), table, "columns"))]
     if len(table) < FEWEST_USERS:
         staff = f" besides {len(features.staff):,} of staff" if features.staff else ""
         raise InputError(
@@ -173,8 +192,8 @@ def _usable(features: Features, options: UsageOptions, file: str) -> Features:
             f" {FEWEST_USERS}.",
             option="files" if options.files else "features",
         )
-    roles = {**features.roles, **_by_feature(options.roles, table, "roles")}
-    _by_feature(options.cuts, table, "cuts")
+    roles = {**features.roles, **_by_name(options.roles, table, "roles")}
+    _by_name(options.cuts, table, "cuts")
     varies = table.nunique() > 1
     if not 2 <= varies.sum() <= MOST_FEATURES:
         raise InputError(
@@ -190,14 +209,16 @@ def _usable(features: Features, options: UsageOptions, file: str) -> Features:
     return replace(features, table=table, roles={c: roles[c] for c in table}, notes=tuple(notes))
 
 
-def _by_feature(given: Mapping[str, Value], names: Iterable[str], option: str) -> dict[str, Value]:
-    """The same, under the features' own spelling."""
+def _by_name(
+    values: Mapping[str, Value], names: Iterable[str], option: str, noun: str = "feature"
+) -> dict[str, Value]:
+    """Return an option's values under the spelling that `names` has for their keys."""
     known = {folded(name): name for name in names} | {name: name for name in names}
-    found = {key: known.get(key) or known.get(folded(key)) for key in given}
+    found = {key: known.get(key) or known.get(folded(key)) for key in values}
     if unknown := [key for key, name in found.items() if name is None]:
         raise InputError(
-            f"There is no feature {quoted(unknown, last='or')}, which '{option}' names. "
-            f"The features are {quoted(names, 30)}.",
+            f"There is no {noun} {quoted(unknown, last='or')}, which '{option}' names. "
+            f"The {noun}s are {quoted(names, 30) or 'those of --profiles'}.",
             option=option,
         )
-    return {name: given[key] for key, name in found.items() if name}
+    return {name: values[key] for key, name in found.items() if name}

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from textclust.analyses.usage.activity import Activity, activity_in
 from textclust.analyses.usage.identities import hiding, id_kinds
 from textclust.analyses.usage.options import Feature, UsageOptions
 from textclust.codes import matching
@@ -66,6 +67,11 @@ class Features:
     methods: tuple[str, ...] = ()
     staff: Sequence[str] = ()
     """The accounts that were left out for what they do."""
+    later: Sequence[str] = ()
+    """The users who have no event that counts, as when all theirs come after `--until`."""
+    counts: tuple[str, ...] = ()
+    """The features that count events."""
+    activity: Activity | None = None
 
 
 @dataclass(frozen=True)
@@ -107,7 +113,16 @@ def from_events(events: Events, options: UsageOptions, reader: TableReader) -> F
     spans = tuple(name for name, measure in measures.items() if measure.what == "span")
     table = table.set_axis(events.people[people])
     return Features(
-        table, roles, id_kinds(events.plans), spans, tuple(notes), (method,), events.staff
+        table,
+        roles,
+        id_kinds(events.plans),
+        spans,
+        tuple(notes),
+        (method,),
+        events.staff,
+        list(events.people.difference(table.index)),
+        tuple(name for name, measure in measures.items() if measure.what == "count"),
+        activity_in(events, options.quiet_days),
     )
 
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Collection, Iterable, Sequence
 from functools import lru_cache
 from itertools import product
+from zlib import crc32
 
 import pandas as pd
 from pandas.api.types import is_numeric_dtype
@@ -29,6 +30,18 @@ def shown_ids(users: pd.Index, kinds: Collection[str] = ()) -> pd.Index:
         prefix += "U"
     numbers = hidden.cumsum().astype(str).str.zfill(len(str(hidden.sum())))
     return pd.Index((prefix + numbers).where(hidden, users.to_series(index=hidden.index)))
+
+
+def inactive_among(class_list: pd.Index, users: pd.Index, left_out: Sequence[str]) -> pd.Index:
+    """Find the people on a class list who are not users, in an order that tells nothing of names.
+
+    A list that shares few ids with the log names people in another way, and gives nobody.
+    """
+    found = matching(class_list, users)
+    if 2 * len(found) < min(len(users), len(class_list)):
+        return users[:0]
+    absent = set(class_list) - set(found) - set(matching(class_list, left_out))
+    return pd.Index(sorted(absent, key=lambda name: crc32(name.encode())), dtype="str")
 
 
 def hiding(users: Iterable[str]) -> Callable[[str], str]:

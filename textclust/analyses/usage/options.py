@@ -1,8 +1,9 @@
 """The options of `usage`."""
 
+from datetime import date
 from typing import Annotated, Literal
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 
 from textclust.options import Column, ColumnOf, File, Files, Mark, Options, Texts
 
@@ -18,6 +19,10 @@ class Feature(BaseModel):
     role: str | None = None
 
 
+def _day_as_text(value: object) -> object:
+    return value.strftime("%Y-%m-%d") if isinstance(value, date) else value
+
+
 class UsageOptions(Options):
     """Find the patterns in how people use a learning platform, from its log.
 
@@ -27,11 +32,21 @@ class UsageOptions(Options):
     analysis = "usage"
     title = "Usage patterns"
     question = "In which ways do people use our platform?"
-    everyday = ("files", "profiles", "user", "time", "event")
+    everyday = ("files", "profiles", "until", "user", "time", "event")
+    takes_class_list = True
 
     files: Files = Field(default=(), kw_only=False, description="Logs, with a row per event.")
     features: File = Field(
         default=None, description="In place of a log: a row per user and a column per feature."
+    )
+    until: Annotated[str | None, BeforeValidator(_day_as_text)] = Field(
+        default=None, description="Read the log up to and including this day, such as 2025-02-16."
+    )
+    quiet_days: int = Field(
+        default=7, ge=1, description="Days without an event after which a user has gone quiet."
+    )
+    outcomes: Annotated[Texts, ColumnOf("profiles")] = Field(
+        default=(), description="The columns of the profiles that the report leads with."
     )
     user: Column = Field(default=None, description="The column that says who acted.")
     time: Column = Field(default=None, description="The column of times, dates or day numbers.")

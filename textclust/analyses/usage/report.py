@@ -1,4 +1,4 @@
-"""The patterns for a reader: what each is in words, and who is in it."""
+"""The tables behind the first page: the patterns' traits, and each user's pattern and features."""
 
 import re
 from dataclasses import replace
@@ -9,10 +9,10 @@ import pandas as pd
 from textclust.algorithms.groups import UNASSIGNED
 from textclust.analyses.usage import steps
 from textclust.analyses.usage.options import UsageOptions
+from textclust.analyses.usage.outcomes import INACTIVE
 from textclust.analyses.usage.study import Study
-from textclust.analyses.usage.themes import Theme
 from textclust.findings.known import Truth
-from textclust.findings.naming import told_apart
+from textclust.findings.naming import titles
 from textclust.result import (
     PRIVATE,
     About,
@@ -26,39 +26,15 @@ from textclust.result import (
     verbatim,
 )
 from textclust.scoring.labels import label_scores
-from textclust.scoring.latent_report import with_models
 from textclust.wording import counted, listed
 
 KEY = f"{PRIVATE}names-key.csv"
 FEATURES = "features.csv"
 USERS_IN_FEATURE_SHEET = 5000
-TRAITS_IN_BRIEF = 5
-LONG_TRAIT = 28
 REFERENCE = (
     "Xu, B., & Recker, M. (2012). Teaching analytics: A clustering and triangulation study of "
     "digital library user data. Educational Technology & Society, 15(3), 103-115."
 )
-
-
-def names(study: Study) -> list[str]:
-    """After two of the most telling themes: short ones, and extremes unless it is middling."""
-
-    def name(themes: list[Theme]) -> str:
-        traits = [study.graded(theme) for theme in themes[:TRAITS_IN_BRIEF]]
-        middling = 2 * sum("medium" in trait for trait in traits) > len(traits)
-        traits.sort(key=lambda trait: (len(trait) > LONG_TRAIT, ("medium" in trait) != middling))
-        words = ", ".join(traits[:2])
-        return words[0].upper() + words[1:]
-
-    return told_apart([name(themes) for themes in study.telling_first])
-
-
-def profiles(study: Study) -> list[str]:
-    def shortened(themes: list[Theme]) -> str:
-        more = len(themes) - TRAITS_IN_BRIEF
-        return study.in_words(themes[:TRAITS_IN_BRIEF]) + f"; and {more} more" * (more > 0)
-
-    return [f"{shortened(themes)}." for themes in study.telling_first]
 
 
 def reasons(study: Study) -> list[str | None]:
@@ -75,20 +51,24 @@ def reasons(study: Study) -> list[str | None]:
 
 
 def described(result: Result, study: Study, options: UsageOptions) -> Result:
-    names = [f"{n}. {name}" for n, name in enumerate(result.groups["name"], 1)]
-    closest = pd.Series(study.nearest + 1, dtype="Int64").mask(study.nearest == UNASSIGNED)
-    result.members.insert(2, "closest", closest)
-    members = result.members.sort_values("id", key=_in_natural_order, ignore_index=True)
-    result = with_models(replace(result, members=members), study.classes)
+    names, members = titles(result.groups), _members(result, study)
+    in_order = members.sort_values("id", key=_in_natural_order, ignore_index=True)
+    result = steps.with_diagnostics(replace(result, members=in_order), study)
     tables = [_patterns(result, study), _typical(study, names), *steps.tables(study, options)]
     features = _features(study)
     files: dict[str, bytes | Attachment] = {FEATURES: Attachment(_csv(features), About.MEMBERS)}
     if len(members) <= USERS_IN_FEATURE_SHEET:
         title, columns = "Features of each user", alike({**verbatim(features), "id": ""})
-        tables.append(Table("features", title, features, columns=columns, about=About.MEMBERS))
+        tables.append(
+            Table(
+                "features", title, features, columns=columns, about=About.MEMBERS, reader="checks"
+            )
+        )
     notes = [*study.features.notes, *steps.cautions(study)]
-    if (hidden := study.ids != study.table.index).any():
-        files[KEY] = _csv(pd.DataFrame({"id": study.ids, "name": study.table.index})[hidden])
+    key = members[["id", "closest", "closest_name"]].copy()
+    key.insert(1, "name", study.table.index.append(study.inactive))
+    if (hidden := key["id"] != key["name"]).any():
+        files[KEY] = _csv(key[hidden])
         notes.append("Users' names are replaced by codes. --show-names keeps the names.")
     return replace(result, attachments=files).extended(
         summary=[*_summary(study, options), *_staff(study)],
@@ -98,6 +78,18 @@ def described(result: Result, study: Study, options: UsageOptions) -> Result:
         methods=[*study.features.methods, *steps.methods(study, options)],
         references=[REFERENCE],
     )
+
+
+def _members(result: Result, study: Study) -> pd.DataFrame:
+    """Add each user's closest pattern, and a row for each of the inactive."""
+    members = result.members.copy()
+    closest = pd.Series(study.nearest + 1, dtype="Int64").mask(study.nearest == UNASSIGNED)
+    members.insert(2, "closest", closest)
+    names = closest.map(result.groups.set_index("group")["name"]).astype("str")
+    members.insert(3, "closest_name", names)
+    members = members.reindex(range(len(study.all_ids))).assign(id=study.all_ids)
+    members.loc[len(study.table) :, ["closest_name", "reason"]] = [INACTIVE, "not in the log"]
+    return members
 
 
 def _staff(study: Study) -> list[str]:
@@ -127,7 +119,7 @@ def _summary(study: Study, options: UsageOptions) -> list[str]:
     users, matched = len(study.labels), int((study.labels != UNASSIGNED).sum())
     sentences = [stop] if (stop := steps.what_stopped(study, options)) else []
     if matched:
-        rest = " Each of the others is listed with the closest pattern." * (matched < users)
+        rest = " The others are counted with the closest." * (matched < users)
         sentences.append(
             f"{matched:,} of {counted(users, 'user')} ({matched / users:.0%}) have every trait of "
             f"a pattern.{rest}"
@@ -150,44 +142,49 @@ def _patterns(result: Result, study: Study) -> Table:
     )
     columns: list[Column | str] = [
         *("group", "name", "traits", "themes", "roles"),
-        Column("size", "Users"),
+        Column("size", "Users with every trait"),
         Column("share", format="percent"),
         Column("closest_users", "Users closest to it"),
         Column("classes", "Latent classes that show it"),
     ]
     note = note if len(frame) else "No pattern qualified. The table of steps shows why."
     return Table(
-        "patterns", "Patterns in detail", frame, note, columns=columns, about=About.MEMBERS
+        "patterns",
+        "Patterns in detail",
+        frame,
+        note,
+        columns=columns,
+        about=About.MEMBERS,
+        reader="checks",
     )
 
 
 def _typical(study: Study, names: list[str]) -> Table:
     table = study.table
-    medians = {name: table[study.labels == at].median() for at, name in enumerate(names)}
+    medians = {names[at]: table[study.nearest == at].median() for at in study.shown_order}
     frame = pd.DataFrame({"role": study.features.roles, **medians, "all_users": table.median()})
     return Table(
         "typical_users",
         "A typical user of each pattern",
         frame.loc[table.columns].reset_index(names="feature"),
-        "The median of each feature: half of the pattern's users have this much or less.",
+        "The median of each feature: half of those closest to the pattern have this much or less.",
         columns=["feature", "role", *alike(verbatim(names)), "all_users"],
         about=About.MEMBERS,
     )
 
 
 def _chart(study: Study, names: list[str]) -> Chart:
-    ranks = 100 * (study.table.rank() - 0.5) / study.table.count()
-    means = {name: ranks[study.labels == at].mean().round() for at, name in enumerate(names)}
+    means = {names[at]: study.ranks[study.nearest == at].mean().round() for at in study.shown_order}
     return Chart(
         "heatmap",
         "How much each pattern does of each thing",
         pd.DataFrame(means).reset_index(names="feature"),
         "feature",
-        tuple(names),
+        tuple(means),
         limits=(0, 100),
         note="The average rank of the pattern's users among all users, from 0 (the least) to 100 "
         "(the most).",
-        front=True,
+        front=study.features.activity is None,
         about=About.MEMBERS,
     )
 

@@ -1,7 +1,9 @@
 """The way from models to patterns, for a reader who wants to check it."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable
+from dataclasses import replace
 
 import pandas as pd
 
@@ -10,7 +12,9 @@ from textclust.analyses.usage.options import UsageOptions
 from textclust.analyses.usage.selection import CLEAR, Selection
 from textclust.analyses.usage.study import Study
 from textclust.analyses.usage.themes import Theme
-from textclust.result import About, Column, Table
+from textclust.readers.grid import letters
+from textclust.result import About, Column, Named, Result, Table
+from textclust.scoring.latent_report import with_models
 from textclust.wording import counted, listed
 
 ITEMSETS_SHOWN = 40
@@ -18,6 +22,32 @@ ITEMSETS_SHOWN = 40
 
 def tables(study: Study, options: UsageOptions) -> list[Table]:
     return [_steps(study, options), _levels(study), _classes(study), _itemsets(study)]
+
+
+def with_diagnostics(result: Result, study: Study) -> Result:
+    """Add the tables on the latent class models, at the back.
+
+    Classes are a step on the way, and get letters, so that nobody takes class 1 for pattern 1.
+    """
+
+    def lettered(text: str) -> str:
+        return re.sub(r"^Class (\d+)", lambda found: f"Class {letters(int(found[1]) - 1)}", text)
+
+    def for_checking(table: Table) -> Table:
+        columns = [
+            replace(
+                table.column(name), name=lettered(name), label=lettered(table.column(name).label)
+            )
+            for name in table.value
+        ]
+        frame = table.value.rename(columns=lettered)
+        note = table.note + " These classes are not the patterns." * ("Class A" in frame)
+        return replace(table, value=frame, columns=columns, note=note, reader="checks")
+
+    full = with_models(result, study.classes)
+    added = [table for name, table in full.tables.entries.items() if name not in result.tables]
+    tables = [*map(for_checking, added), *result.tables.entries.values()]
+    return replace(full, tables=Named(tables), charts=result.charts)
 
 
 def what_stopped(study: Study, options: UsageOptions) -> str | None:

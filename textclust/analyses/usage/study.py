@@ -18,8 +18,10 @@ class Study:
     """Frames and arrays have a row per user, as in `table`."""
 
     features: Features
-    ids: pd.Index
-    """What the report calls each user."""
+    inactive: pd.Index
+    """The people on the class list who are not in the log."""
+    all_ids: pd.Index
+    """What the report calls each user, and then each of the inactive."""
     answers: pd.DataFrame
     """The level of each feature, by name."""
     levels: np.ndarray
@@ -33,6 +35,10 @@ class Study:
     @property
     def table(self) -> pd.DataFrame:
         return self.features.table
+
+    @property
+    def ids(self) -> pd.Index:
+        return self.all_ids[: len(self.table)]
 
     def values(self, feature: int, low: int, high: int) -> str:
         """What the levels from `low` to `high` hold, such as `3 to 7` or `8 or more`."""
@@ -50,13 +56,25 @@ class Study:
             for themes in self.selection.patterns
         ]
 
-    def graded(self, theme: Theme) -> str:
-        """Such as `high sessions` or `no posts`."""
-        top = self.levels[:, theme.feature].max()
-        ends = ["low" if at == 0 else "high" if at == top else "medium" for at in theme[1:]]
-        grade = "no" if self.values(*theme) == "0" else " to ".join(dict.fromkeys(ends))
-        name = self.table.columns[theme.feature]
-        return f"{grade} {name.lower() if name[1:].islower() else name}"
+    @cached_property
+    def ranks(self) -> pd.DataFrame:
+        """Each user's place among all users in each feature, from 0 (the least) to 100."""
+        return 100 * (self.table.rank() - 0.5) / self.table.count()
+
+    @cached_property
+    def activity_ranks(self) -> pd.Series | None:
+        """The mean rank by active days of those closest to each pattern, the highest first."""
+        if self.features.activity is None:
+            return None
+        days = self.features.activity.users["days"][self.table.index]
+        ranks = (100 * (days.rank() - 0.5) / len(days)).groupby(self.nearest).mean()
+        return ranks.sort_values(ascending=False, kind="stable")
+
+    @cached_property
+    def shown_order(self) -> list[int]:
+        """The patterns' labels from the most active down, so that a trend can be seen."""
+        labels = list(range(len(self.selection.chosen)))
+        return labels if self.activity_ranks is None or not labels else [*self.activity_ranks.index]
 
     def in_words(self, themes: Iterable[Theme]) -> str:
         return "; ".join(f"{self.table.columns[t.feature]}: {self.values(*t)}" for t in themes)

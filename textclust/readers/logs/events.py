@@ -16,7 +16,7 @@ from textclust.readers.logs.layouts import DESCRIBED_USER, LOG
 from textclust.readers.logs.overlaps import without_repeats
 from textclust.readers.logs.people import people_of, staff_in
 from textclust.readers.logs.sources import LogSource
-from textclust.readers.logs.times import read_hours
+from textclust.readers.logs.times import Calendar, read_hours
 from textclust.readers.tables import TableReader
 
 # Takes minutes and seconds out of each time. A large number counts from 1970 in some unit.
@@ -52,6 +52,7 @@ SELECT CAST(e.source AS INT) AS source, u.person, k.kind, a.n, r.person AS recei
         WHEN k.voids OR v.target IS NOT NULL THEN {Reason.VOID}
         WHEN u.fault > 0 THEN u.fault
         WHEN t.second IS NULL THEN {Reason.TIME}
+        WHEN t.day > {{until:d}} THEN {Reason.LATE}
         ELSE a.fault
     END AS SMALLINT) AS fault, e.line
 FROM {{entries}} AS e
@@ -82,6 +83,9 @@ class Events:
     plans: Sequence[Plan]
     staff: Sequence[str]
     """The staff and system accounts, which were left out."""
+    calendar: Calendar
+    until: int | None
+    """The last day that counts, if the log goes on after it."""
 
     def fetch(self, query: str, **numbers: int) -> pd.DataFrame:
         """The result of a query in which `{events}` stands for the table."""
@@ -94,6 +98,7 @@ def read_events(
     reader: TableReader,
     skipped: Sequence[str],
     keep_staff: bool,
+    until: str | None,
 ) -> Events:
     plans = [source.sheet.plan for source in sources]
     roles = sorted({role for source in sources for role in source.columns})
@@ -106,7 +111,10 @@ def read_events(
     def distinct(columns: str, table: str = entries) -> pd.DataFrame:
         return engine.fetch(f"SELECT DISTINCT {columns} FROM {table} AS t")
 
-    hours = read_hours(distinct("source, hour", "moments"), [source.sheet for source in sources])
+    sheets = [source.sheet for source in sources]
+    hours, calendar = read_hours(distinct("source, hour", "moments"), sheets)
+    last = calendar.day_of(until) if until and hours["day"].notna().any() else None
+    last = last if last is not None and last < hours["day"].max() else None
     seen = distinct("source, who")
     staff = set() if keep_staff else staff_in(engine, entries, plans)
     if 2 * len(staff) > seen["who"].nunique():
@@ -122,13 +130,15 @@ def read_events(
     engine.put("people", people.assign(person=person.astype("int32")))
     engine.put("kinds", kinds)
     engine.put("amounts", _amounts(distinct("amount"), reader.decimal))
-    engine.store("events", EVENTS.format(entries=entries))
+    engine.store("events", EVENTS.format(entries=entries, until=2**31 if last is None else last))
     clock = engine.fetch("SELECT count(*) AS n FROM moments WHERE seconds > 0")["n"].item()
     has_clock = bool(clock) or (hours["start"] % 86_400).nunique() > 2
     table = without_repeats(engine, has_clock) if len(sources) > 1 else "events"
     account_for(sources, engine, table, reader.log)
     accounts = people["name"][people["fault"] == Reason.STAFF]
-    return Events(engine, table, names, labels, has_clock, plans, sorted(set(accounts)))
+    return Events(
+        engine, table, names, labels, has_clock, plans, sorted(set(accounts)), calendar, last
+    )
 
 
 def _entries(plans: Sequence[Plan], roles: Sequence[str]) -> str:

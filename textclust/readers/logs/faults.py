@@ -9,7 +9,9 @@ from textclust.readers.logs.engines import Engine
 from textclust.readers.logs.sources import LogSource, Streamed
 from textclust.wording import counted
 
-Reason = IntEnum("Reason", "BROKEN EMPTY NOBODY SKIPPED TIME COUNT ZERO POSING REPEATED STAFF VOID")
+Reason = IntEnum(
+    "Reason", "BROKEN EMPTY NOBODY SKIPPED TIME COUNT ZERO POSING REPEATED STAFF VOID LATE"
+)
 """A row's `fault`. It is 0 for a row that counts."""
 WORDING = {
     Reason.EMPTY: "empty row",
@@ -22,6 +24,7 @@ WORDING = {
     Reason.REPEATED: "also in another file, which overlaps this one",
     Reason.STAFF: "done by a staff or system account",
     Reason.VOID: "a statement that was voided, or that voids another",
+    Reason.LATE: "after the day given in --until",
 }
 COUNTS = "SELECT source, fault, count(*) AS n FROM {events} GROUP BY source, fault"
 FIRST = f"""
@@ -45,7 +48,7 @@ def account_for(sources: Sequence[LogSource], engine: Engine, table: str, log: I
             lines = first["line"][(first["source"] == number) & (first["fault"] == fault)]
             reason = WORDING.get(fault, source.malformed)
             account.leave_out(int(n), reason, (f"row {line}" for line in lines))
-        if its.get(Reason.TIME, 0) > its.get(0, 0) + its.get(Reason.REPEATED, 0):
+        if its.get(Reason.TIME, 0) > its.reindex([0, Reason.REPEATED, Reason.LATE]).sum():
             example = next(iter(source.sheet.distinct(source.columns["time"])), "")
             log.fault(
                 f"{source.sheet.title}: most of column '{source.columns['time']}' cannot be read"

@@ -34,6 +34,8 @@ def propose(draft: Draft) -> None:
         _doubt_receiver(draft)
     _propose_event(draft)
     _propose_component(draft, is_moodle)
+    if is_moodle and draft.column("event"):
+        draft.give(first(draft.open(moodle.is_context)), IGNORE)
     moodle.mark_staff(draft)
     describe_user(draft)
 
