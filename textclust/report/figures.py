@@ -67,7 +67,7 @@ def _categories(axes: Axes, names: list[str], horizontal: bool = False) -> None:
     if horizontal:
         axes.set_yticks(range(len(names)), [style.shortened(name, 50) for name in names])
         return
-    every = len(names) // 40 + 1
+    every = len(names) // (20 if axes.lines else 40) + 1  # A line can be read between its labels.
     kept = [style.shortened(name, 45) for name in names[::every]]
     crowded = len(kept) * max(map(style.width, kept), default=0) > 80
     slant: dict[str, Any] = (
