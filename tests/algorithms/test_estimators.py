@@ -10,7 +10,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import KBinsDiscretizer, StandardScaler
 from sklearn.utils.estimator_checks import check_estimator
 
-from textclust.algorithms import DBKMeans, KMedians, KMedoids, LatentClasses
+from textclust.algorithms import DBKMeans, KMedians, KMedoids, LatentClasses, LatentProfiles
 from textclust.algorithms.kmeans import KMeans
 
 ESTIMATORS = [
@@ -19,6 +19,7 @@ ESTIMATORS = [
     KMedoids(3),
     DBKMeans(random_state=0),
     LatentClasses(3),
+    LatentProfiles(3, n_init=4),
 ]
 TRUTH = np.repeat([0, 1, 2], [40, 30, 20])
 ROWS = np.eye(3)[TRUTH].repeat(2, axis=1) * 12 + np.random.default_rng(0).normal(size=(90, 6))
@@ -26,7 +27,7 @@ ROWS = np.eye(3)[TRUTH].repeat(2, axis=1) * 12 + np.random.default_rng(0).normal
 
 def prepared(estimator):
     levels = KBinsDiscretizer(2, encode="ordinal", strategy="uniform")
-    first = levels if isinstance(estimator, LatentClasses) else StandardScaler()
+    first = levels if type(estimator) is LatentClasses else StandardScaler()
     return make_pipeline(first, clone(estimator))
 
 
@@ -34,6 +35,7 @@ def prepared(estimator):
 class TestEveryEstimator:
     @pytest.mark.filterwarnings("ignore::sklearn.exceptions.SkipTestWarning")
     @pytest.mark.filterwarnings("ignore:.*not identified")
+    @pytest.mark.filterwarnings("ignore:.*collapsed onto a point")
     def test_passes_the_checks_of_scikit_learn(self, estimator):
         results = check_estimator(estimator, on_fail=None)
         assert len(results) > 30

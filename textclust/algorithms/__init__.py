@@ -7,10 +7,10 @@ if TYPE_CHECKING:
     from textclust.algorithms.dbkmeans import DBKMeans
     from textclust.algorithms.kmedians import KMedians
     from textclust.algorithms.kmedoids import KMedoids
-    from textclust.algorithms.latent import LatentClasses
+    from textclust.algorithms.latent import LatentClasses, LatentProfiles
 
-__all__ = ["DBKMeans", "KMedians", "KMedoids", "LatentClasses"]
-_MODULES = dict(zip(__all__, ["dbkmeans", "kmedians", "kmedoids", "latent"], strict=True))
+__all__ = ["DBKMeans", "KMedians", "KMedoids", "LatentClasses", "LatentProfiles"]
+_MODULES = dict(zip(__all__, ["dbkmeans", "kmedians", "kmedoids", "latent", "latent"], strict=True))
 
 
 def __getattr__(name: str) -> type:

@@ -4,9 +4,9 @@ from typing import Any
 
 
 def __getattr__(name: str) -> Any:
-    # Only the estimator needs scikit-learn, which takes a second to load.
-    if name == "LatentClasses":
-        from textclust.algorithms.latent.estimator import LatentClasses
+    # Only the estimators need scikit-learn, which takes a second to load.
+    if name in ("LatentClasses", "LatentProfiles"):
+        from textclust.algorithms.latent import estimator
 
-        return LatentClasses
+        return getattr(estimator, name)
     raise AttributeError(name)

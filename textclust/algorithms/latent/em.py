@@ -1,11 +1,11 @@
 """Expectation-maximisation for many starting values at once.
 
-Parameters are an array of classes x starts x columns. The columns are the log-probability of each
-cell, then the coefficients of class membership: a constant and one per covariate.
+Parameters are an array of classes x starts x columns, with the columns that `Layout` describes.
 """
 
 import numpy as np
 
+from textclust.algorithms.latent import gaussian
 from textclust.algorithms.latent.patterns import Patterns
 
 CACHE = 100_000
@@ -14,6 +14,9 @@ NEGLIGIBLE = -40.0
 """Smaller log-odds are raised to this, since arithmetic near underflow is very slow."""
 SPREAD = 0.3
 """Of the starting log-odds. Classes that start alike part along the data's main directions."""
+POOL = 400
+"""Rows from which the starting means are drawn."""
+START_LOG_VARIANCE = -0.5
 
 
 def softmax(logits: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -24,22 +27,31 @@ def softmax(logits: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     return odds / total, np.log(total) + top
 
 
-def with_partial_answers(parameters: np.ndarray, patterns: Patterns) -> np.ndarray:
-    """The parameters with a column for each one of the design."""
-    if not len(patterns.partial):
-        return parameters
-    possible = np.exp(parameters[..., : patterns.n_cells]) @ patterns.partial.T
-    return np.concatenate([parameters, np.log(possible + 1e-30)], axis=-1)
+def design_weights(parameters: np.ndarray, patterns: Patterns) -> np.ndarray:
+    """Return what each column of the design adds to a class's log-likelihood."""
+    layout, columns = patterns.layout, [parameters]
+    if layout.continuous:
+        slopes, curvatures, constants = gaussian.natural_parameters(
+            parameters[..., layout.means], parameters[..., layout.log_variances]
+        )
+        cells, coefficients = parameters[..., : layout.n_cells], patterns.coefficients
+        columns = [cells, slopes, curvatures, parameters[..., coefficients], constants]
+    if len(patterns.partial):
+        possible = np.exp(parameters[..., : layout.n_cells]) @ patterns.partial.T
+        columns.append(np.log(possible + 1e-30))
+    return np.concatenate(columns, axis=-1) if len(columns) > 1 else parameters
 
 
 class EM:
     """The steps for one data set and number of classes. `rough` ones use single precision.
 
-    `smoothing` imaginary members are added to each cell of each class.
+    `smoothing` imaginary members are added to each cell of each class, and as many with the
+    overall mean and variance to each continuous indicator.
     """
 
     def __init__(self, patterns: Patterns, k: int, smoothing: float, rough: bool = True) -> None:
-        self.patterns, self.k, self.cells = patterns, k, patterns.n_cells
+        self.patterns, self.layout, self.k = patterns, patterns.layout, k
+        self.cells = self.layout.n_cells
         self.restricted = [
             (block.columns, block.terms(k))
             for block in patterns.layout.blocks
@@ -53,18 +65,41 @@ class EM:
         self.membership = patterns.layout.membership.astype(self.dtype)
         self.predictors = patterns.predictors.astype(self.dtype)
         self.has_covariates = self.predictors.shape[1] > 1
+        least = gaussian.ROUGH_VARIANCE if rough else 0
+        self.least_variances = np.maximum(self.layout.least_variances, least).astype(self.dtype)
+        self.imaginary = np.zeros(self.design.shape[1], self.dtype)
+        self.imaginary[: patterns.presence.stop] = 1
+        self.imaginary[self.layout.means] = 0
+        self.imaginary[patterns.coefficients] = not self.has_covariates
         if self.has_covariates:
             # Böhning's bound on the Hessian of a multinomial logit: every step is uphill.
             moments = (patterns.predictors.T * patterns.weights) @ patterns.predictors
             self.bound = 2 * np.linalg.pinv(moments).astype(self.dtype)
 
     def starts(self, number: int, random: np.random.Generator) -> np.ndarray:
-        parameters = np.zeros((self.k, number, self.cells + self.predictors.shape[1]))
+        parameters = np.zeros((self.k, number, self.patterns.coefficients.stop))
         parameters[..., : self.cells] = random.normal(0, SPREAD, (self.k, number, self.cells))
         for columns, terms in self.restricted:
             coefficients = random.normal(0, SPREAD, (terms.shape[2], number))
             parameters[..., columns] = (terms @ coefficients).transpose(0, 2, 1)
+        if self.layout.continuous:
+            parameters[..., self.layout.means] = self._scattered_means(number, random)
+            parameters[..., self.layout.log_variances] = START_LOG_VARIANCE
         return parameters
+
+    def _scattered_means(self, number: int, random: np.random.Generator) -> np.ndarray:
+        """Draw rows as means, each likelier the farther it is from those before (k-means++)."""
+        weights = self.patterns.weights
+        pool = random.choice(len(weights), POOL, p=weights / weights.sum())
+        rows = self.patterns.design[pool, self.layout.means]
+        lengths, nearest, means = (rows**2).sum(axis=1), np.ones((number, POOL)), []
+        for drawn in range(self.k):
+            limits = nearest.cumsum(axis=1)
+            chosen = (limits < random.random((number, 1)) * limits[:, -1:]).sum(axis=1)
+            apart = (lengths + lengths[chosen, None] - 2 * rows[chosen] @ rows.T).clip(0)
+            nearest = np.minimum(nearest, apart) if drawn else apart
+            means.append(rows[chosen])
+        return np.array(means)
 
     def climb(
         self, parameters: np.ndarray, steps: int, tolerance: float
@@ -98,30 +133,50 @@ class EM:
         return reached, heights, done
 
     def step(self, parameters: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """The smoothed log-likelihood of each start, and its parameters after one step."""
-        height, counts = self._expect(parameters)
-        smoothed = parameters[..., : self.cells] if self.has_covariates else parameters
-        height += self.floor * smoothed.sum(axis=(0, 2))
+        """Return the smoothed log-likelihood of each start, and its parameters after one step."""
+        layout, last = self.layout, self.patterns.coefficients
+        extended = design_weights(parameters, self.patterns)
+        height, counts = self._expect(extended)
+        height += self.floor * (extended.sum(axis=0) @ self.imaginary)
+        counts += self.floor * self.imaginary
         stepped = np.empty_like(parameters)
-        cells = counts[..., : self.cells] + self.floor
-        stepped[..., : self.cells] = np.log(cells / self._block_sums(cells))
+        if self.cells:
+            cells = counts[..., : self.cells]
+            stepped[..., : self.cells] = np.log(cells / self._block_sums(cells))
         for columns, terms in self.restricted:
-            stepped[..., columns] = _newton(parameters[..., columns], cells[..., columns], terms)
-        observed = counts[..., self.cells : parameters.shape[2]]
-        coefficients = parameters[..., self.cells :]
+            stepped[..., columns] = _newton(parameters[..., columns], counts[..., columns], terms)
+        if layout.continuous:
+            stepped[..., layout.means], variances = gaussian.maximise(
+                counts[..., layout.means],
+                counts[..., layout.log_variances],
+                counts[..., self.patterns.presence],
+                layout.free_variances,
+            )
+            stepped[..., layout.log_variances] = np.log(np.maximum(variances, self.least_variances))
+        observed, coefficients = counts[..., last], parameters[..., last]
         if self.has_covariates:
             priors, scale = softmax(coefficients @ self.predictors.T)
             expected = (priors * self.weights) @ self.predictors
-            stepped[..., self.cells :] = coefficients + (observed - expected) @ self.bound
+            stepped[..., last] = coefficients + (observed - expected) @ self.bound
             return height - scale @ self.patterns.weights, stepped
-        sizes = observed + self.floor
-        stepped[..., self.cells :] = np.log(sizes / sizes.sum(axis=0))
+        stepped[..., last] = np.log(observed / observed.sum(axis=0))
         return height, stepped
 
-    def _expect(self, parameters: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """Each start's log-likelihood, and each class's expected total of each column."""
-        k, starts, width = parameters.shape
-        extended = with_partial_answers(parameters, self.patterns)
+    def ranking(self, parameters: np.ndarray, heights: np.ndarray) -> np.ndarray:
+        """Return the starts from best to worst, with those that have collapsed last."""
+        collapsed = np.zeros(len(heights), dtype=bool)
+        if self.layout.continuous:
+            shares = softmax(parameters[..., self.patterns.coefficients.start])[0]
+            collapsed = gaussian.has_collapsed(
+                parameters[..., self.layout.log_variances],
+                self.least_variances,
+                shares * self.weights.sum(),
+            ).any(axis=(0, 2))
+        return np.lexsort((-heights, collapsed))
+
+    def _expect(self, extended: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Return each start's log-likelihood, and each class's expected total of each column."""
+        k, starts, _ = extended.shape
         rows = extended.reshape(k * starts, -1)
         height, counts = np.zeros(starts), np.zeros_like(rows)
         size = max(CACHE // len(rows), 64)
@@ -137,8 +192,9 @@ class EM:
             counts += odds.reshape(len(rows), -1) @ self.design[some]
         counts = counts.reshape(extended.shape)
         if len(self.patterns.partial):
-            spread = (counts[..., width:] / np.exp(extended[..., width:])) @ self.patterns.partial
-            counts[..., : self.cells] += spread * np.exp(parameters[..., : self.cells])
+            first = self.patterns.presence.stop
+            spread = (counts[..., first:] / np.exp(extended[..., first:])) @ self.patterns.partial
+            counts[..., : self.cells] += spread * np.exp(extended[..., : self.cells])
         return height, counts
 
     def _block_sums(self, cells: np.ndarray) -> np.ndarray:
@@ -146,8 +202,12 @@ class EM:
         return sums.reshape(cells.shape)
 
     def _normalised(self, parameters: np.ndarray) -> np.ndarray:
-        cells, shares = parameters[..., : self.cells], parameters[..., self.cells :]
-        cells -= np.log(self._block_sums(np.exp(cells)))
+        cells, shares = parameters[..., : self.cells], parameters[..., self.patterns.coefficients]
+        if self.cells:
+            cells -= np.log(self._block_sums(np.exp(cells)))
+        if self.layout.continuous:
+            logs = parameters[..., self.layout.log_variances]
+            np.maximum(logs, np.log(self.least_variances), out=logs)
         if not self.has_covariates:
             shares -= np.log(np.exp(shares).sum(axis=0))
         return parameters

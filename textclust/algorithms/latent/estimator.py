@@ -1,10 +1,10 @@
-"""Latent class analysis as a scikit-learn estimator."""
+"""Latent class and latent profile analysis as scikit-learn estimators."""
 
 from __future__ import annotations
 
 import warnings
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, Literal, Self
 
 import numpy as np
 import pandas as pd
@@ -15,8 +15,11 @@ from sklearn.utils import Tags, check_array, check_consistent_length, check_rand
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from textclust.algorithms.latent.fitting import STARTS, bootstrap_p, fit
+from textclust.algorithms.latent.gaussian import Continuous
 from textclust.algorithms.latent.layout import Layout, Pair
 from textclust.algorithms.latent.patterns import Patterns, Standardiser
+from textclust.algorithms.latent.three_step import ThreeStep
+from textclust.algorithms.latent.uncertainty import Errors, Estimates, Uncertainty
 
 
 class LatentClasses(DensityMixin, BaseEstimator):
@@ -32,19 +35,22 @@ class LatentClasses(DensityMixin, BaseEstimator):
         A pandas categorical keeps its own order.
     direct_effects : pairs of columns that stay dependent within a class.
     common_effects : whether a direct effect is the same in all classes, as in Latent GOLD.
+    continuous : columns that are normal within a class, instead of answers; `True` for all.
+    variances : whether those columns' variances are "equal" in all classes, or "free".
     n_init : random starts.
     random_state : their seed.
 
     Attributes
     ----------
     labels_, shares_ : each row's likeliest class, and each class's share.
-    categories_, probabilities_ : for each column, its answers and their probabilities by class.
+    categories_, probabilities_ : for each column of answers, those and their chances by class.
+    means_, variances_ : classes x continuous columns.
     coefficients_ : classes x (1 + covariates), the log-odds of each class against the first.
     log_likelihood_, bic_, aic_, g2_, chi_square_, n_parameters_, degrees_of_freedom_ : the fit.
     entropy_r2_, relative_entropy_ : Latent GOLD's and Mplus's measures of separation.
     indicator_r2_, bivariate_residuals_ : by column, and by pair of column positions.
     repeats_, n_finished_ : how many starts reached the best solution, of how many finished.
-    identified_, converged_ : either being false also gives a warning.
+    identified_, converged_, collapsed_ : a warning is given if one of them is amiss.
     """
 
     def __init__(
@@ -54,6 +60,8 @@ class LatentClasses(DensityMixin, BaseEstimator):
         ordered: bool | Sequence[int | str] = False,
         direct_effects: Sequence[tuple[int | str, int | str]] = (),
         common_effects: bool = False,
+        continuous: bool | Sequence[int | str] = False,
+        variances: Literal["equal", "free"] = "equal",
         n_init: int = STARTS,
         random_state: int | np.random.RandomState | None = 0,
     ) -> None:
@@ -61,6 +69,8 @@ class LatentClasses(DensityMixin, BaseEstimator):
         self.ordered = ordered
         self.direct_effects = direct_effects
         self.common_effects = common_effects
+        self.continuous = continuous
+        self.variances = variances
         self.n_init = n_init
         self.random_state = random_state
 
@@ -70,25 +80,36 @@ class LatentClasses(DensityMixin, BaseEstimator):
         y: None = None,
         sample_weight: ArrayLike | None = None,
         covariates: ArrayLike | None = None,
-    ) -> LatentClasses:
-        """A weight is the number of people that a row stands for. Covariates are numbers."""
+    ) -> Self:
+        """Fit the model. A weight is how many people a row stands for. Covariates are numbers."""
         if self.n_classes < 1 or self.n_init < 1:
             raise ValueError("n_classes and n_init must be at least 1.")
+        if self.variances not in ("equal", "free"):
+            raise ValueError(f"variances must be 'equal' or 'free', not {self.variances!r}.")
         answers = self._answers(X, reset=True)
-        weights = _weights(sample_weight, len(answers))
-        counted = answers[weights > 0]
-        self.categories_ = [np.asarray(pd.factorize(c, sort=True)[1]) for _, c in counted.items()]
-        if not all(map(len, self.categories_)):
+        weights, answered = _weights(sample_weight, len(answers)), answers.notna().to_numpy()
+        self._counted = (weights > 0) & answered.any(axis=1)
+        counted = answers if self._counted.all() else answers[self._counted]
+        self._weights = weights[self._counted]
+        if not answered[self._counted].any(axis=0).all():
             raise ValueError("A column holds no answers.")
-        numbers = _covariates(covariates, answers)[weights > 0]
-        self._standardiser = Standardiser.of(numbers)
-        patterns = Patterns.of(
-            self._layout(), self._codes(counted), weights[weights > 0], self._standardiser(numbers)
-        )
+        self._continuous = self._positions(self.continuous)
+        self._categorical = [i for i in range(answers.shape[1]) if i not in self._continuous]
+        self.categories_ = [
+            np.asarray(pd.factorize(counted.iloc[:, i], sort=True)[1]) for i in self._categorical
+        ]
+        self._covariates = _covariates(covariates, answers)[self._counted]
+        self._standardiser = Standardiser.of(self._covariates)
+        values, scores = self._values(counted), self._standardiser(self._covariates)
+        layout = self._layout(values)
+        patterns = Patterns.of(layout, self._codes(counted), self._weights, scores, values)
         self._seed = check_random_state(self.random_state).randint(2**31 - 1)
         self.model_ = fit(patterns, self.n_classes, self._seed, self.n_init)
         self._publish()
-        self.labels_ = self._evaluate(answers, covariates)[0].argmax(axis=1)
+        if self._counted.all():
+            self.labels_ = self.model_.posteriors.argmax(axis=1)
+        else:
+            self.labels_ = self._evaluate(answers, covariates)[0].argmax(axis=1)
         return self
 
     def fit_predict(self, X: ArrayLike, y: None = None, **data: Any) -> np.ndarray:
@@ -115,9 +136,49 @@ class LatentClasses(DensityMixin, BaseEstimator):
         smaller = fit(self.model_.patterns, self.n_classes - 1, self._seed, self.n_init)
         return bootstrap_p(smaller, self.model_, samples, self._seed)
 
+    def estimates(self, errors: Errors | None = None) -> pd.DataFrame:
+        """Return a row per estimate, with its standard error and 95% interval.
+
+        `kind` is share, probability, mean, sd or logit. A logit's `column` is 0 for the constant,
+        and then counts the covariates. `errors` is "observed", "robust" or "outer-product".
+        """
+        check_is_fitted(self)
+        found = Uncertainty(self.model_, errors, self._weights)
+        names = getattr(self, "feature_names_in_", range(self.n_features_in_))
+        parts = [_frame(found.shares, kind="share")]
+        for at, (i, answers) in enumerate(zip(self._categorical, self.categories_, strict=True)):
+            chances, cycled = found.probabilities(at), np.tile(answers, self.n_classes)
+            parts.append(_frame(chances, kind="probability", column=names[i], answer=cycled))
+        for at, i in enumerate(self._continuous):
+            parts.append(_frame(found.means[:, at], kind="mean", column=names[i]))
+            parts.append(_frame(found.deviations[:, at], kind="sd", column=names[i]))
+        if self._covariates.size:
+            parts.append(_logit_frame(found.logits(self._covariates)))
+        keys = ["class", "kind", "column", "answer"]
+        return pd.concat(parts, ignore_index=True).reindex(columns=[*keys, *found.shares.columns()])
+
+    def outcome_means(self, outcome: ArrayLike) -> pd.DataFrame:
+        """Return each class's mean of a variable of the fitted rows, with the BCH correction."""
+        means, covariance = self._three_step().means(self._of_fitted_rows(outcome)[:, 0])
+        return _frame(Estimates.normal(means, np.sqrt(np.diag(covariance))))
+
+    def covariate_effects(self, covariates: ArrayLike) -> pd.DataFrame:
+        """Regress the fixed classes on covariates of the fitted rows, with the ML correction."""
+        return _logit_frame(self._three_step().logits(self._of_fitted_rows(covariates)))
+
     @property
     def bivariate_residuals_(self) -> dict[Pair, float]:
-        return self.model_.residuals
+        columns = self._categorical + self._continuous
+        return {(columns[a], columns[b]): value for (a, b), value in self.model_.residuals.items()}
+
+    def _three_step(self) -> ThreeStep:
+        check_is_fitted(self)
+        return ThreeStep.of(Uncertainty(self.model_, None, self._weights), self._weights)
+
+    def _of_fitted_rows(self, values: ArrayLike) -> np.ndarray:
+        check_consistent_length(values, self._counted)
+        array = check_array(values, ensure_2d=False, dtype=float, ensure_all_finite="allow-nan")
+        return array.reshape(len(array), -1)[self._counted]
 
     def _answers(self, X: Any, reset: bool = False) -> pd.DataFrame:
         if not reset:
@@ -129,8 +190,20 @@ class LatentClasses(DensityMixin, BaseEstimator):
         )
 
     def _codes(self, answers: pd.DataFrame) -> np.ndarray:
-        columns = zip(self.categories_, answers.items(), strict=True)
-        return np.column_stack([pd.Index(known).get_indexer(c) for known, (_, c) in columns])
+        columns = zip(self.categories_, self._categorical, strict=True)
+        codes = [pd.Index(known).get_indexer(answers.iloc[:, i]) for known, i in columns]
+        return np.column_stack([np.empty((len(answers), 0), dtype=int), *codes])
+
+    def _values(self, answers: pd.DataFrame) -> np.ndarray:
+        values = answers.take(self._continuous, axis=1).to_numpy(float, na_value=np.nan)
+        if np.isinf(values).any():
+            raise ValueError("A continuous column contains infinity.")
+        return values
+
+    def _positions(self, columns: bool | Sequence[int | str]) -> list[int]:
+        if isinstance(columns, bool):
+            return list(range(self.n_features_in_ * columns))
+        return sorted(set(map(self._position, columns)))
 
     def _position(self, column: int | str) -> int:
         known = getattr(self, "feature_names_in_", ()) if isinstance(column, str) else None
@@ -139,13 +212,18 @@ class LatentClasses(DensityMixin, BaseEstimator):
             raise ValueError(f"There is no column {column!r}.")
         return columns.index(column)
 
-    def _layout(self) -> Layout:
-        ordered = range(self.n_features_in_) if self.ordered is True else self.ordered or ()
+    def _layout(self, values: np.ndarray) -> Layout:
+        place = {column: at for at, column in enumerate(self._categorical)}
+        pairs = [(self._position(a), self._position(b)) for a, b in self.direct_effects]
+        if any(column not in place for pair in pairs for column in pair):
+            raise ValueError("Direct effects can link only columns of answers.")
         return Layout(
             tuple(map(len, self.categories_)),
-            frozenset(map(self._position, ordered)),
-            tuple((self._position(a), self._position(b)) for a, b in self.direct_effects),
+            frozenset(place[column] for column in self._positions(self.ordered) if column in place),
+            tuple((place[a], place[b]) for a, b in pairs),
             self.common_effects,
+            tuple(Continuous.of(column, self._weights) for column in values.T),
+            self.variances == "free",
         )
 
     def _evaluate(
@@ -156,24 +234,32 @@ class LatentClasses(DensityMixin, BaseEstimator):
             raise ValueError(
                 f"The model was fitted with {len(self._standardiser.means)} covariates."
             )
-        patterns = Patterns.of(
-            self.model_.layout, self._codes(answers), covariates=self._standardiser(numbers)
-        )
+        scores, values = self._standardiser(numbers), self._values(answers)
+        patterns = Patterns.of(self.model_.layout, self._codes(answers), None, scores, values)
         posteriors, logs = self.model_.evaluate(patterns)
         return posteriors.T[patterns.inverse], logs[patterns.inverse]
 
     def _publish(self) -> None:
         model = self.model_
         self.shares_, self.probabilities_ = model.shares, model.probabilities
+        self.means_, self.variances_ = model.means, model.variances
         self.coefficients_ = self._standardiser.in_original_units(model.coefficients)
         self.log_likelihood_, self.bic_, self.aic_ = model.log_likelihood, model.bic, model.aic
         self.g2_, self.chi_square_ = model.goodness_of_fit
         self.n_parameters_, self.degrees_of_freedom_ = model.n_parameters, model.degrees_of_freedom
         self.entropy_r2_, self.relative_entropy_ = model.entropy_r2, model.relative_entropy
-        self.indicator_r2_ = model.indicator_r2
+        self.indicator_r2_ = model.indicator_r2[np.argsort(self._categorical + self._continuous)]
         self.repeats_, self.n_finished_ = model.repeats, model.finished
         self.identified_, self.converged_ = model.identified, model.converged
-        if not model.identified:
+        self.collapsed_ = model.collapsed
+        if model.collapsed:
+            warnings.warn(
+                f"With {model.k} classes, one collapsed onto a point from every start. Use fewer "
+                "classes or equal variances, or treat columns with few values as answers.",
+                ConvergenceWarning,
+                stacklevel=3,
+            )
+        elif not model.identified:
             warnings.warn(
                 f"{model.k} classes are not identified by these {self.n_features_in_} indicators: "
                 f"other values of the {model.n_parameters} parameters fit equally well. "
@@ -189,19 +275,60 @@ class LatentClasses(DensityMixin, BaseEstimator):
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
-        tags.input_tags.categorical = tags.input_tags.string = tags.input_tags.allow_nan = True
+        tags.input_tags.categorical = tags.input_tags.string = self.continuous is not True
+        tags.input_tags.allow_nan = True
         return tags
 
 
-def _weights(given: ArrayLike | None, n: int) -> np.ndarray:
-    weights = np.ones(n) if given is None else check_array(given, ensure_2d=False, dtype=float)
+class LatentProfiles(LatentClasses):
+    """Classes within which continuous indicators are normal and independent.
+
+    This is `LatentClasses` with every column continuous, and has its attributes and methods.
+    NaN is missing at random.
+
+    Parameters
+    ----------
+    n_classes : the number of classes.
+    variances : "equal" in all classes (mclust's EEI), or "free" (VVI).
+    n_init : random starts.
+    random_state : their seed.
+    """
+
+    continuous, ordered, direct_effects, common_effects = True, False, (), False
+
+    def __init__(
+        self,
+        n_classes: int = 2,
+        variances: Literal["equal", "free"] = "equal",
+        *,
+        n_init: int = STARTS,
+        random_state: int | np.random.RandomState | None = 0,
+    ) -> None:
+        self.n_classes = n_classes
+        self.variances = variances
+        self.n_init = n_init
+        self.random_state = random_state
+
+
+def _frame(estimates: Estimates, **keys: Any) -> pd.DataFrame:
+    classes = np.indices(estimates.value.shape)[0].ravel()
+    return pd.DataFrame({"class": classes, **keys, **estimates.columns()})
+
+
+def _logit_frame(logits: Estimates) -> pd.DataFrame:
+    frame = _frame(logits, kind="logit", column=np.indices(logits.value.shape)[1].ravel())
+    return frame[frame["class"] > 0].reset_index(drop=True)
+
+
+def _weights(values: ArrayLike | None, n: int) -> np.ndarray:
+    weights = np.ones(n) if values is None else check_array(values, ensure_2d=False, dtype=float)
     if weights.shape != (n,) or (weights < 0).any() or not weights.any():
         raise ValueError("There must be one weight per row, none negative and not all zero.")
     return weights
 
 
-def _covariates(given: ArrayLike | None, answers: pd.DataFrame) -> np.ndarray:
-    if given is None:
+def _covariates(values: ArrayLike | None, answers: pd.DataFrame) -> np.ndarray:
+    if values is None:
         return np.empty((len(answers), 0))
-    check_consistent_length(given, answers)
-    return check_array(given, ensure_2d=False, dtype=float).reshape(len(answers), -1)
+    check_consistent_length(values, answers)
+    return check_array(values, ensure_2d=False, dtype=float).reshape(len(answers), -1)

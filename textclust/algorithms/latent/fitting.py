@@ -20,22 +20,32 @@ SAME_PEAK = 0.1
 
 
 def fit(patterns: Patterns, k: int, seed: int | None = 0, starts: int = STARTS) -> Model:
+    """Return the best model found. It has a collapsed class only if no start avoids one."""
     random = np.random.default_rng(seed)
     starts = starts if k > 1 else 1
     final = EM(patterns, k, 1e-5)
     # Smoothing can merge neighbouring peaks, so where it is cheap some starts skip the heats.
-    direct = min(starts // 2, 150 // k**2) if len(patterns.weights) <= HEATS[0][2] else 0
+    is_cheap = len(patterns.weights) <= HEATS[0][2] and not patterns.layout.continuous
+    direct = min(starts // 2, 150 // k**2) if is_cheap else 0
     finalists = [
         _heats(patterns, final.starts(starts, random), random),
         final.starts(direct, random),
     ]
-    parameters, heights, _ = final.climb(np.hstack(finalists), 300, _blur(patterns))
+    model = _final(final, np.hstack(finalists), starts + direct)
+    if model.collapsed:
+        # The heats favour starts that are on their way to a collapse, so these run without them.
+        second = _final(final, final.starts(starts, random), 2 * starts)
+        return model if second.collapsed else second
+    return model
+
+
+def _final(em: EM, finalists: np.ndarray, starts: int) -> Model:
+    blur = _blur(em.patterns)
+    parameters, heights, _ = em.climb(finalists, 300, blur)
+    best = em.ranking(parameters, heights)[0]
+    repeats = int((np.abs(heights - heights[best]) < max(SAME_PEAK, 5 * blur)).sum())
     return _polished(
-        patterns,
-        parameters[:, [heights.argmax()]],
-        starts=starts + direct,
-        finished=len(heights),
-        repeats=int((heights > heights.max() - max(SAME_PEAK, 5 * _blur(patterns))).sum()),
+        em.patterns, parameters[:, [best]], starts=starts, finished=len(heights), repeats=repeats
     )
 
 
@@ -45,7 +55,9 @@ def _heats(patterns: Patterns, parameters: np.ndarray, random: np.random.Generat
         em = EM(some, len(parameters), smoothing)
         parameters, heights, _ = em.climb(parameters, steps, _blur(some))
         if len(patterns.weights) > FEW_PATTERNS:
-            parameters = parameters[:, np.argsort(-heights)[: ceil(len(heights) / one_in)]]
+            parameters = parameters[
+                :, em.ranking(parameters, heights)[: ceil(len(heights) / one_in)]
+            ]
     return parameters
 
 
@@ -58,7 +70,8 @@ def _polished(patterns: Patterns, start: np.ndarray, **search: int) -> Model:
 
 def _blur(patterns: Patterns) -> float:
     """The change in log-likelihood that single precision cannot tell from rounding."""
-    return float(patterns.weights.sum()) * max(3e-6, 1e-7 * len(patterns.layout.sizes))
+    indicators = len(patterns.layout.sizes) + 3 * len(patterns.layout.continuous)
+    return float(patterns.weights.sum()) * max(3e-6, 1e-7 * indicators)
 
 
 def with_direct_effects(model: Model) -> Model:
@@ -66,7 +79,7 @@ def with_direct_effects(model: Model) -> Model:
     while pair := _worst_pair(model):
         old = model.patterns
         layout = replace(model.layout, direct_effects=(*model.layout.direct_effects, pair))
-        patterns = Patterns.of(layout, old.codes, old.weights, old.predictors[:, 1:])
+        patterns = Patterns.of(layout, old.codes, old.weights, old.predictors[:, 1:], old.values)
         patterns = replace(patterns, inverse=patterns.inverse[old.inverse])
         start, _, _ = EM(patterns, model.k, 0.02).climb(_carried(model, layout), 30, _blur(old))
         start, heights, _ = EM(patterns, model.k, 1e-5).climb(start, 30, 10 * _blur(old))
@@ -94,7 +107,7 @@ def _carried(model: Model, layout: Layout) -> np.ndarray:
             answers = block.cells[:, np.searchsorted(block.indicators, old.indicators)]
             logs += model.parameters[:, old.columns][:, old.cell_of(answers)]
         parts.append(logs)
-    return np.hstack([*parts, model.parameters[:, model.patterns.n_cells :]])[:, None]
+    return np.hstack([*parts, model.parameters[:, model.layout.n_cells :]])[:, None]
 
 
 def bootstrap_p(smaller: Model, larger: Model, samples: int, seed: int | None = 0) -> float:

@@ -12,6 +12,8 @@ MOST_PATTERNS = 4000
 
 def identified(layout: Layout, k: int) -> bool:
     """Whether the model is locally identified for almost all values of its parameters."""
+    if layout.continuous:  # Finite mixtures of normals always are (Teicher, 1963).
+        return True
     n_parameters = layout.n_parameters(k) + k - 1
     if n_parameters >= prod(layout.sizes):
         return False

@@ -6,6 +6,8 @@ from math import prod
 
 import numpy as np
 
+from textclust.algorithms.latent.gaussian import Continuous
+
 MISSING = -1
 MOST_CELLS = 1000
 """In the joint table of the indicators that direct effects link."""
@@ -47,15 +49,46 @@ class Block:
 
 @dataclass(frozen=True)
 class Layout:
-    """Indicators are numbered from 0, and so are the answers to each."""
+    """Indicators are numbered from 0, categorical ones first, and so are the answers to each.
+
+    A class's parameters are the log-probability of each cell, the mean and then the log-variance of
+    each continuous indicator, and the coefficients of membership: a constant and one per covariate.
+    """
 
     sizes: tuple[int, ...]
-    """The number of answers to each indicator."""
+    """The number of answers to each categorical indicator."""
     ordered: frozenset[int] = frozenset()
     """These follow an adjacent-category logit: a class moves the answers up or down the scale."""
     direct_effects: tuple[Pair, ...] = ()
     common_effects: bool = False
     """Whether a direct effect is the same in all classes."""
+    continuous: tuple[Continuous, ...] = ()
+    free_variances: bool = False
+    """Whether each class has variances of its own."""
+
+    @cached_property
+    def n_cells(self) -> int:
+        return sum(self.block_sizes)
+
+    @cached_property
+    def means(self) -> slice:
+        return slice(self.n_cells, self.n_cells + len(self.continuous))
+
+    @cached_property
+    def log_variances(self) -> slice:
+        return slice(self.means.stop, self.means.stop + len(self.continuous))
+
+    @cached_property
+    def centres(self) -> np.ndarray:
+        return np.array([indicator.centre for indicator in self.continuous])
+
+    @cached_property
+    def spreads(self) -> np.ndarray:
+        return np.array([indicator.spread for indicator in self.continuous])
+
+    @cached_property
+    def least_variances(self) -> np.ndarray:
+        return np.array([indicator.least_variance for indicator in self.continuous])
 
     @cached_property
     def linked(self) -> list[tuple[int, ...]]:
@@ -83,14 +116,16 @@ class Layout:
     @cached_property
     def membership(self) -> np.ndarray:
         """Cells x blocks."""
-        return np.repeat(np.eye(len(self.linked), dtype=np.float32), self.block_sizes, axis=0)
+        sizes = np.array(self.block_sizes, dtype=int)
+        return np.repeat(np.eye(len(sizes), dtype=np.float32), sizes, axis=0)
 
     def block_of(self, indicator: int) -> Block:
         return next(block for block in self.blocks if indicator in block.indicators)
 
     def n_parameters(self, k: int) -> int:
-        """Those of the answers, without those of class membership."""
-        return sum(k * block.by_class.shape[1] + block.common.shape[1] for block in self.blocks)
+        """Count the indicators' parameters, without those of class membership."""
+        answers = sum(k * block.by_class.shape[1] + block.common.shape[1] for block in self.blocks)
+        return answers + len(self.continuous) * (k + (k if self.free_variances else 1))
 
     def _block(self, indicators: tuple[int, ...], columns: slice) -> Block:
         cells = np.indices([self.sizes[i] for i in indicators]).reshape(len(indicators), -1).T

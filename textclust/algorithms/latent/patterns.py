@@ -36,9 +36,12 @@ class Standardiser:
 class Patterns:
     layout: Layout
     codes: np.ndarray
+    values: np.ndarray
+    """Of the continuous indicators, in their own units. NaN is missing."""
     weights: np.ndarray
     design: np.ndarray
-    """A column per cell of each block, per predictor, and per partial answer."""
+    """Columns for the cells, the values, their squares and the predictors, which match a class's
+    parameters; then for the presence of each value, and for each partial answer."""
     partial: np.ndarray
     """Partial answers x cells: what a linked block may hold when some of it is missing."""
     inverse: np.ndarray
@@ -51,24 +54,37 @@ class Patterns:
         codes: np.ndarray,
         weights: np.ndarray | None = None,
         covariates: np.ndarray | None = None,
+        values: np.ndarray | None = None,
     ) -> Patterns:
-        codes = codes.astype(np.min_scalar_type(-max(layout.sizes) - 1))
+        codes = codes.astype(np.min_scalar_type(-max(layout.sizes, default=0) - 1))
+        values = np.empty((len(codes), 0)) if values is None else values
         constant = np.ones((len(codes), 1), dtype=np.float32)
         extra = [] if covariates is None else list(covariates.T)
-        first, inverse = distinct_rows(np.column_stack([codes, constant, *extra]))
+        first, inverse = distinct_rows(np.column_stack([codes, *values.T, constant, *extra]))
         codes, predictors = codes[first], np.column_stack([constant, *extra])[first]
         cells, holders, partial = _cells(layout, codes)
-        design = np.hstack([cells, predictors, holders])
-        return cls(layout, codes, np.bincount(inverse, weights) * 1.0, design, partial, inverse)
+        values, columns = values[first], [cells, predictors, holders]
+        if layout.continuous:
+            scores = np.nan_to_num((values - layout.centres) / layout.spreads)
+            columns = [cells, scores, scores**2, predictors, ~np.isnan(values), holders]
+        counts = np.bincount(inverse, weights) * 1.0
+        return cls(layout, codes, values, counts, np.hstack(columns), partial, inverse)
 
-    @property
-    def n_cells(self) -> int:
-        return len(self.layout.membership)
+    @cached_property
+    def coefficients(self) -> slice:
+        """The columns of the predictors in the design, which are the last of the parameters."""
+        end = self.design.shape[1] - len(self.partial) - len(self.layout.continuous)
+        return slice(self.layout.log_variances.stop, end)
+
+    @cached_property
+    def presence(self) -> slice:
+        """The columns of the design that say which values are there."""
+        return slice(self.coefficients.stop, self.design.shape[1] - len(self.partial))
 
     @property
     def predictors(self) -> np.ndarray:
         """A constant, then the covariates."""
-        return self.design[:, self.n_cells : self.design.shape[1] - len(self.partial)]
+        return self.design[:, self.coefficients]
 
     @cached_property
     def pair_tables(self) -> dict[Pair, np.ndarray]:
@@ -87,24 +103,28 @@ class Patterns:
         drawn = random.multinomial(size, self.weights / self.weights.sum())
         kept = drawn > 0
         return replace(
-            self, codes=self.codes[kept], design=self.design[kept], weights=drawn[kept] * 1.0
+            self,
+            codes=self.codes[kept],
+            values=self.values[kept],
+            design=self.design[kept],
+            weights=drawn[kept] * 1.0,
         )
 
 
 def _cells(layout: Layout, codes: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    cells = np.zeros((len(codes), len(layout.membership)), dtype=bool)
+    cells = np.zeros((len(codes), layout.n_cells), dtype=bool)
     holders, partial = [], []
     for block in layout.blocks:
         answers = codes[:, block.indicators]
-        given = answers != MISSING
-        whole = given.all(axis=1)
+        answered = answers != MISSING
+        whole = answered.all(axis=1)
         cells[whole, block.columns.start + block.cell_of(answers[whole])] = True
-        for some in np.unique(answers[given.any(axis=1) & ~whole], axis=0):
+        for some in np.unique(answers[answered.any(axis=1) & ~whole], axis=0):
             holders.append((answers == some).all(axis=1))
             partial.append(np.zeros(cells.shape[1], dtype=bool))
             partial[-1][block.columns] = ((block.cells == some) | (some == MISSING)).all(axis=1)
     return (
         cells,
         np.array(holders, dtype=bool).reshape(-1, len(codes)).T,
-        np.array(partial, dtype=np.float32).reshape(-1, cells.shape[1]),
+        np.array(partial, dtype=np.float32).reshape(len(partial), cells.shape[1]),
     )
