@@ -1,4 +1,4 @@
-"""People in known latent classes, with continuous indicators, answers, a covariate and an outcome."""
+"""People in known latent classes, with indicators, covariates and outcomes."""
 
 from dataclasses import dataclass
 

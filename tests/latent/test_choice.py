@@ -4,9 +4,9 @@ import pytest
 
 from benchmarks.simulated.usage import latent_answers
 from textclust.errors import InputError
+from textclust.findings.latent.models import with_models
 from textclust.result import Result
 from textclust.scoring.latent import latent_classes
-from textclust.scoring.latent_report import with_models
 
 ANSWERS = pd.DataFrame(latent_answers(1500, 8, 3, seed=0), columns=list("abcdefgh"))
 

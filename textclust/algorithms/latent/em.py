@@ -67,7 +67,7 @@ class EM:
         self.has_covariates = self.predictors.shape[1] > 1
         least = gaussian.ROUGH_VARIANCE if rough else 0
         self.least_variances = np.maximum(self.layout.least_variances, least).astype(self.dtype)
-        self.imaginary = np.zeros(self.design.shape[1], self.dtype)
+        self.imaginary: np.ndarray = np.zeros(self.design.shape[1], self.dtype)
         self.imaginary[: patterns.presence.stop] = 1
         self.imaginary[self.layout.means] = 0
         self.imaginary[patterns.coefficients] = not self.has_covariates
@@ -164,7 +164,7 @@ class EM:
 
     def ranking(self, parameters: np.ndarray, heights: np.ndarray) -> np.ndarray:
         """Return the starts from best to worst, with those that have collapsed last."""
-        collapsed = np.zeros(len(heights), dtype=bool)
+        collapsed: np.ndarray | np.bool = np.zeros(len(heights), dtype=bool)
         if self.layout.continuous:
             shares = softmax(parameters[..., self.patterns.coefficients.start])[0]
             collapsed = gaussian.has_collapsed(

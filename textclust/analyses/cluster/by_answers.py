@@ -14,11 +14,11 @@ from textclust.codes import folded
 from textclust.errors import InputError
 from textclust.findings.assessment import assess
 from textclust.findings.grouping import Grouping, Known
+from textclust.findings.latent.models import with_models
 from textclust.findings.naming import answer_counts, describe_answers
 from textclust.result import BY_SIZE, Result
 from textclust.scoring.categories import indicator_columns, structure_of_answers
 from textclust.scoring.latent import Classes, latent_classes
-from textclust.scoring.latent_report import with_models
 from textclust.scoring.scaling import scaled
 from textclust.wording import listed, quoted
 

@@ -12,9 +12,9 @@ from textclust.analyses.usage.options import UsageOptions
 from textclust.analyses.usage.selection import CLEAR, Selection
 from textclust.analyses.usage.study import Study
 from textclust.analyses.usage.themes import Theme
+from textclust.findings.latent.models import with_models
 from textclust.readers.grid import letters
 from textclust.result import About, Column, Named, Result, Table
-from textclust.scoring.latent_report import with_models
 from textclust.wording import counted, listed
 
 ITEMSETS_SHOWN = 40

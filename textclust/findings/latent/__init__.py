@@ -1,0 +1,1 @@
+"""What a report says of latent classes: their fit, profiles, names, predictors and outcomes."""
