@@ -26,11 +26,11 @@ def matching(codes: Iterable[str], known: Iterable[str]) -> dict[str, str]:
     Spreadsheets strip leading zeros and people respell, so `1001` finds `01001` and `bio 1` finds
     `BIO1`, unless either side has two codes that would then be one.
     """
-    ours, theirs = set(codes), set(known)
-    found = {code: code for code in ours & theirs}
-    if len(found) < min(len(ours), len(theirs)):
+    ours, others = set(codes), set(known)
+    found = {code: code for code in ours & others}
+    if len(found) < min(len(ours), len(others)):
         for loosen in (str.casefold, _without_padding):
-            candidates = _alone(theirs, loosen)
+            candidates = _alone(others, loosen)
             for key, code in _alone(ours, loosen).items():
                 if key in candidates:
                     found.setdefault(code, candidates[key])
@@ -66,8 +66,8 @@ def commonest_spellings(
     """For each text, the most used of those that share its key: `Yes` for a stray `yes`."""
     uses = Counter(texts)
     keys = {text: key(text) for text in sorted(sorted(uses, reverse=True), key=uses.__getitem__)}
-    usual = {its: text for text, its in keys.items()}
-    return {text: usual[its] for text, its in keys.items()}
+    usual = {spelt: text for text, spelt in keys.items()}
+    return {text: usual[spelt] for text, spelt in keys.items()}
 
 
 def naturally(text: str) -> list[str]:

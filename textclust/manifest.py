@@ -20,5 +20,7 @@ def own_files(folder: Path) -> dict[str, str]:
         return {}  # Then no file counts as ours, so none is replaced.
     inside = folder.resolve()
     return {
-        name: its for name, its in listed.items() if inside in (inside / name).resolve().parents
+        name: checksum
+        for name, checksum in listed.items()
+        if inside in (inside / name).resolve().parents
     }

@@ -55,8 +55,8 @@ def _refuse_other_ids(log: ImportLog) -> None:
 
 
 def _refuse_other_index(log: ImportLog, known: Known) -> None:
-    given = [table.index for table in (known.labels, known.profiles) if table is not None]
-    if given and not log.faults and (log.has_own_index or any("0" in ids for ids in given)):
+    indexes = [table.index for table in (known.labels, known.profiles) if table is not None]
+    if indexes and not log.faults and (log.has_own_index or any("0" in ids for ids in indexes)):
         log.fault(
             "The table has no id, so its rows are numbered from 1, but the labels or profiles seem"
             " to go by another index. Name that index or column 'id', or give it as --id.",
@@ -72,11 +72,11 @@ def _labels(sheets: Sequence[Sheet], log: ImportLog) -> pd.Series | None:
         parts.append(_by_id(sheet, sheet.joined("label").to_frame("label"))["label"])
     log.raise_faults()
     if log.labels:
-        own = _in_one_case(pd.concat(log.labels))
-        if (kinds := own.groupby(level=0).nunique()).max() > 1:
+        in_columns = _in_one_case(pd.concat(log.labels))
+        if (kinds := in_columns.groupby(level=0).nunique()).max() > 1:
             message = f"'{log.redact(kinds.idxmax())}' has more than one label in its rows."
             raise InputError(message, option="labels")
-        parts.append(own.rename("label").rename_axis("id"))
+        parts.append(in_columns.rename("label").rename_axis("id"))
     labels = pd.concat(parts) if parts else None
     return None if labels is None else _in_one_case(labels[~labels.index.duplicated()])
 

@@ -107,13 +107,13 @@ def _studies(
     study: dict[str, Any], named: dict[str, Any], rename: Callable[[str], str]
 ) -> dict[str, Any]:
     """The options for `study.toml`, without names, and as they were given if that differs."""
-    given, shown = (_repeatable(study, function) for function in (str, rename))
+    plain, shown = (_repeatable(study, function) for function in (str, rename))
     # A role that is kept under a number could go to somebody else when the files change.
-    for plan, real in zip(shown["plan"], given["plan"], strict=True):
+    for plan, real in zip(shown["plan"], plain["plan"], strict=True):
         for field in {"columns", "files"} & {*plan}:
-            plan[field] = {key: its for key, its in real[field].items() if rename(key) == key}
+            plan[field] = {key: entry for key, entry in real[field].items() if rename(key) == key}
     shown["plan"] = [plan for plan in shown["plan"] if plan.get("files") != {}]
-    return {"study": shown | named, "private_study": {} if shown == given else given | named}
+    return {"study": shown | named, "private_study": {} if shown == plain else plain | named}
 
 
 def _module(options: Options) -> ModuleType:

@@ -34,7 +34,7 @@ def released(result: Result, min_people: int) -> Result:
         tables=Named(tables.values()),
         charts=tuple(chart for chart in charts if chart),
         parts={path: released(part, min_people) for path, part in result.parts.items()},
-        handouts={name: released(its, min_people) for name, its in result.handouts.items()},
+        handouts={name: released(handout, min_people) for name, handout in result.handouts.items()},
         attachments=files,
     )
 
@@ -89,7 +89,7 @@ def _shown(frame: pd.DataFrame, about: About | Groups, least: int) -> tuple[pd.D
         return frame, False
     if not about.keys:
         kept = ~small.to_numpy().all(axis=1)
-        frame, small = (its[kept].reset_index(drop=True) for its in (frame, small))
+        frame, small = (part[kept].reset_index(drop=True) for part in (frame, small))
     frame = frame.copy()
     for column, rows in small.items():
         frame[column] = frame[column].mask(rows.to_numpy())

@@ -70,11 +70,13 @@ class People:
         one. The hidden shares are the rest of 100%, so together they need enough people too.
         """
         categories = sorted(values.dropna().unique())
-        own, values = self.among(group), values[group]
-        people = pd.Series([own.count(values == category) for category in categories], categories)
+        members, values = self.among(group), values[group]
+        people = pd.Series(
+            [members.count(values == category) for category in categories], categories
+        )
         hidden = people < self.least
         for category in people[~hidden].sort_values(kind="stable").index:
-            if hidden.any() and own.count(values.isin(people.index[hidden])) < self.least:
+            if hidden.any() and members.count(values.isin(people.index[hidden])) < self.least:
                 hidden[category] = True
         return people.mask(hidden, 0)
 

@@ -60,9 +60,9 @@ def files_below(folder: Path, endings: Collection[str]) -> Iterator[Path]:
             yield from (file for file in files_below(path, endings) if file not in reports)
 
 
-def shown_names(files: Sequence[Path], given: Sequence[Path]) -> dict[Path, str]:
+def shown_names(files: Sequence[Path], sources: Sequence[Path]) -> dict[Path, str]:
     """Each file's name, after the folders that set it apart from the other files."""
-    folders = [path.resolve() for path in given if path.is_dir()]
+    folders = [path.resolve() for path in sources if path.is_dir()]
     tops = [folder.parent if len(folders) > 1 else folder for folder in folders]
     names = {}
     for file in files:

@@ -89,7 +89,7 @@ def observers(names: pd.Series, lessons: pd.Series, times: pd.Series) -> pd.Seri
     """An observer may be named on their first row alone. A blank may also be another observer."""
     filled = names.replace("", None).groupby(lessons).ffill().groupby(lessons).bfill().fillna("")
     repeats = [
-        pd.concat([its, lessons, times], axis=1).duplicated().sum() for its in (filled, names)
+        pd.concat([keys, lessons, times], axis=1).duplicated().sum() for keys in (filled, names)
     ]
     return filled if repeats[0] <= repeats[1] else names
 

@@ -171,8 +171,8 @@ def _known(name: str, steps: Sequence[str], words: Sequence[str] = ("",)) -> Sca
 _SCALES = tomllib.loads((files(__package__) / "scales.toml").read_text("utf-8"))
 KNOWN_SCALES = (
     *(
-        _known(name, _SCALES["two-sided"], its.split())
-        for name, its in _SCALES["opposites"].items()
+        _known(name, _SCALES["two-sided"], opposites.split())
+        for name, opposites in _SCALES["opposites"].items()
     ),
     *(_known(name, steps) for name, steps in _SCALES["ladders"].items()),
     _known("degree", _SCALES["degrees"], _SCALES["qualities"].split()),

@@ -86,9 +86,9 @@ def _sums_up(body: pd.DataFrame, row: int) -> bool:
     above = pd.DataFrame(
         {at: _numbers(cells)[: row + 1] for at, (_, cells) in enumerate(body.items())}
     )
-    own, above = above.iloc[-1].dropna(), above[:-1]
-    errors = (own - above[own.index].agg(statistic)).abs()
-    return bool((errors <= 0.1 * above[own.index].std().fillna(0) + 0.005).all())
+    last, above = above.iloc[-1].dropna(), above[:-1]
+    errors = (last - above[last.index].agg(statistic)).abs()
+    return bool((errors <= 0.1 * above[last.index].std().fillna(0) + 0.005).all())
 
 
 def _has_numbers(body: pd.DataFrame, rows: np.ndarray) -> np.ndarray:

@@ -23,8 +23,8 @@ from textclust.readers.grid import Grid
 from textclust.readers.layout import Layout
 from textclust.readers.log import ImportLog
 from textclust.readers.propose.header import Expected
+from textclust.readers.propose.settled import chosen
 from textclust.readers.propose.sheets import likeliest, table_in
-from textclust.readers.propose.told import chosen
 from textclust.readers.sheet import Sheet
 from textclust.wording import INSTRUCTIONS, quoted
 
@@ -93,7 +93,9 @@ class TableReader:
     ) -> list[Sheet]:
         """Like `tables`, where the layout's rules find the table: it may be banded or turned."""
         forms = filter(None, (propose.form_in(grid, layout, options, hints) for grid in grids))
-        sheets = [form.completed(its) for form in forms if (its := self.sheet_of(form, "files"))]
+        sheets = [
+            form.completed(sheet) for form in forms if (sheet := self.sheet_of(form, "files"))
+        ]
         return self.planned(sheets, layout, options, hints)
 
     def planned(
@@ -143,8 +145,8 @@ class TableReader:
         self, sources: Sources | None, option: str | None, rows: int | None
     ) -> Iterator[list[Grid]]:
         paths = self.distinct_files(sources, formats.ENDINGS, option)
-        given = [source for source in each(sources) if isinstance(source, Path)]
-        for path, name in shown_names(paths, given).items():
+        paths_named = [source for source in each(sources) if isinstance(source, Path)]
+        for path, name in shown_names(paths, paths_named).items():
             announce(f"Reading {name}")
             with _faults_of(option):
                 grids = self._chosen(formats.read_grids(path, rows), path, option)

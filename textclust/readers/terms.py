@@ -97,8 +97,8 @@ class Calendar:
                 option="term_starts",
             ) from None
         starts, patterns = tuple(dict.fromkeys((d.month, d.day) for d in days)), {}
-        own = {spelling(code): spelling(meaning) for code, meaning in codes.items()}
-        for code, meaning in own.items():
+        spelt = {spelling(code): spelling(meaning) for code, meaning in codes.items()}
+        for code, meaning in spelt.items():
             shifted, pattern = _SHIFTED.fullmatch(meaning), re.escape(code)
             if shifted and shifted[1] in SEASONS:
                 year = r"((?:19|20)?\d\d)"
@@ -111,7 +111,7 @@ class Calendar:
                     option="terms",
                 )
             patterns[pattern] = meaning
-        seasons = {code: SEASONS[meaning] for code, meaning in own.items() if meaning in SEASONS}
+        seasons = {code: SEASONS[meaning] for code, meaning in spelt.items() if meaning in SEASONS}
         return cls(starts, SEASONS | seasons, patterns)
 
     def knowing(self, codes: Mapping[str, str]) -> "Calendar":

@@ -23,11 +23,11 @@ class Check:
     @property
     def study(self) -> dict[str, Any]:
         """The options that were given, and the plans. A doubt is not written down as settled."""
-        given = self.options.model_dump(exclude_unset=True)
-        files = {self.part or INPUT: given.pop(INPUT, None)}
+        chosen = self.options.model_dump(exclude_unset=True)
+        files = {self.part or INPUT: chosen.pop(INPUT, None)}
         doubted = {fault.answer for fault in self.faults}
         plans = self.log.plain_plans() if not any(doubted) else None
-        return files | given | {"plan": plans}
+        return files | chosen | {"plan": plans}
 
 
 def check(options: Options, part: str | None = None) -> Check:

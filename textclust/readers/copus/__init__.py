@@ -95,9 +95,9 @@ def _handed_over(keys: pd.DataFrame) -> list[str]:
 def _interval_numbers(keys: pd.DataFrame) -> pd.Series:
     """Observers' intervals are matched by time or, if their clocks differ, by order."""
     session = keys.groupby("session")["time"]
-    own = keys.groupby(["session", "observer"])["time"]
-    same_clock = session.transform("nunique") < 1.5 * own.transform("nunique").groupby(
+    by_record = keys.groupby(["session", "observer"])["time"]
+    same_clock = session.transform("nunique") < 1.5 * by_record.transform("nunique").groupby(
         keys["session"]
     ).transform("max")
-    numbers = session.rank("dense").where(same_clock, own.rank("dense"))
+    numbers = session.rank("dense").where(same_clock, by_record.rank("dense"))
     return numbers.fillna(0).astype(int).rename("interval")

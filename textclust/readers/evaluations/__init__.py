@@ -156,11 +156,11 @@ def _check_renumbered(sheets: Sequence[Sheet], survey: Survey) -> None:
     """A paragraph file that goes by number would compare one question with another."""
     listed_as: dict[str, set[str]] = {}
     for sheet in sheets if survey.questionnaire.questions else ():
-        own = defaultdict(set)
+        in_sheet = defaultdict(set)
         for column in sheet.plan.having("rating"):
             if question := survey.questionnaire.match(column, sheet.worded(column)):
-                own[unnumbered(sheet.worded(column))].add(question.name)
-        for text, names in own.items():
+                in_sheet[unnumbered(sheet.worded(column))].add(question.name)
+        for text, names in in_sheet.items():
             if not names & listed_as.setdefault(text, names):
                 raise InputError(
                     f"{sheet.title} has '{text}' under another number than an earlier file. List"

@@ -38,7 +38,7 @@ def scale_and_direction(role: str) -> tuple[str, Direction | None]:
     """The two details of `rating:1..5:reversed`, either of which may be absent."""
     detail = role.partition(":")[2] if role.startswith("rating") else ""
     scale, _, last = detail.rpartition(":")
-    direction = next((its for its in DIRECTIONS if its == last.strip().lower()), None)
+    direction = next((word for word in DIRECTIONS if word == last.strip().lower()), None)
     return (scale if direction else detail).strip(), direction
 
 
@@ -51,19 +51,22 @@ def ratings_in(sheet: Sheet, survey: Survey) -> Iterator[Rating]:
             sheet.cells[question].isin(unused), "a total, or a question that is not used"
         )
         answer = sheet.column("answer") or ""
-        found = [([t], plan.questions[t], own, answer) for t, own in by_question(sheet, "rating")]
+        found = [
+            ([t], plan.questions[t], question_sheet, answer)
+            for t, question_sheet in by_question(sheet, "rating")
+        ]
     elif columns := plan.having("rating"):
         found = [(_names(sheet, column), plan.columns[column], sheet, column) for column in columns]
     else:
         found = [([text], role, sheet, "") for text, role in plan.questions.items()]
     uses = Counter(name for names, *_ in found for name in set(names))
-    for names, role, own, column in found:
+    for names, role, question_sheet, column in found:
         listed = survey.questionnaire.match(*names[::-1])
         name = listed.name if listed else next((n for n in names if uses[n] == 1), names[-1])
         text, direction = scale_and_direction(role)
         scale = declared(text) if text else None
         if not scale and plan.settings["holds"] == "answers":
-            scale = _unordered(own.distinct(column), survey)
+            scale = _unordered(question_sheet.distinct(column), survey)
         # The user's own has their --positive-from.
         scale = (
             survey.scale if scale and survey.scale and scale.steps == survey.scale.steps else scale
@@ -72,7 +75,7 @@ def ratings_in(sheet: Sheet, survey: Survey) -> Iterator[Rating]:
             scale = scale and scale.directed(direction or "normal")
         except ValueError as error:
             raise InputError(f"'{name}' is marked as best in the middle, but {error}.") from None
-        yield Rating(name, scale, direction or "normal", own, column)
+        yield Rating(name, scale, direction or "normal", question_sheet, column)
 
 
 def _unordered(texts: list[str], survey: Survey) -> Scale:
@@ -93,8 +96,8 @@ def _names(sheet: Sheet, column: str) -> list[str]:
 def by_question(sheet: Sheet, role: str) -> Iterator[tuple[str, Sheet]]:
     """The rows of each question with this role, in a sheet with a column of questions."""
     spellings: dict[str, list[str]] = {}
-    for text, its in sheet.plan.questions.items():
-        if its.startswith(role):
+    for text, listed_role in sheet.plan.questions.items():
+        if listed_role.startswith(role):
             spellings.setdefault(spelling(text), []).append(text)
     for same in spellings.values():
         if (rows := sheet.cells[sheet.column("question")].isin(same)).any():
@@ -110,10 +113,10 @@ def read_ticks(
     parts = [(rating.scale, ~rows["year"].isin(yearly))]
     parts += [(s.directed(rating.direction), rows["year"] == year) for year, s in yearly.items()]
     ticks: dict[tuple[str, Scale], np.ndarray] = {}
-    for scale, its in parts:
-        sheet = replace(rating.sheet, cells=rating.sheet.cells[its]) if yearly else rating.sheet
+    for scale, in_year in parts:
+        sheet = replace(rating.sheet, cells=rating.sheet.cells[in_year]) if yearly else rating.sheet
         codes = ticks.setdefault((rating.name, scale), np.full(len(rows), NO_TICK, np.int16))
-        codes[its] = _codes(sheet, rating.column, scale, survey)
+        codes[in_year] = _codes(sheet, rating.column, scale, survey)
     return ticks
 
 

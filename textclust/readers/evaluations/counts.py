@@ -40,9 +40,9 @@ def counts_per_answer(sheet: Sheet, rows: pd.DataFrame, survey: Survey) -> Batch
         for column in (c for c in codes if codes[c] is None and not means_no_answer(labels[c])):
             cause = f"counts an answer that is not on the scale ({rating.scale.name})"
             sheet.refuse(column, own_counts[column] > 0, cause, "answers")
-        given = own_counts.T.groupby(codes).sum().T.rename(columns=int)
-        people = given.sum(axis=1).to_numpy() * (1 if known else float("nan"))
-        tallies.append(tally_of(rating.name, rating.scale, given, people))
+        by_code = own_counts.T.groupby(codes).sum().T.rename(columns=int)
+        people = by_code.sum(axis=1).to_numpy() * (1 if known else float("nan"))
+        tallies.append(tally_of(rating.name, rating.scale, by_code, people))
         answers = responses if stated else own_counts.sum(axis=1)
         classes.append(
             class_sizes(own_rows.assign(answers=answers if known else float("nan")), rating.name)

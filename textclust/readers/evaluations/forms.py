@@ -84,7 +84,10 @@ def row_per_answer(sheet: Sheet, rows: pd.DataFrame, survey: Survey) -> Batch:
         index = rating.sheet.cells.index
         found = read_ticks(rating, rows.loc[index], survey)
         ticks |= {key: pd.Series(codes, index) for key, codes in found.items()}
-    comments = [comments_in(own, answer, rows, survey) for _, own in by_question(sheet, "comment")]
+    comments = [
+        comments_in(question_sheet, answer, rows, survey)
+        for _, question_sheet in by_question(sheet, "comment")
+    ]
     rows = rows.loc[sheet.cells.index]
     if count or (rows["respondent"] == "").any():
         weights = sheet.counts(count).fillna(0) if count else pd.Series(1, rows.index)
@@ -100,10 +103,10 @@ def _totals_only(
 ) -> Batch:
     tallies, answers = [], []
     for (question, scale), codes in ticks.items():
-        own = rows.loc[codes.index].assign(code=codes, answers=weights * (codes != NO_TICK))
-        counts = own.set_index("code", append=True)["answers"].unstack(fill_value=0)
+        answered = rows.loc[codes.index].assign(code=codes, answers=weights * (codes != NO_TICK))
+        counts = answered.set_index("code", append=True)["answers"].unstack(fill_value=0)
         tallies.append(tally_of(question, scale, counts.drop(columns=NO_TICK, errors="ignore")))
-        answers.append(class_sizes(own.assign(enrolled=_once(own)), question))
+        answers.append(class_sizes(answered.assign(enrolled=_once(answered)), question))
     return Batch(rows, classes=answers, tallies=tallies, comments=comments)
 
 

@@ -41,7 +41,7 @@ def pooled(batches: Sequence[Batch], survey: Survey) -> Evaluations:
         batch.rows[[*context, "enrolled", "respondent", "student"]]
         for batch in filled or batches[:1]
     ]
-    rows = joined([own.assign(sheet=number) for number, own in enumerate(who)])
+    rows = joined([frame.assign(sheet=number) for number, frame in enumerate(who)])
     rows = rows.assign(person=_people(rows)) if filled else rows[:0].assign(person=0)
     sizes = [joined(batch.classes) for batch in batches if batch.classes]
     totals = _offerings(pd.concat([_classes(rows), *map(_summarised, sizes)]))
@@ -74,13 +74,13 @@ def pooled(batches: Sequence[Batch], survey: Survey) -> Evaluations:
         summaries=[tally for tally in answers.summaries if tally.question not in unjudged],
     )
     # A row of a summary speaks for its responses.
-    said = [batch.rows.assign(people=batch.rows.get("responses", 1)) for batch in batches]
+    weighted = [batch.rows.assign(people=batch.rows.get("responses", 1)) for batch in batches]
     return Evaluations(
         paragraphs={q: listed[q] or q for q in listed if q not in unjudged},
         tallies=[tally for tally in tallies if tally.question not in unjudged],
         unjudged=[tally for tally in tallies if tally.question in unjudged],
         offerings=totals,
-        facts=_facts(joined(said)),
+        facts=_facts(joined(weighted)),
         forms=form,
         ticks=answers.ticks,
         answers=answers,
@@ -117,9 +117,12 @@ def _least_people(rows: pd.DataFrame, sizes: list[pd.DataFrame]) -> pd.DataFrame
     """Without ids, those who rated one teacher of a class may be those who rated another."""
     first = rows[~rows["person"].duplicated()]
     known = (first["student"] != "").groupby([first[key] for key in KEY]).transform("all")
-    own = first.assign(answers=1, teacher=first["teacher"].mask(known, ""))
+    single_forms = first.assign(answers=1, teacher=first["teacher"].mask(known, ""))
     by_teacher = [*forms.CLASS, "teacher"]
-    parts = [own, *(its.groupby(by_teacher, as_index=False)["answers"].max() for its in sizes)]
+    parts = [
+        single_forms,
+        *(size.groupby(by_teacher, as_index=False)["answers"].max() for size in sizes),
+    ]
     rated = pd.concat(part[[*by_teacher, "answers"]] for part in parts).groupby(by_teacher).sum()
     classes = rated["answers"].groupby(forms.CLASS).agg(fewest="max", forms_each="size")
     return classes.groupby(KEY).agg(_OVER_CLASSES)
@@ -128,12 +131,12 @@ def _least_people(rows: pd.DataFrame, sizes: list[pd.DataFrame]) -> pd.DataFrame
 def _facts(rows: pd.DataFrame) -> pd.DataFrame:
     """The distinct ones. A course belongs to the one programme that most of its students are in:
     only a catalogue can say that it is shared."""
-    said = rows.groupby([*KEY, *FACTS], as_index=False)["people"].sum()
-    named = said.assign(programme=said["programme"].map(spelling))
-    people = named[said["programme"] != ""].groupby(["course", "programme"])["people"].sum()
+    totals = rows.groupby([*KEY, *FACTS], as_index=False)["people"].sum()
+    named = totals.assign(programme=totals["programme"].map(spelling))
+    people = named[totals["programme"] != ""].groupby(["course", "programme"])["people"].sum()
     owners = people.sort_values(ascending=False, kind="stable").groupby("course").head(1)
     is_own = pd.MultiIndex.from_frame(named[["course", "programme"]]).isin(owners.index)
-    return said.assign(programme=said["programme"].where(is_own, ""))[[*KEY, *FACTS]]
+    return totals.assign(programme=totals["programme"].where(is_own, ""))[[*KEY, *FACTS]]
 
 
 def _question_names(batches: Sequence[Batch]) -> dict[str, str]:

@@ -25,7 +25,7 @@ def ready_figures(sheet: Sheet, rows: pd.DataFrame, survey: Survey) -> Batch:
     rows = _shared_by_teachers(rows, sheet.joined("question"))
     tallies, classes, whole = [], [], whole_of(sheet, [rating.column for rating in ratings])
     for rating in ratings:
-        own, column = rating.sheet, rating.column
+        question_sheet, column = rating.sheet, rating.column
         worst, best = _ends(rating) if means else (0, whole)
         if rating.direction in ("middle", "reversed")[: 2 - means]:
             raise InputError(
@@ -33,14 +33,20 @@ def ready_figures(sheet: Sheet, rows: pd.DataFrame, survey: Survey) -> Batch:
                 f" '{rating.name}'. Mark it as normal or unjudged, or use counts per answer.",
                 option="read",
             )
-        share = (own.numbers(column) - worst) / (best - worst)
+        share = (question_sheet.numbers(column) - worst) / (best - worst)
         outside = (share < 0) | (share > 1)
-        absent = [text for text in own.distinct(column) if means_no_answer(text, survey.missing)]
+        absent = [
+            text
+            for text in question_sheet.distinct(column)
+            if means_no_answer(text, survey.missing)
+        ]
         span = f"is not between {min(worst, best)} and {max(worst, best)}"
-        own.refuse(column, outside & ~own.cells[column].isin(absent), span, "answers")
+        question_sheet.refuse(
+            column, outside & ~question_sheet.cells[column].isin(absent), span, "answers"
+        )
         share, people = share.mask(outside), rows["responses"][share.index]
         if stated:
-            own.refuse(
+            question_sheet.refuse(
                 column, share.notna() & people.isna(), "has no number of responses beside it"
             )
         answers = people.fillna(1).where(share.notna())

@@ -33,9 +33,11 @@ class Answers:
 
     def tallied(self, group: np.ndarray, index: pd.Index) -> list[Tally]:
         """`group` has each row's position in `index`."""
-        own = group[: len(self.person)]
-        person = pd.factorize(self.person * len(index) + own)[0]
-        counted = [_counted(*key, codes, own, person, index) for key, codes in self.ticks.items()]
+        of_forms = group[: len(self.person)]
+        person = pd.factorize(self.person * len(index) + of_forms)[0]
+        counted = [
+            _counted(*key, codes, of_forms, person, index) for key, codes in self.ticks.items()
+        ]
         return [*counted, *(_summed(tally, group, index) for tally in self.summaries)]
 
 

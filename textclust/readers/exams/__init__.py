@@ -96,14 +96,16 @@ def _placed(sheet: Sheet, calendar: Calendar) -> pd.DataFrame:
             year, place = calendar.dated(sheet.dates(date))
         elif term := sheet.column("term"):
             terms = terms_in(sheet, term, calendar, strict=False).replace({np.nan: None})
-            place = np.array([calendar.place_of(Term(*its)) for its in terms.to_numpy()], float)
+            place = np.array(
+                [calendar.place_of(Term(*fields)) for fields in terms.to_numpy()], float
+            )
         rows["career"] = (year - years_in(sheet, cohort, calendar)) * len(calendar.starts) + place
     return rows
 
 
 def _grading(seen: Mapping[str, float], options: Any, sheet: Sheet) -> Grading:
-    own, planned = grades.own_grades(options.grades), sheet.plan.settings.get("grades", "")
-    grading = grades.grading_of(seen, own, options.pass_mark, options.low_marks_best, planned)
+    custom, planned = grades.custom_grades(options.grades), sheet.plan.settings.get("grades", "")
+    grading = grades.grading_of(seen, custom, options.pass_mark, options.low_marks_best, planned)
     if grading is None:
         numbers = [number for grade in seen if (number := grades.number_in(grade)) is not None]
         message = (

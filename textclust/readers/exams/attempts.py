@@ -25,8 +25,8 @@ def attempts(sheet: Sheet, rows: pd.DataFrame, column: str, grading: Grading) ->
         # A status may be that of the first sitting, so it does not undo a resit.
         outcomes = np.fmax(outcomes, again["passed"].where(sat))
         # Someone who sat twice is one person, also where no column names them.
-        own = sheet.title + ", row " + rows.index.astype(str).to_series(index=rows.index)
-        rows = rows.assign(student=rows["student"].mask(rows["student"] == "", own))
+        row_ids = sheet.title + ", row " + rows.index.astype(str).to_series(index=rows.index)
+        rows = rows.assign(student=rows["student"].mask(rows["student"] == "", row_ids))
     sheet.leave_out(outcomes.isna(), "no grade")
     rows = rows.assign(passed=outcomes, points=last["points"]).loc[sheet.cells.index]
     rows = _once_for_all_teachers(sheet, rows)

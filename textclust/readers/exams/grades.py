@@ -68,10 +68,10 @@ def is_grade(text: str) -> bool:
     return key in OUTCOMES or key in LETTERS or key in BANDS or number_in(text) is not None
 
 
-def own_grades(mapping: Mapping[str, str]) -> dict[str, Mark | float]:
+def custom_grades(mapping: Mapping[str, str]) -> dict[str, Mark | float]:
     """The user's `--grades`: each is worth points, or is a pass, a fail, or to be ignored."""
     words = {"pass": PASS, "fail": FAIL, "ignore": IGNORED}
-    own: dict[str, Mark | float] = {}
+    custom: dict[str, Mark | float] = {}
     for grade, worth in mapping.items():
         value = words.get(spelling(worth), number_in(worth))
         if value is None:
@@ -79,8 +79,8 @@ def own_grades(mapping: Mapping[str, str]) -> dict[str, Mark | float]:
                 f"--grades gives '{grade}' as '{worth}'. Use a number, pass, fail or ignore.",
                 option="grades",
             )
-        own[spelling(grade)] = value
-    return own
+        custom[spelling(grade)] = value
+    return custom
 
 
 @dataclass(frozen=True)
@@ -89,7 +89,7 @@ class Grading:
 
     name: str
     pass_mark: float | None
-    own: Mapping[str, Mark | float]
+    custom: Mapping[str, Mark | float]
     words: Mapping[str, float]
     limits: tuple[float, float] = (-math.inf, math.inf)
     low_is_best: bool = False
@@ -97,7 +97,7 @@ class Grading:
     def mark(self, grade: str) -> Mark | None:
         """What a cell means, or None if it is not on this scale."""
         key = spelling(grade).replace("–", "-")
-        value = self.own.get(key, self.words.get(key, OUTCOMES.get(key)))
+        value = self.custom.get(key, self.words.get(key, OUTCOMES.get(key)))
         if value is None and self.words is not LETTERS:
             value = number_in(grade)
             if value is not None and not self.limits[0] <= value <= self.limits[1]:
@@ -112,7 +112,7 @@ class Grading:
 def seems_upside_down(seen: Mapping[str, float], grading: Grading) -> bool:
     """Whether most would fail on a scale short enough for 1 to be its best mark, as in Germany."""
     marks = [(n, count) for grade, count in seen.items() if (n := number_in(grade)) is not None]
-    if grading.low_is_best or "best" in grading.own:
+    if grading.low_is_best or "best" in grading.custom:
         return False
     if not marks or not grading.name.startswith("pass mark") or max(marks)[0] > 6:
         return False
@@ -122,31 +122,33 @@ def seems_upside_down(seen: Mapping[str, float], grading: Grading) -> bool:
 
 def grading_of(
     seen: Mapping[str, float],
-    own: Mapping[str, Mark | float],
+    custom: Mapping[str, Mark | float],
     pass_mark: float | None = None,
     low_is_best: bool = False,
     planned: str = "",
 ) -> Grading | None:
     """The `planned` scale, or the one that these grades and their counts show, if they do."""
-    seen = {grade: count for grade, count in seen.items() if spelling(grade) not in own}
+    seen = {grade: count for grade, count in seen.items() if spelling(grade) not in custom}
     numbers = [(n, count) for g, count in seen.items() if (n := number_in(g)) is not None]
     values = {number for number, _ in numbers}
     numeric = sum(count for _, count in numbers)
     if sum(count for grade, count in seen.items() if spelling(grade) in LETTERS) > numeric:
         least = LETTERS["d-"] if pass_mark is None else pass_mark
-        return Grading("letters", least, own, LETTERS, limits=(0, LETTERS["a"]))
+        return Grading("letters", least, custom, LETTERS, limits=(0, LETTERS["a"]))
     if pass_mark is not None:
-        low_is_best |= isinstance(best := own.get("best"), float) and best < pass_mark
-        return Grading(f"pass mark {pass_mark:g}", pass_mark, own, BANDS, low_is_best=low_is_best)
+        low_is_best |= isinstance(best := custom.get("best"), float) and best < pass_mark
+        return Grading(
+            f"pass mark {pass_mark:g}", pass_mark, custom, BANDS, low_is_best=low_is_best
+        )
     if not values:
-        return Grading("words", None, own, BANDS)
+        return Grading("words", None, custom, BANDS)
     written = {grade.strip().replace("−", "-") for grade in seen}
     is_danish = written & {"02", "00", "-3"} or (12 in values and len(values) > 2)
     if planned == "Danish 7-step" or (values <= DANISH and is_danish):
-        return Grading("Danish 7-step", 2, own, {}, limits=(min(DANISH), max(DANISH)))
+        return Grading("Danish 7-step", 2, custom, {}, limits=(min(DANISH), max(DANISH)))
     passes = sum(count for number, count in numbers if 18 <= number <= 30)
     strays = sum(count for number, count in numbers if number > 30)
     is_italian = max(values) > 20 and passes >= numeric / 2 and strays <= numeric / 10
     if planned == "thirtieths" or is_italian:
-        return Grading("thirtieths", 18, own, {}, limits=(0, 30))
+        return Grading("thirtieths", 18, custom, {}, limits=(0, 30))
     return None

@@ -103,8 +103,8 @@ def years_in(sheet: Sheet, column: str, calendar: Calendar) -> pd.Series:
 
 def terms_in(sheet: Sheet, column: str, calendar: Calendar, strict: bool = True) -> pd.DataFrame:
     """The fields of `Term` for each row. Unless `strict`, a label that is no term says nothing."""
-    own = dict(pair.split("=") for pair in sheet.plan.settings.get("terms", "").split())
-    calendar = calendar.knowing(own)
+    planned = dict(pair.split("=") for pair in sheet.plan.settings.get("terms", "").split())
+    calendar = calendar.knowing(planned)
 
     def read(label: str) -> Term:
         try:

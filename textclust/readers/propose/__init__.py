@@ -2,8 +2,8 @@
 
 `plan_for` is the one place where a column gets its role. The first of these that speaks decides:
 
-1. the user, through `--read` and its short forms (`told`);
-2. the plan that an earlier run kept for this shape of file (`told`);
+1. the user, through `--read` and its short forms (`settled`);
+2. the plan that an earlier run kept for this shape of file (`settled`);
 3. the layout's rules, in the module of its name. They go by the values (`evidence`), and by the
    header (`words.toml`) only where the values agree.
 
@@ -20,7 +20,7 @@ from typing import Any
 from textclust.plan import Plan
 from textclust.readers.grid import Grid
 from textclust.readers.layout import Layout
-from textclust.readers.propose import told, words
+from textclust.readers.propose import settled, words
 from textclust.readers.propose.draft import Draft
 from textclust.readers.propose.header import Expected
 from textclust.readers.propose.tools import apply_tool
@@ -32,14 +32,14 @@ from textclust.wording import flag, quoted
 def plan_for(sheets: Sequence[Sheet], layout: Layout, options: Any, hints: Any = None) -> Plan:
     """The plan for sheets of one shape. Its doubts go to their log."""
     draft = Draft(sheets, layout, options, hints)
-    told.apply_told(draft)
-    told.apply_kept(draft, getattr(options, "plan", ()))
+    settled.apply_user_roles(draft)
+    settled.apply_kept(draft, getattr(options, "plan", ()))
     draft.settled = set(draft.plan.columns)
     apply_tool(draft)
     import_module(f"{__name__}.{layout.name}").propose(draft)
     draft.close()
     for role in (role for role in layout.required if not draft.column(role)):
-        option = next((name for name, its in layout.options.items() if its == role), None)
+        option = next((name for name, target in layout.options.items() if target == role), None)
         advice = flag(option) if option else f'--read "HEADER={role}"'
         draft.log.fault(
             f"{draft.sheet.title} has no {role} column. Its columns are"
@@ -58,9 +58,9 @@ def form_in(grid: Grid, layout: Layout, options: Any, hints: Any = None) -> Any:
 def shape_of(sheet: Sheet, layout: Layout, options: Any) -> tuple[Any, ...]:
     """What sheets must share to have one plan: headers, kinds of answer, and the user's word."""
     read = getattr(options, "read", {})
-    said = told.told_about(read, sheet.grid.file, sheet.account.option, layout.roles)
+    entries = settled.entries_for_file(read, sheet.grid.file, sheet.account.option, layout.roles)
     kinds = (_kind(frozenset(sheet.distinct(column)[:20])) for column in sheet.cells)
-    return (*sheet.cells, *sheet.wording.values(), *kinds, *said)
+    return (*sheet.cells, *sheet.wording.values(), *kinds, *entries)
 
 
 @lru_cache(1024)
@@ -73,7 +73,7 @@ def _kind(values: frozenset[str]) -> str:
 
 def expected(layout: Layout, options: Any) -> Expected:
     """A test for the headers that mark the right sheet and row."""
-    named = [name for _, name, _ in told.chosen(options, layout)]
+    named = [name for _, name, _ in settled.chosen(options, layout)]
     named += getattr(options, "read", {})
     named += (c for p in getattr(options, "plan", ()) if p.layout == layout.name for c in p.columns)
     entries = words.WORDS["expected"].get(layout.name, "").split(", ")

@@ -36,8 +36,13 @@ def form_in(grid: Grid, expect: Expected, options: Any, words: Vocabulary) -> fo
     form = forms.form_of(grid, expect, words.node, under_band)
     if form is None:
         return None
-    told, table = forms.told_as("skill", options), list(zip(*forms.top_rows(form), strict=True))
-    across = sum(bool(words.meant(header)) or folded(header) in told for header, *_ in table)
+    user_headers, table = (
+        forms.headers_with_role("skill", options),
+        list(zip(*forms.top_rows(form), strict=True)),
+    )
+    across = sum(
+        bool(words.meant(header)) or folded(header) in user_headers for header, *_ in table
+    )
     if max(len(set(map(words.node, cells)) - {None}) for cells in table) > max(1, across):
         return None  # A sheet that explains the skills.
     leaves = words.network.leaves()
@@ -48,13 +53,13 @@ def form_in(grid: Grid, expect: Expected, options: Any, words: Vocabulary) -> fo
 def propose(draft: Draft) -> None:
     words: Vocabulary = draft.hints
     for column in draft.columns.values():
-        is_said = column.header in draft.plan.columns
-        if is_said and draft.plan.role(column.header) != "skill":
+        is_stated = column.header in draft.plan.columns
+        if is_stated and draft.plan.role(column.header) != "skill":
             continue
-        name = draft.plan.detail(column.header) if is_said else forms.bare(column)
+        name = draft.plan.detail(column.header) if is_stated else forms.bare(column)
         if meant := words.meant(name):
             draft.give(column, _role(words, *meant))
-        elif is_said:
+        elif is_stated:
             skills = quoted(words.network, 20)
             draft.ask(f"'{name}' is no skill or state. The network has {skills}.", "read")
     draft.log.recognised |= bool(draft.having("skill"))
@@ -100,7 +105,7 @@ def _doubt_skill(draft: Draft, column: Column) -> None:
     words: Vocabulary = draft.hints
     network, header = words.network, folded(column.header)
     coded = {
-        its for c in draft.having("skill") if (its := words.meant(draft.plan.detail(c.header)))
+        skill for c in draft.having("skill") if (skill := words.meant(draft.plan.detail(c.header)))
     }
     nodes, places = {node for node, _ in coded}, [c.position for c in _marks(draft)]
     lacking: list[tuple[str, int | None]] = [

@@ -64,15 +64,17 @@ def propose(draft: Draft) -> None:
 
 
 def _propose_codes(draft: Draft) -> None:
-    own, columns = copus_codes.own_codes(draft.options), list(draft.columns.values())
+    aliases, columns = copus_codes.code_aliases(draft.options), list(draft.columns.values())
     for column in draft.having("code"):
         code = copus_codes.one_code(column.header, draft.plan.detail(column.header), "read")
         draft.give(column, f"code:{code}")
-    is_said = draft.plan.columns.__contains__
-    headers = [draft.plan.detail(c.header) if is_said(c.header) else forms.bare(c) for c in columns]
-    found = dict(zip(columns, copus_codes.resolved(headers, own), strict=True))
+    is_stated = draft.plan.columns.__contains__
+    headers = [
+        draft.plan.detail(c.header) if is_stated(c.header) else forms.bare(c) for c in columns
+    ]
+    found = dict(zip(columns, copus_codes.resolved(headers, aliases), strict=True))
     for column, codes in found.items():
-        role = f"code:{codes[0]}" if codes and not is_said(column.header) else None
+        role = f"code:{codes[0]}" if codes and not is_stated(column.header) else None
         if not role:
             continue
         if codes[1:]:
@@ -83,11 +85,11 @@ def _propose_codes(draft: Draft) -> None:
             is_spare = any((part,) in found.values() for part in CODES[codes[0]].parts)
             draft.give(column, IGNORE if is_spare else role)
     if not draft.having("code")[1:] and not draft.column("event"):
-        listing = draft.open(lambda c: copus_codes.lists_events(c.header, [*c.cells], own))
+        listing = draft.open(lambda c: copus_codes.lists_events(c.header, [*c.cells], aliases))
         draft.give(first(listing), "event")
     for column in draft.having("event"):
         for text in filter(None, column.cells.unique()):
-            codes = meanings(draft.kept.questions.get(text, text).removeprefix("code:"), own)
+            codes = meanings(draft.kept.questions.get(text, text).removeprefix("code:"), aliases)
             if len(codes) == 1:
                 draft.plan.questions[text] = f"code:{codes[0]}"
             elif not words.mentions("no code", text):
@@ -134,10 +136,12 @@ def _key(draft: Draft, texts: pd.DataFrame) -> list[str]:
         texts[time.header] = dates.split_times(pd.Series(time.cells).astype("str"))[0]
     if options.session:
         return [column.header for column in map(draft.find, options.session) if column]
-    said = [column.header for column in draft.having("session")]
+    sessions_named = [column.header for column in draft.having("session")]
     usual = _rows_key if settings["holds"] == "percentages" else _intervals_key
     kept = [name for name in settings.get("session", "").split("\n") if name in texts and name]
-    key = list(dict.fromkeys([*(kept if "session" in settings else usual(draft, texts)), *said]))
+    key = list(
+        dict.fromkeys([*(kept if "session" in settings else usual(draft, texts)), *sessions_named])
+    )
     while column := _divider(draft, texts, key):
         # Two observers' records of one session agree far more than two sessions do.
         by = [key_of(texts, key), draft.groups("time")]
@@ -145,12 +149,16 @@ def _key(draft: Draft, texts: pd.DataFrame) -> list[str]:
         least, most = (rows.agg(end)[rows.size() > 1].sum().sum() for end in ("min", "max"))
         is_observer = key and least > 0.7 * most and not draft.column("observer")
         likely, other = ("observer", "session") if is_observer else ("session", "observer")
-        if column.header not in draft.told:
+        if column.header not in draft.user_roles:
             draft.doubt(column, likely, "seems to tell sessions or observers apart", other)
         key += [column.header] * (draft.plan.role(column.header) in _DESCRIBING)
     if settings["holds"] == "percentages":
         rows = key_of(texts, [SHEET, *key, *(c.header for c in draft.having("observer"))])
-        return key if said or (rows.is_unique and texts[key].notna().any(axis=1).all()) else []
+        return (
+            key
+            if sessions_named or (rows.is_unique and texts[key].notna().any(axis=1).all())
+            else []
+        )
     return key
 
 
@@ -185,45 +193,47 @@ def _is_shared(draft: Draft, column: Column) -> bool:
 def _occasion(draft: Draft, texts: pd.DataFrame) -> tuple[list[Column], list[Column]]:
     """The columns that usually place a session, and the likeliest to name it alone."""
     columns = [c for c in draft.columns.values() if c.header in texts]
-    told = draft.having("course", "teacher")
-    usual = [c for c in columns if c.values and (c.is_called("class occasion") or c in told)]
+    placing = draft.having("course", "teacher")
+    usual = [c for c in columns if c.values and (c.is_called("class occasion") or c in placing)]
     if draft.plan.settings["holds"] != "percentages":
         usual = [c for c in usual if c.distinct <= max(len(draft.sheets), len(texts) // 3)]
-    own = [column for column in usual if column.is_called("class meeting")]
-    own.sort(key=lambda column: column.rank("class meeting") or 0)
+    naming = [column for column in usual if column.is_called("class meeting")]
+    naming.sort(key=lambda column: column.rank("class meeting") or 0)
     usual.sort(key=lambda column: column.rank("class occasion") or 0)
-    return usual, own[:1] or draft.having("session")[:1]
+    return usual, naming[:1] or draft.having("session")[:1]
 
 
 def _rows_key(draft: Draft, texts: pd.DataFrame) -> list[str]:
     """For a row per session: its own name, or else all that places it."""
-    usual, own = _occasion(draft, texts)
+    usual, naming = _occasion(draft, texts)
     observer = [column.header for column in draft.having("observer")]
-    if not own and (leading := first(draft.open(lambda column: column.position == 0))):
+    if not naming and (leading := first(draft.open(lambda column: column.position == 0))):
         is_name = leading.distinct == len(texts) and not (leading.is_numeric or leading.is_names)
-        own = [leading] if is_name or "codes run" in draft.plan.settings else []
-    if own and key_of(texts, [SHEET, own[0].header, *observer]).is_unique:
-        return [own[0].header]
-    is_placed = own or any(column.is_called("class date") for column in usual)
-    return [column.header for column in (*usual, *own) if is_placed]
+        naming = [leading] if is_name or "codes run" in draft.plan.settings else []
+    if naming and key_of(texts, [SHEET, naming[0].header, *observer]).is_unique:
+        return [naming[0].header]
+    is_placed = naming or any(column.is_called("class date") for column in usual)
+    return [column.header for column in (*usual, *naming) if is_placed]
 
 
 def _intervals_key(draft: Draft, texts: pd.DataFrame) -> list[str]:
     """For rows of intervals. Without a key, a sheet is one session and gives it its name."""
-    (usual, own), time = _occasion(draft, texts), draft.column("time")
+    (usual, naming), time = _occasion(draft, texts), draft.column("time")
     dated = [column for column in usual if column.is_called("class date")]
     if time and time.is_date and not dated:
         usual = usual + (dated := [time])
     if (chosen := draft.find(draft.options.id or "")) and chosen.header in texts:
         usual = usual + [chosen] * (chosen not in draft.having("observer", "time"))
     names = [column.header for column in usual]
-    sessions = key_of(texts, [SHEET, *(column.header for column in own)])
+    sessions = key_of(texts, [SHEET, *(column.header for column in naming)])
     # Somebody else may take over the teaching in the middle of a session.
     is_relay = not time or kinds(sessions.to_numpy(), time.codes) == len(texts)
-    steady = [c.header for c in usual if not (own and is_relay and c.mentions("observed teacher"))]
+    steady = [
+        c.header for c in usual if not (naming and is_relay and c.mentions("observed teacher"))
+    ]
     if not (texts[steady].groupby(sessions).nunique() > 1).any(axis=None):
         is_shared = dated and any(column.values for column in draft.having("observer"))
-        return [own[0].header] if own else names if is_shared else []
+        return [naming[0].header] if naming else names if is_shared else []
     return names
 
 

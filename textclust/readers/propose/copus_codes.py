@@ -36,9 +36,9 @@ def _spellings() -> dict[str, tuple[str, ...]]:
     return sided | bare
 
 
-def meanings(text: str, own: Mapping[str, str] | None = None) -> tuple[str, ...]:
-    """The codes that a header can mean: two for `AnQ`, `W` and `O`. `own` is from `own_codes`."""
-    text = _DECORATION.sub("", own.get(folded(text), text) if own else text)
+def meanings(text: str, aliases: Mapping[str, str] | None = None) -> tuple[str, ...]:
+    """Return the codes that a header can mean: two for `AnQ`, `W` and `O`."""
+    text = _DECORATION.sub("", aliases.get(folded(text), text) if aliases else text)
     # As in `Lec (lecturing)`; and R and pandas number a repeated header, as in `W.1`.
     for form in (text, re.split(r" \(| - |: ", text)[0], re.sub(r"[._]+\d+$", "", text)):
         if found := _spellings().get(folded(form)):
@@ -57,14 +57,14 @@ def one_code(header: str, code: str, option: str) -> str:
     return meanings(code)[0]
 
 
-def own_codes(options: Any) -> dict[str, str]:
+def code_aliases(options: Any) -> dict[str, str]:
     return {folded(text): one_code(text, code, "codes") for text, code in options.codes.items()}
 
 
-def resolved(headers: Sequence[str], own: Mapping[str, str]) -> list[tuple[str, ...]]:
+def resolved(headers: Sequence[str], aliases: Mapping[str, str]) -> list[tuple[str, ...]]:
     """Each header's code, none, or two where its neighbours do not tell which."""
     found = [
-        () if [*map(folded, headers[at : at + 2])] == ["l", "m"] else meanings(header, own)
+        () if [*map(folded, headers[at : at + 2])] == ["l", "m"] else meanings(header, aliases)
         for at, header in enumerate(headers)  # L before M is low engagement.
     ]
     certain = {codes[0] for codes in found if len(codes) == 1}
@@ -81,19 +81,27 @@ def resolved(headers: Sequence[str], own: Mapping[str, str]) -> list[tuple[str, 
     return found
 
 
-def lists_events(header: str, cells: Sequence[str], own: Mapping[str, str]) -> bool:
+def lists_events(header: str, cells: Sequence[str], aliases: Mapping[str, str]) -> bool:
     """Whether a column names a code in each row, as in a GORP export."""
-    codes = [its for cell in cells[:500] if (its := meanings(cell, own))]
+    codes = [meant for cell in cells[:500] if (meant := meanings(cell, aliases))]
     is_most = len(set(codes)) >= FEWEST_CODES and 2 * len(codes) > len(cells[:500])
     return is_most or bool(codes and words.rank("copus event", header) is not None)
 
 
 def form_in(grid: Grid, expect: Expected, options: Any, _: None) -> forms.Form | None:
     """The table of codes, whether they run across, run down, or fill a column of events."""
-    own, told, rows = own_codes(options), forms.told_as("code", options), forms.top_rows(grid)
+    aliases, user_headers, rows = (
+        code_aliases(options),
+        forms.headers_with_role("code", options),
+        forms.top_rows(grid),
+    )
 
     def coded(cells: Sequence[str]) -> list[object]:
-        return [its for c in cells if (its := meanings(c, own) or (folded(c) in told and c))]
+        return [
+            meant
+            for c in cells
+            if (meant := meanings(c, aliases) or (folded(c) in user_headers and c))
+        ]
 
     across = max((len(set(coded(cells))) for cells in rows), default=0)
     left = grid.cells.iloc[:, :6].items() if len(grid.cells) <= MOST_COLUMNS else ()
@@ -113,7 +121,9 @@ def form_in(grid: Grid, expect: Expected, options: Any, _: None) -> forms.Form |
     under_codes = [cells for header, *cells in table if coded([header])]
     # A key to the codes has no figures, nor has a form that was not filled in.
     is_filled = any(is_number(t) or is_tick(t) for cells in under_codes for t in set(cells))
-    if (under_codes[1:] and is_filled) or any(lists_events(h, cells, own) for h, *cells in table):
+    if (under_codes[1:] and is_filled) or any(
+        lists_events(h, cells, aliases) for h, *cells in table
+    ):
         return replace(form, turned=turned, heading=_heading(rows))
     return None
 

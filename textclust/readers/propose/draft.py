@@ -48,7 +48,7 @@ class Draft:
             header=self.sheet.plan.header,
             files={sheet.title: {} for sheet in sheets},
         )
-        self.told: dict[str, str] = {}
+        self.user_roles: dict[str, str] = {}
         """The user's word on columns, and on the questions that a column lists."""
         self.kept = Plan(layout=layout.name)
         """The plan of an earlier run for this shape."""
@@ -69,11 +69,11 @@ class Draft:
         """The columns without a role, also those that are empty or a tool's metadata."""
         return [c for c in self.columns.values() if c.header not in self.plan.columns]
 
-    def told_role(self, question: str) -> str:
+    def user_role(self, question: str) -> str:
         """The user's word on a column or a listed question, in any spelling."""
-        key = next((key for key in self.told if spelling(key) == spelling(question)), "")
-        self.log.heeded |= {said for said in self.options.read if key and said.endswith(key)}
-        return self.told.get(key, "")
+        key = next((key for key in self.user_roles if spelling(key) == spelling(question)), "")
+        self.log.heeded |= {entry for entry in self.options.read if key and entry.endswith(key)}
+        return self.user_roles.get(key, "")
 
     def having(self, *roles: str) -> list[Column]:
         return [c for c in self.columns.values() if self.plan.role(c.header) in roles]

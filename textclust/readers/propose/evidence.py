@@ -166,9 +166,9 @@ class Column:
         """Whether the cells list ticked boxes, as in `1,3` or `Labs; Notes`."""
         if self.share(r"\d\d?([,;|┋] ?\d\d?)*") == 1:
             lists = [[*map(int, re.findall(r"\d+", text))] for text in self.answers]
-            boxes, several = {n for its in lists for n in its}, [i for i in lists if i[1:]]
-            is_sure = any(its[2:] for its in lists) or (len(several) > 2 and max(boxes) < 20)
-            return is_sure and all(its == sorted(set(its)) for its in lists)
+            boxes, several = {n for ticked in lists for n in ticked}, [i for i in lists if i[1:]]
+            is_sure = any(ticked[2:] for ticked in lists) or (len(several) > 2 and max(boxes) < 20)
+            return is_sure and all(ticked == sorted(set(ticked)) for ticked in lists)
         parts = pd.Series(
             [p for text in self.answers for p in numbers.boxes_in(text)], dtype=object
         )
@@ -177,8 +177,8 @@ class Column:
     @cached_property
     def is_prose(self) -> bool:
         """Whether people wrote sentences here, each their own."""
-        own = sum(n == 1 for text, n in self.answers.items() if _is_sentence(text))
-        is_varied = self.distinct > MOST_CHOICES or 3 * own >= len(self.answers)
+        singles = sum(n == 1 for text, n in self.answers.items() if _is_sentence(text))
+        is_varied = self.distinct > MOST_CHOICES or 3 * singles >= len(self.answers)
         is_text = not (self.scale or self.is_date or self.is_boxes)
         return is_varied and self.share(_is_sentence) >= 0.3 and is_text
 

@@ -106,7 +106,12 @@ def _grade_in_each_row(draft: Draft) -> None:
             "grade",
         )
         return
-    if _is_worded(grade) and marks and grade.header not in draft.told and not draft.kept.columns:
+    if (
+        _is_worded(grade)
+        and marks
+        and grade.header not in draft.user_roles
+        and not draft.kept.columns
+    ):
         draft.doubt(marks[0], "grade", f"may hold the marks behind '{grade.header}'")
     for column in draft.open(lambda c: _is_worded(c) and not c.mentions("standing")):
         if column.is_called("status"):
@@ -167,9 +172,9 @@ def _grade_of(column: Column) -> str:
 
 def _grade_columns(draft: Draft) -> bool:
     """Take the columns named after grades, as `A-`, `grade_02`, `grade_minus_3` or `absent`."""
-    own = {*grades.own_grades(draft.options.grades), "e"}
+    custom = {*grades.custom_grades(draft.options.grades), "e"}
     free = [column for column in draft.free() if column.is_numeric or not column.values]
-    found = [c for c in free if grades.is_grade(_grade_of(c)) or _grade_of(c) in own]
+    found = [c for c in free if grades.is_grade(_grade_of(c)) or _grade_of(c) in custom]
     if len(found) < 2 and not draft.column("count"):
         total, found = run if (run := counted.summing(draft))[0] else (None, found)
         draft.give(draft.column("students") or total, "students")

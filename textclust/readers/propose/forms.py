@@ -46,10 +46,15 @@ def top_rows(grid: Grid) -> list[list[str]]:
     return list(grid.cells.head(ROWS_SEARCHED).to_numpy().tolist())
 
 
-def told_as(role: str, options: Any) -> set[str]:
+def headers_with_role(role: str, options: Any) -> set[str]:
     """The folded headers that the user or an earlier plan gives this role."""
-    said = [options.read, *(plan.columns for plan in options.plan)]
-    keys = (key for roles in said for key, its in roles.items() if its.startswith(role))
+    mappings = [options.read, *(plan.columns for plan in options.plan)]
+    keys = (
+        key
+        for roles in mappings
+        for key, named_role in roles.items()
+        if named_role.startswith(role)
+    )
     return {folded(name) for key in keys for name in (key, key.partition(":")[2]) if name}
 
 
@@ -66,7 +71,7 @@ def form_of(
         return None
     for upper in (upper for upper in (row - 1, row) if 0 < upper < len(grid.cells)):
         band, cells = grid.cells.loc[upper : upper + 1].to_numpy().tolist()
-        if names := under_band([*accumulate(band, lambda left, own: own or left)], cells):
+        if names := under_band([*accumulate(band, lambda left, label: label or left)], cells):
             names = [name or above for name, above in zip(names, band, strict=True)]
             return _with_header(grid, [upper, upper + 1], names)
     return _with_header(grid, [row], grid.cells.loc[row].tolist())

@@ -78,7 +78,7 @@ def _recurring(rows: list[list[str]]) -> list[bool]:
     """Whether most of each row's cells stand in two other rows too, as answers do and names not."""
     uses = [Counter(column) for column in zip(*{tuple(row) for row in rows}, strict=True)]
     return [
-        2 * sum(bool(cell) and its[cell] > 2 for cell, its in zip(row, uses, strict=True))
+        2 * sum(bool(cell) and counts[cell] > 2 for cell, counts in zip(row, uses, strict=True))
         > sum(map(bool, row))
         for row in rows
     ]
@@ -130,7 +130,7 @@ def banded(names: list[str], above: pd.DataFrame) -> list[str]:
     bands = above.to_numpy().ravel().tolist()
     if sum(map(bool, bands)) < 2:
         return names
-    spread: Iterator[str] = accumulate(bands, lambda left, own: own or left)
+    spread: Iterator[str] = accumulate(bands, lambda left, cell: cell or left)
     pairs = zip(spread, names, strict=True)
     return [f"{band} {name}".strip() if names.count(name) > 1 else name for band, name in pairs]
 
@@ -150,11 +150,11 @@ def header_of(top: list[list[str]]) -> tuple[list[str], list[str], int]:
         pairs = zip(names, below[0], strict=True)
         keys = [wording if re.fullmatch(r"V\d+|", name) else name for name, wording in pairs]
         return keys, below[0], 2 + any(keyed)
-    stems: Iterator[str] = accumulate(names, lambda left, own: own or left)
+    stems: Iterator[str] = accumulate(names, lambda left, heading: heading or left)
     rows = zip(names, stems, below[0], strict=True)
     plain = [
-        own if not row or words.is_value("sole row", row) else f"{stem} [{row}]"
-        for own, stem, row in rows
+        heading if not row or words.is_value("sole row", row) else f"{stem} [{row}]"
+        for heading, stem, row in rows
     ]
     return plain, plain, 2
 

@@ -11,20 +11,20 @@ from textclust.readers.numbers import is_number
 from textclust.readers.propose.draft import Draft
 from textclust.readers.propose.evidence import Column, first
 from textclust.readers.propose.header import Expected
-from textclust.readers.propose.told import told_about
+from textclust.readers.propose.settled import entries_for_file
 
 _CODE = r".*\d.*|(.* )?[A-Z]"
 
 
 def header_of(cells: pd.DataFrame, layout: Layout, options: Any, file: str, option: str) -> int:
     """The header's row, or 0. Unlike a table a list needs none, and `term` may be its next word."""
-    own = (*layout.one, *layout.many)
-    named = [name for _, name, _ in told_about(options.read, file, option, own)]
+    layout_roles = (*layout.one, *layout.many)
+    named = [name for _, name, _ in entries_for_file(options.read, file, option, layout_roles)]
     kept = [plan for plan in options.plan if plan.input == option and plan.header]
-    named += (column for plan in kept for column in plan.having(*own))
+    named += (column for plan in kept for column in plan.having(*layout_roles))
     usual = (
         ("name", "pseudonym", "code")
-        if "name" in own
+        if "name" in layout_roles
         else ("keyword", "theme", "remark", "variant")
     )
 
@@ -36,12 +36,14 @@ def header_of(cells: pd.DataFrame, layout: Layout, options: Any, file: str, opti
     for row, texts in rows.items():
         filled = [text for text in texts if text]
         is_set_off = is_titled and row - 1 not in rows and row + 1 in rows and row <= 5
-        is_known = known(filled, *(usual if filled[1:] else own[:1]))
-        if "variant" in own and filled[1:]:  # In a line of synonyms, `group` is just a word.
+        is_known = known(filled, *(usual if filled[1:] else layout_roles[:1]))
+        if (
+            "variant" in layout_roles and filled[1:]
+        ):  # In a line of synonyms, `group` is just a word.
             is_known = is_known > 1 or known(filled, "sure")
-        if "name" not in own and texts[1:]:
+        if "name" not in layout_roles and texts[1:]:
             columns = zip(*(lower for at, lower in rows.items() if at >= row), strict=True)
-            tops = [top for top, *its in columns if its[1:] and all(map(is_number, its))]
+            tops = [top for top, *below in columns if below[1:] and all(map(is_number, below))]
             is_known = is_known or not all(map(is_number, tops))
         if is_known and (len(filled) > widest or is_set_off):
             found.append((len(filled), row))
@@ -119,7 +121,7 @@ def _key(draft: Draft, is_bare: bool) -> None:
     lengths = [max(text.count(" ") for text in column.values) for column in names]
     is_usual = is_bare and len(draft.columns) == len(names) == 2 and lengths[0] > lengths[1]
     _settle(draft, "name", names or draft.open(), is_usual or 1 in (len(names), len(draft.columns)))
-    codes, names = ([c for c in its if c in draft.open()] for its in (codes, names))
+    codes, names = ([c for c in candidates if c in draft.open()] for candidates in (codes, names))
     _settle(draft, "pseudonym", codes or names, is_usual or len(codes) == 1)
     is_first = any(column.share(r"\S+") > 0.5 for column in draft.having("name"))
     for column in draft.open(lambda column: column in names and (is_first or is_bare)):

@@ -37,10 +37,10 @@ def propose(draft: Draft) -> None:
 
 def _propose_label(draft: Draft) -> None:
     """In the analysis's own table, a column that is grouped by or scored is not the truth."""
-    own = [
+    candidates = [
         p for p in draft.log.plans if p.input == "files" and set(p.columns) == set(draft.columns)
     ]
-    used = {folded(c) for plan in own for c in plan.having("group", "feature")}
+    used = {folded(c) for plan in candidates for c in plan.having("group", "feature")}
 
     def is_free(column: Column) -> bool:
         return folded(column.header) not in used
@@ -51,7 +51,10 @@ def _propose_label(draft: Draft) -> None:
     label = draft.give(others[0], "label") if len(others) == 1 else None
     if label and label.header in label.values:
         draft.ask("it has no header. Add a first row: id, label.", "labels")
-    elif not draft.require("label", sorted(others, key=lambda c: c.distinct), "the labels") and own:
+    elif (
+        not draft.require("label", sorted(others, key=lambda c: c.distinct), "the labels")
+        and candidates
+    ):
         draft.ask(
             "it is the table itself. Name its column of labels instead: --labels HEADER.", "labels"
         )

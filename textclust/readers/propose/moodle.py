@@ -43,7 +43,7 @@ def _may_be(column: Column, role: str, draft: Draft) -> bool:
 def find_described_user(draft: Draft) -> None:
     """Where the names were removed, or one stands for all, the ids in the descriptions serve."""
     user, described = draft.column("user"), draft.column("description")
-    if described and not (user and user.header in draft.told) and len(_ids(described)) > 1:
+    if described and not (user and user.header in draft.user_roles) and len(_ids(described)) > 1:
         names = user.distinct > 1 if user else draft.open(lambda c: _may_name(c, described))
         if not names:
             draft.give(user, IGNORE)
@@ -78,5 +78,5 @@ def mark_staff(draft: Draft) -> None:
     if is_english or draft.having("description", "component"):
         for rule in ("staff", "system"):
             draft.plan.settings.setdefault(rule, words.pattern("values", f"log {rule}").pattern)
-    if is_english and described and described.header not in draft.told:
+    if is_english and described and described.header not in draft.user_roles:
         draft.give(described, IGNORE)  # The events' names say as much, and are quicker to read.

@@ -50,10 +50,10 @@ def course_named(sheet: Sheet, calendar: Calendar, years: Collection[float]) -> 
             return name.text if is_dated or not {year - 1, year} & {*years} else name.rest
         return name.rest
 
-    own, *others = map(without_year, names)
+    of_sheet, *others = map(without_year, names)
     siblings = sum(a.file.startswith(f"{sheet.grid.file}, ") for a in sheet.log.accounts)
-    if siblings > 1 and _is_telling(own, calendar):
-        return own
+    if siblings > 1 and _is_telling(of_sheet, calendar):
+        return of_sheet
     file, *folders = others
     folders = [text for text in folders if _is_telling(text, calendar)]
     named = [file, *folders] if file and (_is_telling(file, calendar) or not folders) else folders

@@ -47,7 +47,7 @@ def propose_course(
     def is_named(column: Column) -> bool:
         return bool(column.values and fits(column))
 
-    was_told, coded = draft.column("course"), draft.open(is_coded)
+    was_named, coded = draft.column("course"), draft.open(is_coded)
     course = draft.take("course", lambda column: column in coded) or draft.take("course", is_named)
     name = draft.take("name", lambda column: fits(column) and column.share(r"[\d\W]+") < 0.5)
     if not course and coded and not draft.options.for_course:
@@ -64,10 +64,10 @@ def propose_course(
             draft.doubt(min(coded, key=lambda c: c.distinct), "course", "may hold the course")
     course = draft.column("course") or _by_subject_and_number(draft) or draft.give(name, "course")
     if course := course or draft.take("course", is_named, "course perhaps"):
-        course = course if was_told else _ask_if_one_class(draft, course)
-        course = course if was_told else _ask_if_subject(draft, course)
+        course = course if was_named else _ask_if_one_class(draft, course)
+        course = course if was_named else _ask_if_subject(draft, course)
         _propose_subject(draft, course)
-        if not (was_told or course.is_called("course code") or course.share(r"\d{4,}") == 1):
+        if not (was_named or course.is_called("course code") or course.share(r"\d{4,}") == 1):
             others = [
                 c for entry in ("course", "course perhaps") for c in draft.called(entry, fits)
             ]
@@ -170,9 +170,9 @@ def ask_about_course(draft: Draft, test: Test) -> None:
     def fits(column: Column) -> bool:
         is_other = column.is_row_number or column.is_in_series or column.is_background
         is_other |= has_code and not column.mentions("course") and not column.share(COURSE_CODE)
-        is_said = column.share(r"(\S+ ){3}.*[a-z] [a-z]+ [a-z]+ [a-z]+.*") > 0.5
+        is_stated = column.share(r"(\S+ ){3}.*[a-z] [a-z]+ [a-z]+ [a-z]+.*") > 0.5
         is_idle = follows(column, grouped(draft.origin, draft.groups("question")))
-        return column.is_category and not (is_other or is_said or is_idle or column.is_address)
+        return column.is_category and not (is_other or is_stated or is_idle or column.is_address)
 
     found = sorted(
         draft.open(lambda c: fits(c) and test(c)), key=lambda c: not c.mentions("course")

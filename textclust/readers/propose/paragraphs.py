@@ -12,7 +12,7 @@ def propose(draft: Draft) -> None:
     by_values = {"direction": f"(?i)({'|'.join(DIRECTIONS)}|reverse)", "answers": r"-?\d+\.\.-?\d+"}
     for role, pattern in by_values.items():
         if not draft.column(role):
-            draft.give(first(draft.open(lambda c, its=pattern: c.share(its) > 0.5)), role)  # type: ignore[misc]
+            draft.give(first(draft.open(lambda c, regex=pattern: c.share(regex) > 0.5)), role)  # type: ignore[misc]
     draft.require("question", draft.open(lambda c: c.distinct == c.filled), "the questions")
     if not draft.column("direction"):
         ticks = draft.open(lambda c: c.share(r"(?i)[xyrn01✓]|yes|no|true|false") == 1)

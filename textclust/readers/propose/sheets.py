@@ -23,10 +23,10 @@ def likeliest(sheets: list[Sheet], expect: Expected, file: str) -> list[Sheet]:
     known = [expect.among(sheet.cells) for sheet in sheets]
     best = max(range(len(sheets)), key=lambda i: (len(known[i]), sheets[i].cells.size))
     kept = []
-    for sheet, its, marks in zip(sheets, names, known, strict=True):
-        alike = len(its & names[best]) > 0.6 * len(its | names[best])
+    for sheet, headers, marks in zip(sheets, names, known, strict=True):
+        alike = len(headers & names[best]) > 0.6 * len(headers | names[best])
         # A questionnaire may change from year to year while the leading columns stay.
-        marked = marks and marks == known[best] and 2 * len(its) > len(names[best])
+        marked = marks and marks == known[best] and 2 * len(headers) > len(names[best])
         if alike or marked:
             kept.append(sheet)
         else:

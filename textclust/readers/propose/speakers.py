@@ -26,16 +26,16 @@ def named_in(cover: Labelled) -> dict[str, str]:
 
 def is_conversation(turns: Sequence[Turn]) -> bool:
     """Unlike an answer that lists `Week 1:` and `Week 2:`."""
-    its = tallies([turns])
-    asks = {who for who in its if role_of(who) == INTERVIEWER or its[who]["questions"] > 1}
-    return bool(asks and its.keys() - asks) or PARTICIPANT in map(role_of, its)
+    tally = tallies([turns])
+    asks = {who for who in tally if role_of(who) == INTERVIEWER or tally[who]["questions"] > 1}
+    return bool(asks and tally.keys() - asks) or PARTICIPANT in map(role_of, tally)
 
 
 def tallies(transcripts: Iterable[Sequence[Turn]]) -> Tallies:
     found: dict[str, Counter[str]] = defaultdict(Counter)
     for turns in transcripts:
-        for who, its in groupby((turn for turn in turns if turn.speaker), lambda t: t.speaker):
-            text = "".join(turn.text for turn in its)
+        for who, run in groupby((turn for turn in turns if turn.speaker), lambda t: t.speaker):
+            text = "".join(turn.text for turn in run)
             found[who].update(turns=1, questions="?" in text or "？" in text, size=len(text))
     return dict(found)
 
@@ -71,23 +71,23 @@ def _roles(turns: Sequence[Turn], known: Roles, everywhere: Tallies) -> tuple[Ro
 
     def asks(who: str) -> bool:
         """Everybody says `right?`, but an interviewer asks far more often for the words spent."""
-        its, rest = record(who), sum((heard[w] for w in heard if w != who), Counter[str]())
+        counts, rest = record(who), sum((heard[w] for w in heard if w != who), Counter[str]())
         # A numbered voice that says much may be two people whom the software mixed up.
         most = (
             (0.6 if is_led or kinds[who] == "numbered" else 0.9)
             * rest["size"]
             / max(rest["turns"], 1)
         )
-        is_brief = its["size"] <= max(most, 40) * its["turns"]
-        is_often = its["questions"] >= max(its["turns"] / 4, 2 - is_answered)
+        is_brief = counts["size"] <= max(most, 40) * counts["turns"]
+        is_often = counts["questions"] >= max(counts["turns"] / 4, 2 - is_answered)
         return (
             is_brief
             and is_often
-            and its["questions"] * rest["size"] > 1.5 * rest["questions"] * its["size"]
+            and counts["questions"] * rest["size"] > 1.5 * rest["questions"] * counts["size"]
         )
 
     askers = sorted(filter(asks, open_), key=lambda who: -here[who]["questions"])
-    exchanges = sum(its["turns"] for its in here.values())
+    exchanges = sum(counts["turns"] for counts in here.values())
     leading = [who for who in askers[:1] if 5 * here[who]["turns"] >= exchanges]
     assisting = [who for who in askers if is_answered and record(who) != here[who]]
     roles |= dict.fromkeys([] if is_led else leading + assisting, INTERVIEWER)

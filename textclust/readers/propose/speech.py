@@ -12,8 +12,8 @@ from textclust.errors import Fault, pasted
 from textclust.plan import Plan
 from textclust.readers.log import ImportLog
 from textclust.readers.propose.opening import LONGEST_TITLE
+from textclust.readers.propose.settled import entries_for_file
 from textclust.readers.propose.speakers import PARTICIPANT, ROLES, Roles, propose_roles
-from textclust.readers.propose.told import told_about
 from textclust.readers.transcripts.turns import Labelled, Transcript
 
 LAYOUT = "transcript"
@@ -28,10 +28,10 @@ class Planner:
     log: ImportLog
     hide: Callable[[str], str] = str
 
-    def told(self, file: str, roles: Sequence[str] = ROLES) -> list[tuple[str, str, str]]:
+    def user_roles(self, file: str, roles: Sequence[str] = ROLES) -> list[tuple[str, str, str]]:
         read = getattr(self.options, "read", {})
         names = dict.fromkeys([file, self.hide(file)])
-        found = [one for name in names for one in told_about(read, name, self.option, roles)]
+        found = [one for name in names for one in entries_for_file(read, name, self.option, roles)]
         return sorted(found, key=lambda one: one[0] != one[1])
 
     def kept(self, file: str) -> Plan:
@@ -41,7 +41,7 @@ class Planner:
 
     def start(self, file: str, lines: Labelled, proposed: int) -> int:
         places = [line.place for line, _ in lines]
-        for key, place, _ in reversed(self.told(file, ["start"])):
+        for key, place, _ in reversed(self.user_roles(file, ["start"])):
             if place in places:
                 self.log.heeded.add(key)
                 return places.index(place)
@@ -64,7 +64,7 @@ class Planner:
         for one, (roles, doubts) in zip(transcripts, proposed, strict=True):
             for who, why in doubts.items():
                 name, other = self.hide(who), PARTICIPANT if roles[who] != PARTICIPANT else ROLES[0]
-                if rest := [told for told in self.told(one.title) if told[1] == "*"]:
+                if rest := [entry for entry in self.user_roles(one.title) if entry[1] == "*"]:
                     self.log.heeded.add(rest[-1][0])
                     roles[who] = rest[-1][2]
                 elif not is_chosen:
@@ -103,7 +103,7 @@ class Planner:
                 self.log.fault(
                     f"The plan gives '{self.hide(who)}' the unknown role '{role}'.", "plan"
                 )
-            for key, name, role in (*self.told(one.file), *self.told(one.title)):
+            for key, name, role in (*self.user_roles(one.file), *self.user_roles(one.title)):
                 if folded(name) in {folded(who), folded(self.hide(who))} - {""}:
                     self.log.heeded.add(key)
                     known[who] = role

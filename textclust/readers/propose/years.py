@@ -73,7 +73,7 @@ def _agree(draft: Draft, later: Column, earlier: Column) -> bool:
 
 def propose_year(draft: Draft, dates_first: bool = False) -> None:
     """With `dates_first`, as in exams, a date outranks a column that is just called `year`."""
-    was_told = bool(draft.column("year"))
+    was_named = bool(draft.column("year"))
     year = draft.take("year", lambda c: c.share(r".*(\d{4}|\d\d[-/]\d\d|[A-Za-z] ?'?\d\d).*") > 0)
     term = draft.take("term", lambda c: not (c.scale or c.is_figure))
     date = None
@@ -88,7 +88,7 @@ def propose_year(draft: Draft, dates_first: bool = False) -> None:
     term = term or draft.give(first(seasons), "term")
     if year and year.is_date:
         draft.give(year, "year:dates")
-    if year and date and dates_first and not was_told:
+    if year and date and dates_first and not was_named:
         is_academic = year.is_called("academic year") or is_years(draft, year, certain=True)
         if not (is_academic and _agree(draft, date, year)):
             year = None if draft.give(year, IGNORE) else year
@@ -158,7 +158,7 @@ def _settle_codes(draft: Draft, column: Column) -> None:
             settled[code] = "summer"
             draft.log.note(draft.sheet.title, f"The term code {code} was read as summer.")
             continue
-        usual = (s for s, its in WORDS["term codes"].items() if re.fullmatch(its, code))
+        usual = (s for s, value in WORDS["term codes"].items() if re.fullmatch(value, code))
         draft.ask(
             f"'{column.header}' ({column.examples()}) has the term code {code}, which offices use"
             f" in different ways. Give its season, as in --terms {code}=spring; write autumn-1"
@@ -167,7 +167,9 @@ def _settle_codes(draft: Draft, column: Column) -> None:
             f"{code}={next(usual, 'autumn')}",
         )
     if settled:
-        draft.plan.settings["terms"] = " ".join(f"{code}={its}" for code, its in settled.items())
+        draft.plan.settings["terms"] = " ".join(
+            f"{code}={value}" for code, value in settled.items()
+        )
 
 
 def _settle_calendar(draft: Draft, year: Column) -> None:
@@ -175,7 +177,9 @@ def _settle_calendar(draft: Draft, year: Column) -> None:
     if draft.options.years or year.is_called("academic year"):
         settings["years"] = "academic" if year.is_called("academic year") else draft.options.years
     if term and term is not year and "years" not in settings and year.share(r"\d{4}") > 0:
-        seasons = {its.season for its in _terms(draft, term)[0].values() if not its.certain}
+        seasons = {
+            parsed.season for parsed in _terms(draft, term)[0].values() if not parsed.certain
+        }
         if any(_calendar(draft).year_of_season(0, season) for season in seasons):
             beside = f"'{year.header}' beside the term in '{term.header}'"
             draft.ask(f"{beside} {_WHICH_YEAR}", "years", "calendar")
@@ -196,7 +200,7 @@ def propose_from_names(draft: Draft) -> None:
                 "for_year",
             )
     for sheet in draft.sheets:
-        given, kept = draft.plan.files[sheet.title], draft.kept.files.get(sheet.title, {})
+        from_name, kept = draft.plan.files[sheet.title], draft.kept.files.get(sheet.title, {})
         names, year = names_of(sheet, calendar), None
         is_named = any(name.term.certain for name in names) and (
             len(years) <= 2 * len(draft.sheets)
@@ -208,10 +212,10 @@ def propose_from_names(draft: Draft) -> None:
                 calendar.year_of(label, "for_year") if label else _year_by_name(draft, sheet, names)
             )
             if year:
-                given["year"] = year_label(year)
+                from_name["year"] = year_label(year)
         if not draft.column("course"):
             named = kept.get("course") or course_named(sheet, calendar, [year] if year else years)
-            given["course"] = draft.options.for_course or named or "Course"
+            from_name["course"] = draft.options.for_course or named or "Course"
 
 
 def _year_by_name(draft: Draft, sheet: Sheet, names: list[Name]) -> int | None:

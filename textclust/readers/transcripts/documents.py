@@ -135,8 +135,8 @@ def _captions(path: Path) -> Iterator[Line]:
     for caption in captions:
         time = caption.start.partition(".")[0]
         parts = ["", *_VOICE.split(caption.raw_text)]  # A caption may hold several voices.
-        for voice, said in zip(parts[::2], parts[1::2], strict=True):
-            for text in re.sub("<.*?>", "", said).split("\n"):
+        for voice, speech in zip(parts[::2], parts[1::2], strict=True):
+            for text in re.sub("<.*?>", "", speech).split("\n"):
                 text = html.unescape(text).removeprefix("- ").removeprefix(">> ")
                 yield Line(text, time, True, html.unescape(voice).strip())
 

@@ -89,13 +89,13 @@ def _with_bare_names(labels: list[Label | None], lines: Sequence[Line]) -> list[
 
 def _unusual_speakers(labels: Sequence[Label | None]) -> set[str]:
     """`Head teacher` and `Priya's iPhone` look like no name, but take turns with other labels."""
-    said = [label for label in labels if label and not _SENTENCE.search(label.name)]
-    names = [folded(label.name) for label in said]
+    plausible = [label for label in labels if label and not _SENTENCE.search(label.name)]
+    names = [folded(label.name) for label in plausible]
     uses, turns = Counter(names), Counter(name for name, _ in groupby(names))
-    is_all_labelled = len(said) >= 0.75 * len(labels) and max(turns.values(), default=0) > 1
+    is_all_labelled = len(plausible) >= 0.75 * len(labels) and max(turns.values(), default=0) > 1
     return {
         name
-        for name, label in zip(names, said, strict=True)
+        for name, label in zip(names, plausible, strict=True)
         if turns[name] > 1
         or (uses[name] > 1 and (label.time or is_all_labelled))
         or (is_all_labelled and len(label.name.split()) <= 2)

@@ -65,9 +65,9 @@ def _sorted_out(sources: Sources, option: str, skip: set[Path]) -> tuple[list[Pa
             _refuse_unreadable(source, files, option)
             files = [f for f in files if f.resolve() not in skip and folded(f.stem) != "readme"]
             files = [f for f in files if ending(f) != ".json" or '"segments"' in read_text(f)]
-        its = [file for file in files if ending(file) in documents.ENDINGS]
-        paths += its
-        tables += [] if its else files
+        documents_found = [file for file in files if ending(file) in documents.ENDINGS]
+        paths += documents_found
+        tables += [] if documents_found else files
     return paths, tables
 
 
@@ -86,7 +86,7 @@ def _documents(paths: list[Path], planner: Planner) -> Iterator[Transcript]:
     log, option, stems = planner.log, planner.option, Counter(path.stem for path in paths)
     files = [p.name if stems[p.stem] == 1 else f"{p.parent.name}/{p.name}" for p in paths]
     texts = [
-        labelled(documents.lines_of(path), (name for _, name, _ in planner.told(file)))
+        labelled(documents.lines_of(path), (name for _, name, _ in planner.user_roles(file)))
         for path, file in zip(track(paths, "Reading the transcripts"), files, strict=True)
     ]
     first_with: dict[str, Path] = {}
@@ -119,13 +119,13 @@ def _rows(sheet: Sheet, alone: bool) -> Iterator[Transcript]:
         raise InputError(f"{sheet.title} holds no text in column '{text}'.", option="text")
     cells = map(sheet.joined, _COLUMNS)
     turns: dict[str, list[Turn]] = defaultdict(list)
-    for row, said, name, who in zip(sheet.cells.index, *cells, strict=True):
+    for row, speech, name, who in zip(sheet.cells.index, *cells, strict=True):
         name = name or (str(row - sheet.header_row) if alone else f"{sheet.title}, row {row}")
-        is_long = "\n" in said and not who
-        within = turns_of(labelled(documents.plain_lines(said)))[0] if is_long else []
+        is_long = "\n" in speech and not who
+        within = turns_of(labelled(documents.plain_lines(speech)))[0] if is_long else []
         if within and is_conversation(within):
             turns[name] += [replace(turn, place=f"row {row}, {turn.place}") for turn in within]
         else:
-            turns[name].append(Turn(tidied(who), f"row {row}", tidied(said)))
-    for name, its in turns.items():
-        yield Transcript(name, sheet.title, tuple(its), sheet.account, running=False)
+            turns[name].append(Turn(tidied(who), f"row {row}", tidied(speech)))
+    for name, file_turns in turns.items():
+        yield Transcript(name, sheet.title, tuple(file_turns), sheet.account, running=False)

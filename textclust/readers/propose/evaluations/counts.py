@@ -18,26 +18,31 @@ _PERCENT = ("%", "pct", "percent", "percentage", "比例")
 
 def _unit_and_answer(draft: Draft, column: Column) -> tuple[str, str]:
     """The two parts of `Agree (%)` or `n4`."""
-    parts, own = _HEADER.fullmatch(spelling(column.header)), draft.hints.scale
-    if not parts or (own and own.code(column.header) is not None):
+    parts, user_scale = _HEADER.fullmatch(spelling(column.header)), draft.hints.scale
+    if not parts or (user_scale and user_scale.code(column.header) is not None):
         return "", spelling(column.header)
     return parts[1] or parts[3] or "", parts[2].replace("minus ", "-")
 
 
 def take_answers(draft: Draft) -> bool:
     """Whether several columns count answers. Of counts and percentages, the counts are used."""
-    own, told = draft.hints.scale, [draft.plan.detail(c.header) for c in draft.having("count")]
+    user_scale, counted_labels = (
+        draft.hints.scale,
+        [draft.plan.detail(c.header) for c in draft.having("count")],
+    )
     free = {c: _unit_and_answer(draft, c) for c in draft.free() if c.is_numeric or not c.values}
     for percent in (False, True):
         labels = {c: label for c, (unit, label) in free.items() if percent == (unit in _PERCENT)}
         scale = (
-            own if own and not own.ends else best_scale(dict.fromkeys([*labels.values(), *told], 1))
+            user_scale
+            if user_scale and not user_scale.ends
+            else best_scale(dict.fromkeys([*labels.values(), *counted_labels], 1))
         )
         worded = [c for c in labels if scale and scale.code(labels[c]) is not None]
         # Without a column of questions, columns 1, 2, 3 are the questions themselves.
         numbered = [c for c in labels if draft.column("question") or free[c][0] in ("n", "count")]
         found = max(worded, [c for c in numbered if re.fullmatch(r"-?\d\d?", labels[c])], key=len)
-        if len(found) + sum(map(bool, told)) > 1:
+        if len(found) + sum(map(bool, counted_labels)) > 1:
             found += [c for c in labels if means_no_answer(labels[c], draft.hints.missing)]
             answers = {labels[column] for column in found}
             for column in (column for column in free if free[column][1] in answers):

@@ -32,9 +32,9 @@ def propose(draft: Draft) -> str:
     for column in () if draft.options.comments else draft.open(lambda c: is_comment(draft, c)):
         draft.give(column, "comment")
     if 0 < len(draft.having("rating")) < 3 and not draft.having("student", "respondent", "date"):
-        said = grouped(classes, draft.groups("rating"))
-        draft.take("count", lambda column: column.is_whole and kinds(said) == len(said))
-        counted.ask_about_weights(draft, said)
+        answers = grouped(classes, draft.groups("rating"))
+        draft.take("count", lambda column: column.is_whole and kinds(answers) == len(answers))
+        counted.ask_about_weights(draft, answers)
     ask_about_rows(draft, classes)
     if not named.are_named(draft):
         _ask_about_numbers(draft)
@@ -48,9 +48,9 @@ def is_rating(draft: Draft, column: Column) -> bool:
     is_counter = column.is_row_number and not column.position
     if column.is_background or column.is_boxes or column.is_figure or is_counter:
         return False
-    own, is_ticks = draft.hints.scale, set(column.answers) <= {"0", "1"}
-    if column.covered(own) > 0.3:
-        return not (is_ticks and "0" in column.answers and own.code("0") is None)
+    user_scale, is_ticks = draft.hints.scale, set(column.answers) <= {"0", "1"}
+    if column.covered(user_scale) > 0.3:
+        return not (is_ticks and "0" in column.answers and user_scale.code("0") is None)
     if column.scale:
         return column.scale.name != "yes or no"
     is_labelled = column.distinct < MOST_CHOICES and column.share(r"(\d|10)(\W+\D+)?", True) > 0.8
@@ -81,11 +81,11 @@ def _take_ratings(draft: Draft, found: list[Column]) -> None:
 def with_the_rest(points: pd.DataFrame) -> pd.DataFrame:
     """For each column, its correlation `r` with the mean of the others, over `n` rows."""
     points = points[:: len(points) // FORMS_COMPARED + 1]
-    own = points - points.mean()
-    rest = own.rsub(own.sum(axis=1), axis=0).div(own.count(axis=1) - 1, axis=0)
+    centred = points - points.mean()
+    rest = centred.rsub(centred.sum(axis=1), axis=0).div(centred.count(axis=1) - 1, axis=0)
     rest = rest.where(np.isfinite(rest))
     with np.errstate(all="ignore"), catch_warnings(action="ignore"):  # A constant has none.
-        return pd.DataFrame({"r": own.corrwith(rest), "n": rest.count()})
+        return pd.DataFrame({"r": centred.corrwith(rest), "n": rest.count()})
 
 
 def _take_unknown_scales(draft: Draft) -> None:

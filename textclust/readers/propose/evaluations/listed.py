@@ -37,6 +37,7 @@ def _by_values(draft: Draft) -> Column | None:
     if answers[0].is_asked:
         # The header may be the one question. Listed ones would each stand equally often.
         found = [c for c in found if c.distinct > 2 and len({*c.values.values()}) == 1]
+        found = [c for c in found if not (c.is_names or c.share(r"\S+\d"))]
     column = max(found, key=lambda column: max(map(len, column.values)), default=None)
     if column and column.share(r"(\S+ ){3}.+") > 0.5 and not answers[0].is_asked:
         return draft.give(column, "question")
@@ -45,9 +46,9 @@ def _by_values(draft: Draft) -> Column | None:
 
 
 def propose(draft: Draft, question: Column, holds: str | None) -> str:
-    for entry, its in HOLDS.items():
+    for entry, figure_kind in HOLDS.items():
         if not draft.column("answer") and draft.take("answer", entry=entry):
-            holds = holds or (its if entry != "answer" else None)
+            holds = holds or (figure_kind if entry != "answer" else None)
     if not draft.column("answer"):
         draft.give(
             first(draft.open(lambda column: column.scale and column.scale.evaluative)), "answer"
@@ -93,30 +94,32 @@ def questions_listed(draft: Draft) -> list[Column]:
     found = []
     for text in texts if answer or len(labels) else ():
         cells = answer.cells[question.cells == text] if answer and question else labels
-        own = Column(text, text, 1, cells)
+        listed = Column(text, text, 1, cells)
         is_sum = is_total(text) and len(texts) > 1
-        role = draft.plan.questions[text] = draft.told_role(text) or _role(draft, own, is_sum)
-        found += [own] if role.startswith("rating") else []
+        role = draft.plan.questions[text] = draft.user_role(text) or _role(draft, listed, is_sum)
+        found += [listed] if role.startswith("rating") else []
     return found
 
 
-def _role(draft: Draft, own: Column, is_sum: bool) -> str:
+def _role(draft: Draft, listed: Column, is_sum: bool) -> str:
     chosen = {
         spelling(part) for name in draft.options.questions for part in (name, *name.split(","))
     }
     is_ready = draft.plan.settings["holds"] != "answers"
-    is_rating = is_ready or forms.is_rating(draft, own)
-    is_comment = not (is_rating or own.is_names) and (own.is_prose or own.mentions("comment"))
+    is_rating = is_ready or forms.is_rating(draft, listed)
+    is_comment = not (is_rating or listed.is_names) and (
+        listed.is_prose or listed.mentions("comment")
+    )
     if named.are_named(draft):
-        is_listed = named.listed_as(draft, own) or not draft.hints.questionnaire.questions
-        is_chosen = is_listed and (not chosen or spelling(own.header) in chosen)
+        is_listed = named.listed_as(draft, listed) or not draft.hints.questionnaire.questions
+        is_chosen = is_listed and (not chosen or spelling(listed.header) in chosen)
         return "rating" if is_chosen else "comment" if is_comment else UNCHOSEN
-    if (kept := draft.kept.questions.get(own.header, UNCHOSEN)) != UNCHOSEN:
+    if (kept := draft.kept.questions.get(listed.header, UNCHOSEN)) != UNCHOSEN:
         return kept
     if is_sum or is_comment:
         return IGNORE if is_sum else "comment"
-    is_choice = own.is_category and 1 < own.distinct < min(MOST_CHOICES, own.filled)
-    if not own.is_background and (is_rating or is_choice):
+    is_choice = listed.is_category and 1 < listed.distinct < min(MOST_CHOICES, listed.filled)
+    if not listed.is_background and (is_rating or is_choice):
         return "rating"
-    draft.log.unexplained[own.header] = None
+    draft.log.unexplained[listed.header] = None
     return UNCHOSEN

@@ -24,7 +24,7 @@ def take_questions(draft: Draft, runs: bool = False) -> None:
     draft.plan.questions = draft.kept.questions | draft.plan.questions
     for column in draft.having("same as"):
         draft.plan.questions[column.header] = draft.plan.detail(column.header)
-        draft.told[column.header] = draft.plan.columns[column.header] = "rating"
+        draft.user_roles[column.header] = draft.plan.columns[column.header] = "rating"
     if not are_named(draft):
         return
     chosen = [c for name in draft.options.questions for c in _columns_in(draft, name, runs)]
@@ -34,7 +34,9 @@ def take_questions(draft: Draft, runs: bool = False) -> None:
         if question and found.setdefault(question, column) is not column:
             both = quoted([found[question].header, column.header])
             draft.ask(f"one row of the paragraph file fits both {both}.", "paragraphs")
-    for column in (column for column in draft.columns.values() if column.header not in draft.told):
+    for column in (
+        column for column in draft.columns.values() if column.header not in draft.user_roles
+    ):
         if column in found.values():
             draft.give(column, "rating")
         elif draft.plan.role(column.header) == "rating":

@@ -30,7 +30,7 @@ class _Question:
     scale: str | None
     """None while it is not known. Ready percentages need none, and have ""."""
     direction: Direction | None
-    is_said: bool
+    is_stated: bool
     """The scale is not a guess."""
 
     @property
@@ -60,7 +60,9 @@ def settle(draft: Draft) -> None:
         stake = "may be best at either end, and no other question can be judged"
         likely = "middle" if _is_heaped(question) else "normal"
         draft.ask_about(question.column, f"rating:{likely}", stake, "rating:reversed")
-    guessed = [q for q in judged if not q.is_said and q.direction != "middle" and q.column.is_small]
+    guessed = [
+        q for q in judged if not q.is_stated and q.direction != "middle" and q.column.is_small
+    ]
     if numbered and (ends := declared(numbered).ends):
         scales.ask_about_lengths(draft, [q.column for q in guessed if q.scale == numbered], ends)
     scale = None if draft.having("rating", "answer") else found[0].steps
@@ -69,7 +71,7 @@ def settle(draft: Draft) -> None:
 
 
 def _question(draft: Draft, column: Column, kept: str, beside: Counter[str]) -> _Question:
-    scale, direction = scale_and_direction(draft.told_role(column.header))
+    scale, direction = scale_and_direction(draft.user_role(column.header))
     kept_scale, kept_direction = scale_and_direction(kept)
     if row := named.listed_as(draft, column):
         scale, direction = scale or row.scale, direction or row.direction
@@ -144,9 +146,9 @@ def _contrary(draft: Draft, found: list[_Question]) -> list[Column]:
     points = {}
     for question in found:
         column, sign = question.column, -1 if question.direction == "reversed" else 1
-        own = pd.Series(sign * column.mapped(declared(question.scale or "").worth))
+        worth = pd.Series(sign * column.mapped(declared(question.scale or "").worth))
         points[column] = (
-            own.groupby(form[listing.cells == column.header]).mean() if listing else own
+            worth.groupby(form[listing.cells == column.header]).mean() if listing else worth
         )
     links = forms.with_the_rest(pd.DataFrame(points))
     limit = np.minimum(CONTRARY, -4 / links["n"] ** 0.5)

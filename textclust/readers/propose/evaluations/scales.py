@@ -18,24 +18,28 @@ _ANCHOR = re.compile(r"(?<![\d.])(\d\d?)\s*(?:[=:–(-]|is |being |means )\s*[\"
 
 def scale_of(draft: Draft, column: Column, beside: Mapping[str, int], kept: str) -> str | None:
     """A known scale's name, or its answers as in `--answers`. A label outranks its number."""
-    own: Scale | None = draft.hints.scale
-    given: str | None = draft.options.answers
+    user_scale: Scale | None = draft.hints.scale
+    user_answers: str | None = draft.options.answers
     if draft.plan.settings["holds"] == "means":
-        return _anchored(column, own) or given or kept or None
+        return _anchored(column, user_scale) or user_answers or kept or None
     known = None if column.is_numeric else best_scale(column.answers, beside)
-    if own and not own.ends and column.covered(own) >= (column.covered(known) or 0.01):
-        return given
-    if kept and column.covered(declared(kept)) > 0.5 and not (own and declared(kept).ends):
+    if (
+        user_scale
+        and not user_scale.ends
+        and column.covered(user_scale) >= (column.covered(known) or 0.01)
+    ):
+        return user_answers
+    if kept and column.covered(declared(kept)) > 0.5 and not (user_scale and declared(kept).ends):
         return kept
     strangers = [text for text in column.answers if not known or known.code(text) is None]
     strangers = [text for text in strangers if not means_no_answer(text, draft.hints.missing)]
     if not strangers:
-        return known.name if known else given or "agreement"
-    is_coded = own and own.ends and column.header in draft.sheet.grid.value_labels
-    numbered = given if is_coded or column.covered(own) > 0.1 else None
+        return known.name if known else user_answers or "agreement"
+    is_coded = user_scale and user_scale.ends and column.header in draft.sheet.grid.value_labels
+    numbered = user_answers if is_coded or column.covered(user_scale) > 0.1 else None
     # One strange label is a slip or a word for no answer, which binding then names.
     nearly = known.name if known and len(strangers) == 1 and column.covered(known) > 0.3 else None
-    return _anchored(column, own) or numbered or nearly
+    return _anchored(column, user_scale) or numbered or nearly
 
 
 def anchors(column: Column) -> dict[int, str]:
@@ -45,7 +49,7 @@ def anchors(column: Column) -> dict[int, str]:
     return {int(n): re.sub(joining, "", label.strip(" -–'")) for n, label in pairs if n}
 
 
-def _anchored(column: Column, own: Scale | None) -> str | None:
+def _anchored(column: Column, user_scale: Scale | None) -> str | None:
     """The ends of a scale of numbers, if their labels show which is good."""
     signs = {}
     for number, label in anchors(column).items():
@@ -55,7 +59,7 @@ def _anchored(column: Column, own: Scale | None) -> str | None:
             signs[number] = 1 if is_value("best", label) else -1
     low, high = min(signs, default=0), max(signs, default=0)
     if not (low <= 1 and high >= max(4, _highest(column)) and signs[low] == -signs[high]):
-        low, high = sorted(own.ends) if own and own.ends else (0, 0)
+        low, high = sorted(user_scale.ends) if user_scale and user_scale.ends else (0, 0)
     rise = sum(sign * (2 * number - low - high) for number, sign in signs.items())
     return None if not (rise and high) else f"{low}..{high}" if rise > 0 else f"{high}..{low}"
 
@@ -125,7 +129,9 @@ def ask_about_lengths(draft: Draft, columns: list[Column], ends: tuple[int, int]
     if not (columns and draft.column("rating")) or draft.options.answers_in:
         return
     year = draft.column(draft.plan.settings.get("year from", "year"))
-    named = np.array([its.get("year", "") for its in draft.plan.files.values()])[draft.origin]
+    named = np.array([from_name.get("year", "") for from_name in draft.plan.files.values()])[
+        draft.origin
+    ]
     numbers = pd.DataFrame({column: column.numbers for column in columns})
     by_year = numbers.groupby(np.asarray(year.cells) if year and not year.is_date else named)
     tops, sizes = by_year.max().max(axis=1), by_year.count().sum(axis=1)

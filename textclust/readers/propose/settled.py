@@ -12,7 +12,7 @@ from textclust.readers.propose.evidence import Column
 from textclust.wording import quoted
 
 
-def told_about(
+def entries_for_file(
     read: Mapping[str, str], file: str, option: str | None, roles: Iterable[str]
 ) -> Iterator[tuple[str, str, str]]:
     """The entries of `--read` that may concern a file: each one's key, name and role.
@@ -39,9 +39,9 @@ def chosen(options: object, layout: Layout) -> Iterator[tuple[str, str, str]]:
             yield "labels", source.name, "label"
 
 
-def apply_told(draft: Draft) -> None:
+def apply_user_roles(draft: Draft) -> None:
     read, account = getattr(draft.options, "read", {}), draft.sheet.account
-    entries = told_about(read, draft.sheet.grid.file, account.option, draft.layout.roles)
+    entries = entries_for_file(read, draft.sheet.grid.file, account.option, draft.layout.roles)
     short = (
         (f"{option}={name}", name, role)
         for option, name, role in chosen(draft.options, draft.layout)
@@ -50,7 +50,7 @@ def apply_told(draft: Draft) -> None:
         if key.startswith("labels=") and account.option not in ("files", "features"):
             continue
         column = draft.find(name)
-        draft.told[column.header if column else name] = role
+        draft.user_roles[column.header if column else name] = role
         draft.ignores_rest |= (name, role) == ("*", IGNORE)
         if draft.give(column, role) or (name, role) == ("*", IGNORE):
             draft.log.heeded.add(key)
@@ -68,12 +68,14 @@ def apply_kept(draft: Draft, plans: Iterable[Plan]) -> None:
     draft.kept = kept = max(same, key=lambda plan: draft.sheet.title in plan.files)
     draft.plan.settings, draft.plan.leave_out = dict(kept.settings), dict(kept.leave_out)
     listed = {role for _, _, role in chosen(draft.options, draft.layout)}
-    given = listed | {role for role in draft.layout.one if draft.column(role)}
+    filled = listed | {role for role in draft.layout.one if draft.column(role)}
     for header, column in draft.columns.items():
         if kept.role(header) not in draft.layout.roles:
             roles = quoted(draft.layout.roles, 30, "or")
             draft.ask(f"the plan gives '{header}' an unknown role. Use {roles}.", "plan")
-        elif not (header in draft.told or kept.role(header) in given or _was_idle(kept, column)):
+        elif not (
+            header in draft.user_roles or kept.role(header) in filled or _was_idle(kept, column)
+        ):
             draft.give(column, kept.columns[header])
 
 
