@@ -139,14 +139,34 @@ def test_help_loads_nothing_heavy():
     assert b"cyclopts" in loaded and not {b"pandas", b"numpy"} & set(loaded)
 
 
-def test_no_utf_8_locale_is_assumed(table):
+@pytest.mark.parametrize(("locale", "printed"), [("cp1252", "utf-8"), ("cp936", "cp936")])
+def test_no_utf_8_locale_is_assumed_and_chinese_paths_are_printed(table, locale, printed):
     flags = ["-X", "warn_default_encoding", "-W", "error::EncodingWarning:textclust"]
     done = subprocess.run(
-        [sys.executable, *flags, "-m", "textclust", "cluster", table],
-        env=os.environ | {"PYTHONIOENCODING": "cp1252"},
+        [sys.executable, *flags, "-m", "textclust", "cluster", table, "--k=2", "--out", "报告"],
+        env=os.environ | {"PYTHONIOENCODING": locale},
         capture_output=True,
     )
-    assert done.returncode == 0 and len(members("cluster-report")) == 40
+    assert done.returncode == 0 and len(members("报告")) == 40
+    assert str(Path("报告").resolve()) in done.stdout.decode(printed)
+
+
+def test_wildcards_that_the_shell_left_alone_are_expanded_in_files_only(table, command):
+    rows, folder = pd.read_csv(table), Path("data [2024]")
+    folder.mkdir()
+    rows[:15].to_csv(folder / "a.csv", index=False)
+    rows[15:].to_csv(folder / "b.csv", index=False)
+    (folder / "~$a.csv").write_text("a lock", encoding="utf-8")
+    labels = rows.iloc[:, :1].assign(label=["x"] * 25 + ["y"] * 15)
+    labels.to_csv("labels.csv", index=False)
+    pattern = folder.resolve() / "*.csv"
+    assert command("cluster", pattern, "--labels", "lab?ls.*", "--names", "1=*.csv")[0] == 0
+    result = textclust.load("cluster-report")
+    assert len(result.members) == 40 and result.groups["name"][0] == "*.csv"
+    assert result.scores["accuracy"] is not None
+    assert "b.csv" in command("check", pattern)[1]
+    status, _, message = command("cluster", "*.xlsx")
+    assert status == 2 and "*.xlsx does not exist" in message
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows cannot send Ctrl-C to one process")

@@ -41,9 +41,8 @@ def main(arguments: Sequence[str] | None = None) -> None:
         tune_process()
         signal.signal(signal.SIGTERM, signal.default_int_handler)  # To clear up as after Ctrl-C.
     for stream in (sys.stdout, sys.stderr):
-        # A Windows pipe may not hold Chinese, which is no reason to lose a finished run's message.
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
+            _allow_chinese(stream)
     try:
         application()(arguments, print_error=False, exit_on_error=False)
     except (InputError, CycloptsError) as error:
@@ -52,6 +51,15 @@ def main(arguments: Sequence[str] | None = None) -> None:
         _stop(f"{error.filename or 'A file'}: {error.strerror or error}.", INPUT_FAULT)
     except KeyboardInterrupt:
         _stop("Stopped. Any earlier report is as it was.", INTERRUPTED)
+
+
+def _allow_chinese(stream: io.TextIOWrapper) -> None:
+    """Switch a stream to UTF-8 if it cannot hold Chinese, like a redirected one on Windows.
+
+    A Chinese code page stays, since PowerShell reads a program's output in it.
+    """
+    holds_chinese = "中".encode(stream.encoding, "ignore")
+    stream.reconfigure(encoding=None if holds_chinese else "utf-8", errors="backslashreplace")
 
 
 def _stop(message: str, status: int) -> None:

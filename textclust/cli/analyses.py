@@ -9,6 +9,7 @@ from cyclopts import Group, Parameter
 
 from textclust.cli.display import show_result, showing_progress
 from textclust.cli.questions import asking
+from textclust.cli.wildcards import expand
 from textclust.options import Options
 from textclust.study.running import carry_out
 from textclust.study.settings import INPUT, Setting, options_from, pairs_of, settings_of
@@ -32,12 +33,12 @@ def command_for(analysis: type[Options]) -> Callable[..., None]:
 
     def command(*files: Path, **typed: Any) -> None:
         values: dict[str, Any] = {
-            name: pairs_of(name, value) if settings[name].kind == "pairs" else value
+            name: _value(settings[name], value)
             for name, value in typed.items()
             if value is not None
         }
         out = Path(values.setdefault("out", f"{analysis.analysis}-report"))
-        options = options_from(analysis, {INPUT: files, **values})
+        options = options_from(analysis, {INPUT: tuple(expand(files)), **values})
         show_result(asking(options, showing_progress()(carry_out)), out)
 
     parameters = [_parameter(setting) for setting in settings.values()]
@@ -45,6 +46,17 @@ def command_for(analysis: type[Options]) -> Callable[..., None]:
     command.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
     vars(command)["__signature__"] = inspect.Signature(parameters)
     return command
+
+
+def _value(setting: Setting, typed: Any) -> Any:
+    """Return an option's value from what was typed for it."""
+    if setting.kind == "pairs":
+        return pairs_of(setting.name, typed)
+    if setting.kind == "files":
+        return expand(typed)
+    if setting.kind == "file" and len(matches := expand([typed])) == 1:
+        return matches[0]
+    return typed
 
 
 def _parameter(setting: Setting) -> inspect.Parameter:

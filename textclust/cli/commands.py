@@ -8,6 +8,7 @@ from cyclopts import Parameter
 
 from textclust.cli.display import show_plans, show_result, showing_progress
 from textclust.cli.questions import asking
+from textclust.cli.wildcards import expand
 from textclust.errors import InputError
 from textclust.study import examples, running
 from textclust.study import file as study_file
@@ -64,15 +65,13 @@ def check(
 
     if analysis is not None and analysis not in checking.KINDS:
         raise InputError(f"--as takes {listed(checking.KINDS, 20, 'or')}, not '{analysis}'.")
-    is_study, told = (
-        len(files) == 1 and files[0].suffix.lower() == ".toml",
-        pairs_of("read", read or []),
-    )
+    files, roles = tuple(expand(files)), pairs_of("read", read or [])
+    is_study = len(files) == 1 and files[0].suffix.lower() == ".toml"
     if is_study:
         options = study_file.read_study(files[0])
-        found = checking.check(options.model_copy(update={"read": options.read | told}))
+        found = checking.check(options.model_copy(update={"read": options.read | roles}))
     else:
-        values = {INPUT: files} | ({"read": told} if told else {})
+        values = {INPUT: files} | ({"read": roles} if roles else {})
         found = checking.check_as([analysis] if analysis else checking.KINDS, values)
     if found.log.accounts:
         print(f"Read as the {found.part or 'main input'} of: textclust {found.options.analysis}")
