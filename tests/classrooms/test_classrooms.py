@@ -44,7 +44,8 @@ def test_the_styles_are_found_and_named_from_their_codes(result):
     assert names["lecture"].startswith("Lecture")
     assert "clicker" in names["clickers"]
     assert names["group work"] == "Active learning with worksheet groups"
-    assert any("k-means ensemble, the stable one" in sentence for sentence in result.summary)
+    assert any("k-means ensemble, the stable one" in sentence for sentence in result.notes)
+    assert all(name in result.summary[0] for name in result.groups["name"])
 
 
 def test_the_other_opinions_stand_beside_the_styles(result):
@@ -220,7 +221,7 @@ def test_a_code_on_one_sheet_does_not_speak_for_its_style():
 def test_four_sessions_are_not_called_stable():
     found = run(PERCENT[:4], stability=True)
     assert found.scores["stability"] is None
-    assert "stable" not in " ".join(found.summary)
+    assert "stable" not in " ".join([*found.summary, *found.notes])
 
 
 @pytest.mark.parametrize("seed", range(3))

@@ -1,4 +1,4 @@
-from itertools import zip_longest
+from itertools import pairwise, zip_longest
 
 import numpy as np
 import pandas as pd
@@ -224,3 +224,27 @@ def test_the_users_own_words_for_states(clean):
 def test_faults_are_named(table, options, message):
     with pytest.raises(InputError, match=message):
         run(table, **options)
+
+
+def test_the_report_opens_with_the_levels_and_what_to_work_on(clean):
+    steps, first = clean.tables["next_steps"], clean.tables["priorities"].iloc[0]
+    counts = steps["next_step"].value_counts()
+    assert first["teachers"] == counts[first["skill"]] == counts.max()
+    assert first["gain"] == pytest.approx(
+        steps["gain"][steps["next_step"] == first["skill"]].mean()
+    )
+    assert f"{first['skill']} ({counts.max()} teachers)" in clean.summary[0]
+    assert f"high for {(steps['level'] == 'high').sum()}" in clean.summary[0]
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_network_of_hundreds_of_nodes_runs_without_warnings():
+    chain = [f"n{number}" for number in range(120)]
+    rows = [("n0", "good, bad", "", "", 0.5, 0.5)]
+    for parent, node in pairwise(chain):
+        rows += [(node, "good, bad", parent, "good", 0.99, 0.01)]
+        rows += [(node, "good, bad", parent, "bad", 0.01, 0.99)]
+    columns = ["node", "states", "parents", "given", "probability 1", "probability 2"]
+    lessons = pd.DataFrame({"teacher": list("aabb"), "n119": ["good", "good", "bad", "bad"]})
+    result = textclust.competency(lessons, network=pd.DataFrame(rows, columns=columns))
+    assert result.tables["next_steps"]["level"].tolist() == ["good", "bad"]

@@ -40,7 +40,7 @@ def test_the_users_groups_are_called_what_the_user_calls_them(names, numbers, wo
     table = three_groups(names)
     labels = table[["id"]].assign(label=np.repeat(list("abc"), [30, 60, 40]))
     result = textclust.score(table, labels=labels, profiles=table[["id", "x"]])
-    assert f"{words} run together" in result.summary[0]
+    assert f"{words} run together" in result.summary[1]
     assert result.members["group"].tolist() == np.repeat(numbers, [30, 60, 40]).tolist()
     assert result.tables["label_scores"]["group"].tolist() == numbers
     assert result.tables["confusion"][f"group_{numbers[0]}"].tolist() == [30, 0, 0]

@@ -1,12 +1,13 @@
 """Scores from the distances between members, by running sums and so without an n x n matrix."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
 from textclust.algorithms.distances import BLOCK, Metric, distances, ratio, sample, unit_rows
-from textclust.algorithms.groups import widths
+from textclust.algorithms.groups import UNASSIGNED, widths
 
 PAIR_ROWS = 5000
 """With more members, a seeded sample of this many is scored."""
@@ -50,18 +51,36 @@ def pair_scores(
 
 
 def margins(rows: np.ndarray, labels: np.ndarray, metric: Metric) -> np.ndarray:
-    """How much nearer each member is to its group's centre than to the next, from 0 to 1."""
-    assigned = labels >= 0
-    rows = unit_rows(rows[assigned]) if metric == "cosine" else rows[assigned]
-    own = np.unique(labels[assigned], return_inverse=True)[1]
-    grouped = pd.DataFrame(rows).groupby(own)
-    centres = (grouped.median() if metric == "manhattan" else grouped.mean()).to_numpy()
+    """Return how much nearer each member is to its group's centre than to the next, 0 to 1."""
     result = np.full(len(labels), np.nan)
-    if len(centres) > 1:
-        blocks = [slice(start, start + 20 * BLOCK) for start in range(0, len(rows), 20 * BLOCK)]
-        parts = [widths(distances(rows[block], centres, metric), own[block]) for block in blocks]
-        result[assigned] = np.concatenate(parts).clip(0)
+    if len(groups := np.unique(labels[labels >= 0])) > 1:
+        for block, apart in _to_centres(rows, labels, metric):
+            result[block] = widths(apart, groups.searchsorted(labels[block])).clip(0)
     return result
+
+
+def nearest_groups(rows: np.ndarray, labels: np.ndarray, metric: Metric) -> np.ndarray:
+    """Return the group with the nearest centre: the member's own in a tie, -1 if unmeasured."""
+    groups, result = np.unique(labels[labels >= 0]), np.full(len(labels), UNASSIGNED)
+    for block, apart in _to_centres(rows, labels, metric):
+        width = widths(apart, groups.searchsorted(labels[block]))
+        other = groups[np.nan_to_num(apart, nan=np.inf).argmin(axis=1)]
+        result[block] = np.where(width < -1e-9, other, labels[block])
+    result[np.isnan(rows).all(axis=1)] = UNASSIGNED
+    return result
+
+
+def _to_centres(
+    rows: np.ndarray, labels: np.ndarray, metric: Metric
+) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+    """Yield blocks of assigned members: their positions, and distances to each group's centre."""
+    assigned = np.flatnonzero(labels >= 0)
+    rows = unit_rows(rows) if metric == "cosine" else rows
+    grouped = pd.DataFrame(rows[assigned]).groupby(labels[assigned])
+    centres = (grouped.median() if metric == "manhattan" else grouped.mean()).to_numpy()
+    for start in range(0, len(assigned), 20 * BLOCK):
+        block = assigned[start : start + 20 * BLOCK]
+        yield block, distances(rows[block], centres, metric)
 
 
 def _correlation(

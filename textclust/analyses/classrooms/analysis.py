@@ -81,9 +81,10 @@ def analyse(data: Classrooms, options: ClassroomsOptions, known: Known) -> Resul
         result = sections.with_opinions(
             result, found, adjusted_rand_score(main.labels, again.labels), forest, seed
         )
-    result = sections.with_attributes(result, members, grouping.people(options.min_people), options)
     result = with_timelines(result, data.observations.codes, members)
-    return sections.with_codes(result, data.observations, members, views)
+    result = sections.with_attributes(result, members, grouping.people(options.min_people), options)
+    result = sections.with_codes(result, data.observations, members, views)
+    return sections.with_headline(result, members)
 
 
 def _grouping(members: Members, views: Views, main: Ensemble, others: list[Opinion]) -> Grouping:

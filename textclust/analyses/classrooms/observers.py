@@ -65,6 +65,7 @@ def with_observer_agreement(result: Result, codes: pd.DataFrame) -> Result:
                 f"Kappa: {READING}",
                 columns=[Column("agreement", format="percent"), *table],
                 about=About.MEMBERS,
+                reader="checks",
             )
             for name, title, table in [
                 ("observers", "Observers, by session", by_pair),

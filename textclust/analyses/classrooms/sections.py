@@ -29,7 +29,7 @@ from textclust.readers.copus.codes import PROTOCOL
 from textclust.result import About, Chart, Result, Table, alike
 from textclust.scoring.stability import STABLE
 from textclust.scoring.variables import REFERENCE as HOLM
-from textclust.scoring.vote import elected
+from textclust.scoring.vote import elected, leading
 from textclust.wording import counted, listed
 
 REFERENCES = (
@@ -43,6 +43,23 @@ REFERENCES = (
 CODES_CHARTED = 10
 
 
+def with_headline(result: Result, members: Members) -> Result:
+    """Put the styles, and how class time is spent, before the verdict on the method."""
+    names = told_apart(list(result.groups["name"]))
+    shares = zip(names, result.groups["share"], strict=True)
+    styles = "; ".join(f"{name} ({share:.0f}%)" for name, share in shares)
+    sentences = [f"The teaching in {_count(members)}: {styles}."]
+    time = members.collapsed.mean().dropna()
+    activities = {
+        "Students working": "students work alone or in groups",
+        "Students talking": "students talk to the class",
+        "Instructor presenting": "the instructor presents",
+    }
+    if parts := [f"{text} for {time[k]:.0f}%" for k, text in activities.items() if k in time]:
+        sentences.append(f"By the codes on the sheets, {listed(parts)} of class time.")
+    return replace(result, summary=(*sentences, *result.summary))
+
+
 def with_codes(
     result: Result, observations: Observations, members: Members, views: Views
 ) -> Result:
@@ -54,9 +71,6 @@ def with_codes(
     codes = typical(members.codes, groups).rename(columns=label).T.set_axis(names, axis=1)
     telling = (codes.max(axis=1) - codes.min(axis=1) + codes.mean(axis=1) / 9).dropna()
     telling = telling.nlargest(CODES_CHARTED)
-    sizes = [counted(size, members.noun[:-1]) for size in result.groups["size"]]
-    shares = zip(names, sizes, result.groups["share"], strict=True)
-    teaching = "; ".join(f"{name} ({size}, {share:.0f}%)" for name, size, share in shares)
     by_style = _percent_table(
         "code_profiles",
         "Codes by style",
@@ -67,7 +81,6 @@ def with_codes(
     known = both.groupby(groups).count().T.set_axis(names, axis=1).assign(All=both.count())
     known = known.add_suffix(f": {members.noun}").reset_index(drop=True)
     return result.extended(
-        summary=[f"Among {_count(members)}, the teaching is: {teaching}."],
         tables=[
             replace(by_style, value=table.join(known), columns=[*by_style.columns, *known]),
             _percent_table(
@@ -136,8 +149,10 @@ def with_votes(
     won = outcome(tally)
     if len(counts) == 1:
         won = f"is the only one that so few {members.noun} allow"
+    choice, is_close = f"The number of styles, {k}, {won}.", len(leading(tally)) > 1
     return result.extended(
-        summary=[f"The number of styles, {k}, {won}."],
+        summary=[choice] if is_close else [],
+        notes=[] if is_close else [choice],
         tables=[
             *tables,
             replace(
@@ -169,10 +184,13 @@ def with_opinions(
 ) -> Result:
     agreements = opinions.agreements(found, seed)
     agreed = agreements.value["agreement"][0]
+    is_stable = (result.groups["stability"] >= STABLE).all()
+    which = "the stable one" if is_stable and repeatability >= forest.repeatability else "one"
     notes = [
-        "The styles are those of the k-means ensemble, which as a rule depends less on chance. "
-        f"Here two runs of it agree at {repeatability:.2f}, and the two halves of the forest "
-        f"ensemble at {forest.repeatability:.2f} (adjusted Rand index; 1 is the same grouping)."
+        f"The styles come from the k-means ensemble, {which} of two methods, which as a rule "
+        f"depends less on chance. Here two runs of it agree at {repeatability:.2f}, and the two "
+        f"halves of the second, the forest ensemble, at {forest.repeatability:.2f} (adjusted Rand "
+        "index; 1 is the same grouping)."
     ]
     if len(found[0].labels) > MATRIX_ROWS:
         notes.append(f"The forest ensemble covers a seeded sample of {MATRIX_ROWS:,}.")
@@ -186,13 +204,8 @@ def with_opinions(
     ]
     if any(opinion.name == opinions.LATENT for opinion in found):
         methods.append("A latent class model was fitted to the codes cut into up to three levels.")
-    is_stable = (result.groups["stability"] >= STABLE).all()
-    which = "the stable one" if is_stable and repeatability >= forest.repeatability else "one"
     return result.extended(
-        summary=[
-            f"The styles come from the k-means ensemble, {which} of two methods. The other, "
-            f"the forest ensemble, places {agreed:.0f}% of the {result.member_noun} alike."
-        ],
+        summary=[f"A second method places {agreed:.0f}% of the {result.member_noun} alike."],
         tables=[agreements, opinions.cross_tables(found, list(result.groups["name"]))],
         notes=notes,
         methods=methods,

@@ -9,6 +9,7 @@ from textclust.algorithms.bayes.repeated import shares
 from textclust.algorithms.groups import UNASSIGNED, numbered_by_size
 from textclust.analyses.competency import paper, sections
 from textclust.analyses.competency.fits import Fit
+from textclust.analyses.competency.front import with_front
 from textclust.analyses.competency.network_files import as_bif, as_dne
 from textclust.analyses.competency.options import CompetencyOptions
 from textclust.analyses.competency.scale import Scale, scale_of, vocabulary
@@ -66,7 +67,8 @@ def analyse(data: Lessons, options: CompetencyOptions, known: Known) -> Result:
     through_lesson = (
         course(data.codings, fit, judges, sections.upper_nodes(fit)) if data.codings.timed else None
     )
-    result = sections.with_findings(result, fit, network, teachers, through_lesson)
+    result = sections.with_tables(result, fit, network, teachers, through_lesson)
+    result = with_front(result, fit, teachers)
     saved = {"network.bif": as_bif(network), "network.dne": as_dne(network)}
     files = {name: Attachment(text.encode(), About.NOBODY) for name, text in saved.items()}
     return replace(result, attachments=files)

@@ -9,16 +9,14 @@ from textclust.analyses.competency import explanations, paper
 from textclust.analyses.competency.fits import Fit
 from textclust.analyses.competency.network_files import as_frame
 from textclust.analyses.competency.teachers import Teachers
-from textclust.findings.naming import leaders
 from textclust.readers.networks.vocabulary import best_state
 from textclust.result import About, Chart, Column, Format, Result, Table, alike
-from textclust.wording import counted, listed
+from textclust.wording import listed
 
 PERCENT: Format = "percent"
 WHOLE: Format = "integer"
 TEACHER = Column("id", "Teacher")
 PALE_AT_ZERO = (-100.0, 100.0)
-SURE = 0.9
 MOST_CHARTED = 60
 MOST_NODES_DRAWN = 40
 SCORE = "The score is the expected level: 100 is certainly the best, 0 certainly the worst."
@@ -63,11 +61,11 @@ def details(fit: Fit, teachers: Teachers, called: np.ndarray) -> pd.DataFrame:
     )
 
 
-def with_findings(
+def with_tables(
     result: Result, fit: Fit, network: Network, teachers: Teachers, course: pd.DataFrame | None
 ) -> Result:
     tables = [_next_steps(result, fit, teachers), _skills(fit, teachers)]
-    charts = [_levels_chart(result, fit, teachers), *_network_chart(network)]
+    charts = [_levels_chart(result, fit, teachers)]
     if course is not None:
         note = f"Probabilities in percent, from all that was coded up to each interval. {SCORE}"
         tables.append(
@@ -82,47 +80,12 @@ def with_findings(
         )
         charts.append(_course_chart(course))
     return result.extended(
-        summary=[*_summary(result), *_ruled_out(result, fit), *explanations.cautions(fit)],
         tables=[*tables, _network_table(fit, network), _posteriors(fit, teachers)],
-        charts=charts,
+        charts=[*charts, *_network_chart(network)],
         notes=explanations.notes(fit),
         methods=explanations.methods(fit),
         references=[paper.REFERENCE],
     )
-
-
-def _summary(result: Result) -> list[str]:
-    members = result.members.dropna(subset="group")
-    if members.empty:
-        return []
-    best_first = members.groupby("name")["score"].agg(["mean", "size"]).sort_values("mean")[::-1]
-    sizes = listed(f"{name} for {size:,}" for name, size in best_first["size"].items())
-    sure = int((members["confidence"] >= SURE).sum())
-    if len(members) == 1:
-        only = members.iloc[0]
-        step = f" The next step is {only['next_step']}." if pd.notna(only["next_step"]) else ""
-        chance = f"{min(only['confidence'], 0.99):.0%}"
-        return [f"The likeliest level of {only['id']} is {only['name']} ({chance}).{step}"]
-    sentences = [
-        f"Among {counted(len(members), 'teacher')}, the likeliest level is {sizes}. "
-        f"That is at least {SURE:.0%} probable for {f'{sure:,}' if sure else 'none'} of them."
-    ]
-    steps = leaders(members["next_step"].value_counts().sort_index(), 3)
-    if len(steps):
-        skills = (f"{skill} ({counted(size, 'teacher')})" for skill, size in steps.items())
-        sentences.append(
-            f"The skill that would help most is most often {listed(skills, last='or')}."
-        )
-    return sentences
-
-
-def _ruled_out(result: Result, fit: Fit) -> list[str]:
-    count = int((result.members["group"].isna() & fit.seen).sum())
-    sentence = (
-        f"No level is given for {counted(count, 'teacher')}, whose findings the network holds to "
-        "be impossible. Replace the zeros in its tables by small probabilities."
-    )
-    return [sentence] if count else []
 
 
 def _next_steps(result: Result, fit: Fit, teachers: Teachers) -> Table:
@@ -135,8 +98,8 @@ def _next_steps(result: Result, fit: Fit, teachers: Teachers) -> Table:
     table = result.members[["id", "name", "score", "next_step"]].assign(
         done_well=[good[s].iat[at] if s else np.nan for at, s in enumerate(teachers.next_step)],
         gain=teachers.gain,
-        **chances,
     )
+    table = pd.concat([table, pd.DataFrame(chances)], axis=1)
     return Table(
         "next_steps",
         "Levels and next steps",
@@ -260,7 +223,6 @@ def _network_chart(network: Network) -> list[Chart]:
         label="label",
         edges=tuple((parent, name) for name, node in network.items() for parent in node.parents),
         note="The probabilities for a teacher of whom nothing has been seen yet.",
-        front=True,
         about=About.NOBODY,
     )
     return [chart]

@@ -1,11 +1,14 @@
 """Read a table with a column of groups, and score them."""
 
+from dataclasses import replace
+
 import pandas as pd
 
 from textclust.algorithms.groups import UNASSIGNED, numbered_by_size
 from textclust.analyses.cluster.portraits import centres_of, overview, with_portraits
 from textclust.analyses.cluster.rows import StackedSheets
 from textclust.analyses.cluster.table import Dataset, in_order_of_id, measurements
+from textclust.analyses.score.misfits import with_misfits
 from textclust.analyses.score.options import ScoreOptions
 from textclust.codes import matching
 from textclust.errors import InputError
@@ -69,7 +72,11 @@ def analyse(table: Dataset, options: ScoreOptions, known: Known) -> Result:
             f"{options.metric.capitalize()} distances were taken on {listed(values.columns, 20)}, "
             f"{IN_WORDS[options.scale]}."
         )
-    return in_order_of_id(result.extended(summary=[overview(result)], methods=methods))
+    result = result.extended(summary=[overview(result)], methods=methods)
+    if not measured:  # The verdict is then only that there is none.
+        verdict, sizes, *others = result.summary
+        result = replace(result, summary=(*others, sizes, verdict))
+    return in_order_of_id(with_misfits(result, grouping, options.min_people))
 
 
 def _own_numbers(names: list[str]) -> list[int] | None:
