@@ -98,3 +98,49 @@ def test_a_class_with_a_withheld_count_is_left_out(figures, saved):
 def test_a_file_is_checked_as_the_kind_that_explains_most_of_it(tmp_path, example, file, kind):
     found = check_as(KINDS, {"files": [copy_example(example, tmp_path).parent / file]})
     assert (found.part or found.options.analysis) == kind
+
+
+def test_answers_in_the_headers_place_are_refused(shares, saved):
+    rows = forms(0)[["course", "Q1", "Q2", "Q3"]].assign(Q4=5, Q5=5).assign(teacher="Reed")
+    with pytest.raises(InputError, match="has no header"):
+        shares(saved(rows.to_csv(index=False, header=False)), answers="1..5")
+
+
+def test_rows_of_benchmarks_are_not_pooled_with_the_class(shares):
+    frame = pd.DataFrame(
+        {"course": np.repeat(["BIO101", "BIO102"], 3), "year": 2023, "responses": [20, 90, 800] * 2}
+        | {"Zorp": ["Lecturer", "School", "University"] * 2, "Q1": [4.9, 4.1, 4.0, 2.5, 4.1, 4.0]}
+    )
+    with pytest.raises(InputError) as stop:
+        shares(frame, answers="1..5")
+    assert [fault.answer for fault in stop.value.faults] == ["Zorp=only:Lecturer"]
+    found = shares(frame, answers="1..5", read={"Zorp": "only:lecturer"})
+    assert [*found.values()] == [(4.9, 20), (2.5, 20)]
+    with pytest.raises(InputError, match="but not 'Tutor'"):
+        shares(frame, answers="1..5", read={"Zorp": "only:Tutor"})
+
+
+def test_a_pivot_tables_blank_courses_are_those_above(figures, saved):
+    exams = saved(
+        """
+        School,course,teacher,A,B,F
+        Life,BIO101,Ann Reed,10,5,5
+        ,,Bo Stone,10,5,5
+        ,BIO102,Ann Reed,5,4,1
+        ,,Cy Field,5,5,0
+        Life together,,,30,19,11
+        Law,LAW101,Di Brook,4,4,2
+        """,
+        "exams.csv",
+    )
+    with pytest.raises(InputError, match="course=course:filled down"):
+        figures(None, exams=exams)
+    found = figures(None, exams=exams, read={"course": "course:filled down"}).exams
+    assert found["pass_rate"].tolist() == [75, 95, 80]
+
+
+def test_dates_show_that_a_year_beside_a_term_is_the_calendars(shares):
+    frame = forms(0).assign(term="Spring", date="2023-05-20")
+    assert {year for _, year, _ in shares(frame)} == {2022}
+    with pytest.raises(InputError, match="--years"):
+        shares(frame.assign(date="2024-05-20"))

@@ -177,7 +177,7 @@ def test_means_are_reported_as_means(saved):
         ("course,Wave,Q1\nA,2022,Agree\nA,2023,Agree", {}, "Wave=year"),
         ("course,term,Q1\nA,F24,Agree", {}, "--terms F=spring"),
         ("course,year,Q1\nA,2023,Agree\nA,soon,Agree", {}, "'soon' in column 'year'"),
-        ("course,Q1\nA,Agree\n,Agree\n,Agree", {}, "no course"),
+        ("course,Q1\nA,Agree\nA,Agree\n,Agree\n,Agree", {}, "no course"),
         ("course,Q1\nA,Yay\nA,Nay\nA,Yay", {}, "'Q1' are 'Nay' and 'Yay'"),
         ("course,Q1\nA,Agree", {"course": "module"}, "no column 'module'"),
         ("course,Q1\nA,N/A", {"questions": ["Q1"]}, "no answers"),

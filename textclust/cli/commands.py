@@ -75,7 +75,9 @@ def check(
         found = checking.check_as([analysis] if analysis else checking.KINDS, values)
     if found.log.accounts:
         print(f"Read as the {found.part or 'main input'} of: textclust {found.options.analysis}")
-        if not (analysis or is_study):
+        if found.others:
+            print(f"That is a guess: they could also be read --as {listed(found.others, 5, 'or')}.")
+        elif not (analysis or is_study):
             print("--as chooses another analysis, or exams or catalogue.")
         show_plans(found.log)
         if not is_study:

@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from textclust.codes import folded
+from textclust.errors import InputError
 from textclust.plan import IGNORE, Plan
 from textclust.readers import dates, numbers
 from textclust.readers.grid import Grid
@@ -17,6 +18,8 @@ from textclust.readers.log import Account, ImportLog
 from textclust.wording import counted, quoted
 
 VALUES_NAMED = 5
+FILLED_DOWN = "filled down"
+"""A role's detail: a blank in this column, or in one to its left, stands for the value above."""
 
 
 @dataclass
@@ -63,6 +66,24 @@ class Sheet:
         for option, role in layout.options.items():
             if columns := plan.having(role):
                 self.log.settle(option, columns[0] if role in layout.one else columns)
+
+    def shape_rows(self, plan: Plan) -> bool:
+        """Fill down and select rows as these roles say. Return whether they say anything."""
+        filled = [column for column in plan.columns if plan.detail(column) == FILLED_DOWN]
+        for last in filled:
+            leading = self.cells.loc[:, :last]
+            # A subtotal's label ends the run, so that its row joins no course.
+            is_ditto = (leading == "").cummin(axis=1)
+            self.cells[leading.columns] = leading.mask(is_ditto).ffill().fillna(leading)
+        for column in plan.having("only"):
+            wanted = plan.detail(column)
+            is_wanted = self.cells[column].astype("str").str.casefold() == wanted.casefold()
+            if not is_wanted.any():
+                values = quoted(self.distinct(column))
+                message = f"{self.title}: '{column}' holds {values}, but not '{wanted}'."
+                raise InputError(message, option="read")
+            self.leave_out(~is_wanted, f"'{column}' is not '{wanted}'")
+        return bool(filled or plan.having("only"))
 
     def column(self, role: str) -> str | None:
         """The first column with this role."""

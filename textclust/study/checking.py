@@ -1,7 +1,7 @@
 """How files would be read, without analysing them."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from textclust.analyses import ANALYSES, pipeline
@@ -19,6 +19,8 @@ class Check:
     faults: tuple[Fault, ...]
     part: str | None = None
     """The option that the files were read as, if not as the main input."""
+    others: tuple[str, ...] = ()
+    """The other kinds that the files may be, where they bear no kind's marks."""
 
     @property
     def study(self) -> dict[str, Any]:
@@ -49,12 +51,16 @@ KINDS: dict[str, tuple[type[Options], str | None]] = {
 
 def check_as(kinds: Iterable[str], values: Mapping[str, Any]) -> Check:
     """The check as the one of these kinds that the files suit best."""
-    checks = []
-    for analysis, part in map(KINDS.__getitem__, kinds):
-        checks.append(check(options_from(analysis, values), part))
-        if checks[-1].log.recognised and _explained(checks[-1]) == 1:
-            break
-    return max(checks, key=_suitability)
+    checks = {}
+    for kind in kinds:
+        analysis, part = KINDS[kind]
+        checks[kind] = found = check(options_from(analysis, values), part)
+        if found.log.recognised and _explained(found) == 1:
+            return found
+    best, *others = sorted(checks, key=lambda kind: _suitability(checks[kind]), reverse=True)
+    is_sure = _suitability(checks[best])[0]
+    near = [kind for kind in others if not is_sure and _explained(checks[kind]) > 0.3]
+    return replace(checks[best], others=tuple(near))
 
 
 def _explained(found: Check) -> float:

@@ -24,7 +24,7 @@ EVALUATIONS = Layout(
         *("questionnaire", "student", "respondent", "enrolled", "responses", "question", "answer"),
         *("average grade", "average delay"),
     ),
-    many=("rating", "comment", "count", "teacher", "person", "same as"),
+    many=("rating", "comment", "count", "teacher", "person", "same as", "only"),
     options={"comments": "comment"}
     | {role: role for role in ("course", "year", "programme", "teacher", "enrolled", "responses")},
     details={

@@ -35,7 +35,7 @@ EXAMS = Layout(
         *("course", "subject", "name", "year", "term", "date", "section", "programme", "student"),
         *("grade", "cohort", "delay", "part", "students", *READY),
     ),
-    many=("count", "status", "resit", "teacher"),
+    many=("count", "status", "resit", "teacher", "only"),
     options={"exam_course": "course", "exam_year": "year"}
     | {role: role for role in ("student", "date", "grade", "cohort")},
 )

@@ -21,7 +21,6 @@ from textclust.plan import Plan
 from textclust.readers.grid import Grid
 from textclust.readers.layout import Layout
 from textclust.readers.propose import settled, words
-from textclust.readers.propose.draft import Draft
 from textclust.readers.propose.header import Expected
 from textclust.readers.propose.tools import apply_tool
 from textclust.readers.scales import best_scale
@@ -31,10 +30,9 @@ from textclust.wording import flag, quoted
 
 def plan_for(sheets: Sequence[Sheet], layout: Layout, options: Any, hints: Any = None) -> Plan:
     """The plan for sheets of one shape. Its doubts go to their log."""
-    draft = Draft(sheets, layout, options, hints)
-    settled.apply_user_roles(draft)
-    settled.apply_kept(draft, getattr(options, "plan", ()))
-    draft.settled = set(draft.plan.columns)
+    draft = settled.first_draft(sheets, layout, options, hints)
+    if sum(sheet.shape_rows(draft.plan) for sheet in sheets):  # The evidence has changed.
+        draft = settled.first_draft(sheets, layout, options, hints)
     apply_tool(draft)
     import_module(f"{__name__}.{layout.name}").propose(draft)
     draft.close()

@@ -120,7 +120,9 @@ def ask_for_people(draft: Draft, role: str) -> None:
     """Ready figures need the number of people behind them, or small classes cannot be hidden."""
     if draft.take(role, lambda column: column.is_numeric) or draft.options.min_people < 2:
         return
-    found = sorted(draft.open(may_count), key=lambda c: (c.is_asked, c.is_small, c.is_identifier))
+    asked = draft.groups("question")  # A question's own number counts nobody.
+    found = draft.open(lambda c: may_count(c) and not (c.distinct > 1 and follows(c, asked)))
+    found.sort(key=lambda c: (c.is_asked, c.is_small, c.is_identifier))
     sizes = [column for column in found if column.distinct > 9 and not column.is_asked][:8]
     # The responses are never more than those enrolled, and go with them.
     pairs = [

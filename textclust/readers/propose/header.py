@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from itertools import accumulate
+from itertools import accumulate, pairwise
 
 import pandas as pd
 
@@ -110,9 +110,13 @@ def _over_numbers(row: _Row, body: list[_Row]) -> int:
     )
 
 
-def is_data(names: list[str], below: list[str]) -> bool:
-    """Whether what stands in the header's place is numbers, codes and dates like those below it."""
-    pairs = [(name, cell) for name, cell in zip(names, below, strict=True) if name]
+def is_data(names: list[str], body: list[list[str]]) -> bool:
+    """Whether what stands in the header's place is like the rows below it."""
+    recur = [name for name, *cells in zip(names, *body, strict=True) if name and name in cells]
+    # Numbered headers may recur as small counts, but never stand twice in a row.
+    if 2 * len(recur) > len(names) and any(left == right for left, right in pairwise(recur)):
+        return True
+    pairs = [(name, cell) for name, cell in zip(names, body[0], strict=True) if name]
     if len(pairs) < 2 or not names[0] or all(re.fullmatch(r"(19|20)\d\d", n) for n, _ in pairs):
         return False
     return all(

@@ -1,6 +1,7 @@
 """Rules for what evaluations, exams and catalogues share: the course, its people and classes."""
 
 import re
+from collections import Counter
 from itertools import product
 
 import numpy as np
@@ -11,6 +12,7 @@ from textclust.readers.offerings import WITH_SECTION
 from textclust.readers.propose.draft import Draft, Test
 from textclust.readers.propose.evidence import Column, follows, grouped, kinds
 from textclust.readers.propose.years import is_years
+from textclust.readers.sheet import FILLED_DOWN
 
 MOST_FORMS_EACH = 8
 COURSE_CODE = (
@@ -67,6 +69,7 @@ def propose_course(
         course = course if was_named else _ask_if_one_class(draft, course)
         course = course if was_named else _ask_if_subject(draft, course)
         _propose_subject(draft, course)
+        _ask_if_pivoted(draft, course)
         if not (was_named or course.is_called("course code") or course.share(r"\d{4,}") == 1):
             others = [
                 c for entry in ("course", "course perhaps") for c in draft.called(entry, fits)
@@ -107,6 +110,15 @@ def _ask_if_one_class(draft: Draft, course: Column) -> Column:
                 draft.give(course, IGNORE)
                 return number
     return course
+
+
+def _ask_if_pivoted(draft: Draft, course: Column) -> None:
+    """A pivot table names each course once, and leaves it blank on the rows that follow."""
+    codes = course.codes
+    is_once = codes[0] >= 0 and not ((codes[1:] == codes[:-1]) & (codes[1:] >= 0)).any()
+    if is_once and (codes < 0).sum() > 1 and course.header not in draft.settled:
+        stake = "is blank on rows that may belong to the course above"
+        draft.doubt(course, f"course:{FILLED_DOWN}", stake, "course")
 
 
 def _ask_if_subject(draft: Draft, course: Column) -> Column:
@@ -220,7 +232,11 @@ def propose_student(draft: Draft, classes: np.ndarray) -> None:
         is_person = column.is_names or column.is_address or column.distinct < column.filled
         is_usable = 2 * column.filled > len(classes) and not column.mentions("machine", "course")
         is_student = is_person and is_usable and not draft.column("student")
-        draft.give(column, "student" if is_student else "personal")
+        lengths = Counter(map(len, column.values)).values()
+        if column.is_whole and max(lengths) < 0.8 * sum(lengths) and draft.layout.name == "exams":
+            draft.doubt(column, "count", "may count people, or hold their ids", "student")
+        else:
+            draft.give(column, "student" if is_student else "personal")
 
 
 def ask_about_repeats(draft: Draft, key: np.ndarray, stake: str, role: str = "section") -> None:
@@ -232,6 +248,13 @@ def ask_about_repeats(draft: Draft, key: np.ndarray, stake: str, role: str = "se
         return column.is_category and not is_other and (is_part or not column.is_numeric)
 
     column = draft.splitter(key, is_label)
-    if column and (column.is_names or draft.column(role)):
-        role = "teacher"
-    draft.doubt(column, role, f"tells apart rows that are otherwise {stake}")
+    if column is None:
+        return
+    stake, only = f"tells apart rows that are otherwise {stake}", f"only:{column.cells[0]}"
+    likely = "teacher" if column.is_names or draft.column(role) else role
+    # A few plain words beside ready figures may set a class beside its department and college.
+    is_ready = draft.plan.settings.get("holds") in ("means", "percentages")
+    if is_ready and column.distinct < 7 and column.share(r"[^\W\d]{4,}") > 0.5:
+        draft.doubt(column, only, f"{stake}, perhaps as benchmarks", likely)
+    else:
+        draft.doubt(column, likely, stake, only if role == "section" else IGNORE)

@@ -1,7 +1,8 @@
 """What is settled before any guess: the user's word, and the plan of an earlier run."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path, PurePosixPath
+from typing import Any
 
 from textclust.codes import folded
 from textclust.options import each
@@ -9,6 +10,7 @@ from textclust.plan import IGNORE, Plan
 from textclust.readers.layout import Layout
 from textclust.readers.propose.draft import IDLE, Draft
 from textclust.readers.propose.evidence import Column
+from textclust.readers.sheet import Sheet
 from textclust.wording import quoted
 
 
@@ -39,7 +41,16 @@ def chosen(options: object, layout: Layout) -> Iterator[tuple[str, str, str]]:
             yield "labels", source.name, "label"
 
 
-def apply_user_roles(draft: Draft) -> None:
+def first_draft(sheets: Sequence[Sheet], layout: Layout, options: Any, hints: Any) -> Draft:
+    """Return a draft with the roles that the user and an earlier plan give."""
+    draft = Draft(sheets, layout, options, hints)
+    _apply_user_roles(draft)
+    _apply_kept(draft, getattr(options, "plan", ()))
+    draft.settled = set(draft.plan.columns)
+    return draft
+
+
+def _apply_user_roles(draft: Draft) -> None:
     read, account = getattr(draft.options, "read", {}), draft.sheet.account
     entries = entries_for_file(read, draft.sheet.grid.file, account.option, draft.layout.roles)
     short = (
@@ -59,7 +70,7 @@ def apply_user_roles(draft: Draft) -> None:
             draft.ask(f"only one column can be the {role}, but {quoted(columns)} are.", "read")
 
 
-def apply_kept(draft: Draft, plans: Iterable[Plan]) -> None:
+def _apply_kept(draft: Draft, plans: Iterable[Plan]) -> None:
     """Take the roles of an earlier plan for this shape, unless an option now says otherwise."""
     shape = (draft.plan.input, draft.plan.layout, set(draft.columns))
     same = [plan for plan in plans if (plan.input, plan.layout, set(plan.columns)) == shape]

@@ -71,9 +71,9 @@ def _check_header(grid: Grid, row: int, names: list[str], body: pd.DataFrame) ->
         beyond = (body.loc[:, grid.dialect.fields[row - 1] :] != "").any(axis=1)
         if beyond.any():
             raise too_many_fields(grid.file, beyond.idxmax(), grid.dialect)
-    if not grid.headed and len(body) and is_data(names, body.iloc[0].tolist()):
+    if not grid.headed and len(body) and is_data(names, body.head(200).to_numpy().tolist()):
         raise InputError(
-            f"{grid.title} has no header: row {row} holds numbers. Add a row of column names."
+            f"{grid.title} has no header: row {row} holds data. Add a row of column names."
         )
 
 

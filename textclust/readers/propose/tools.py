@@ -42,7 +42,8 @@ def apply_tool(draft: Draft) -> None:
     metadata = "|".join(tool.get("metadata", "").split())
     for column in columns:
         keys = {folded(column.header), folded(column.wording)} - {""}
-        if column.is_called("contact") or any(re.fullmatch(metadata, key) for key in keys):
+        is_contact = column.is_called("contact") and column.share(r"\d{1,3}") < 1
+        if is_contact or any(re.fullmatch(metadata, key) for key in keys):
             draft.metadata.add(column.header)
         codes = tool.get("tests", []) if column.is_called("response type") else []
         marks = column.values if column.distinct < 9 else ()

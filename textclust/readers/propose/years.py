@@ -172,6 +172,10 @@ def _settle_codes(draft: Draft, column: Column) -> None:
         )
 
 
+def _calendar_year(text: str) -> int | None:
+    return day.year if (day := likely_day(text)) else None
+
+
 def _settle_calendar(draft: Draft, year: Column) -> None:
     settings, term = draft.plan.settings, draft.column("term")
     if draft.options.years or year.is_called("academic year"):
@@ -180,7 +184,11 @@ def _settle_calendar(draft: Draft, year: Column) -> None:
         seasons = {
             parsed.season for parsed in _terms(draft, term)[0].values() if not parsed.certain
         }
-        if any(_calendar(draft).year_of_season(0, season) for season in seasons):
+        if not any(_calendar(draft).year_of_season(0, season) for season in seasons):
+            return
+        if (date := draft.column("date")) and (date.mapped(_calendar_year) == year.numbers).all():
+            settings["years"] = "calendar"
+        else:
             beside = f"'{year.header}' beside the term in '{term.header}'"
             draft.ask(f"{beside} {_WHICH_YEAR}", "years", "calendar")
 

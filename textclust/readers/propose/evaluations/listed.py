@@ -34,6 +34,8 @@ def _by_values(draft: Draft) -> Column | None:
         lambda c: c.is_category and not c.is_numeric and 1 < c.distinct <= c.filled / 2
     )
     found = [column for column in found if spread(column, classes)[0] > 0.7 * column.distinct]
+    if answers[0].is_asked and answers[0].is_figure:
+        return None
     if answers[0].is_asked:
         # The header may be the one question. Listed ones would each stand equally often.
         found = [c for c in found if c.distinct > 2 and len({*c.values.values()}) == 1]

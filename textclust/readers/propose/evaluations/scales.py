@@ -87,7 +87,7 @@ def _leans_low(columns: list[Column], ends: tuple[int, int]) -> bool:
     return bool((numbers < np.mean(ends)).sum() > 2 * (numbers > np.mean(ends)).sum())
 
 
-def _ask_about(draft: Draft, column: Column, ends: tuple[float, float], other: str) -> None:
+def _ask_about(draft: Draft, column: Column, ends: tuple[float, ...], other: str) -> None:
     role = f"rating:{ends[0]:g}..{ends[1]:g}"
     draft.ask_about(column, role, "may be on another scale than the rest", other)
 
@@ -95,6 +95,7 @@ def _ask_about(draft: Draft, column: Column, ends: tuple[float, float], other: s
 def ask_for_scales(draft: Draft, columns: list[Column]) -> None:
     numeric = [column for column in columns if column.has_numbers]
     usual = _likeliest_ends(numeric) if numeric and not draft.hints.scale else (0, 0)
+    way = -1 if any(usual) and _leans_low(numeric, usual) else 1
     if any(usual):
         seen = sorted({number for column in numeric for number in _numbers(column)})
         draft.ask(
@@ -102,10 +103,10 @@ def ask_for_scales(draft: Draft, columns: list[Column]) -> None:
             f" {seen[-1]:g}. Bare numbers do not say how long the scale is or which end is good:"
             " give its ends, worst first, as in --answers 1..5 or --answers 5..1.",
             "answers",
-            "{}..{}".format(*(usual[::-1] if _leans_low(numeric, usual) else usual)),
+            "{}..{}".format(*usual[::way]),
         )
     for column in (column for column in numeric if _highest(column) > usual[1]):
-        _ask_about(draft, column, _likeliest_ends([column]), "rating:unjudged")
+        _ask_about(draft, column, _likeliest_ends([column])[::way], "rating:unjudged")
     if worded := [column for column in columns if column not in numeric]:
         labels = quoted(sorted({text[:40] for column in worded for text in column.answers}), 12)
         draft.ask(
@@ -125,7 +126,8 @@ def ask_about_lengths(draft: Draft, columns: list[Column], ends: tuple[int, int]
         if is_reached and column.filled >= FEWEST_TO_SHOW_A_SCALE and _highest(column) + 2 <= best:
             _ask_about(draft, column, (worst, _highest(column)), f"rating:{worst}..{best}")
         elif sum(number > max(worst, best) for number in used) > 1:
-            _ask_about(draft, column, _likeliest_ends([column]), "rating:unjudged")
+            way = 1 if best > worst else -1
+            _ask_about(draft, column, _likeliest_ends([column])[::way], "rating:unjudged")
     if not (columns and draft.column("rating")) or draft.options.answers_in:
         return
     year = draft.column(draft.plan.settings.get("year from", "year"))
