@@ -126,7 +126,7 @@ def corpus_keywords(
     spellings: Counter[tuple[str, str]] = Counter()
     for passages in texts:
         for key, phrase in candidates(passages, stop).items():
-            if _says_something(phrase):
+            if says_something(phrase):
                 weights[key] += round(1000 * phrase.weight)  # Whole numbers add up in any order.
                 uses[key] += phrase.uses
                 spellings.update((key, spelling) for spelling in phrase.spellings)
@@ -152,7 +152,7 @@ def usual_spellings(counts: Counter[tuple[str, str]]) -> dict[str, str]:
     return dict(reversed(ranked))
 
 
-def _says_something(phrase: Candidate) -> bool:
+def says_something(phrase: Candidate) -> bool:
     """Speech repeats itself (`the model model`) and is full of `other problems`."""
     keys = [word.key for word in phrase.words]
     return len(set(keys)) == len(keys) and any(

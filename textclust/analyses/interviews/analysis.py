@@ -72,7 +72,8 @@ def themed(
     if coding and (corpus := vocabulary.corpus):
         announce("Finding quotations")
         result = _with_wordless_themes(result, coding)
-        parts, names = subthemes(themes, vocabulary, options.seed), list(result.groups["name"])
+        coded, names = coding.codings.given[:, coding.columns], list(result.groups["name"])
+        parts = subthemes(themes, coded, coding.fitted.coder.space, vocabulary, options.seed)
         evidence = evidence_of(material, coding, parts)
         described += coding_methods(material, coding, guidance)
         if interviewees is not None:

@@ -15,6 +15,8 @@ class Codebook:
     """Each keyword's theme. One without a theme is left for the analysis to place."""
     own: frozenset[str] = frozenset()
     """The themes whose keywords the user chose, unlike those that a report had found."""
+    regrouped: frozenset[str] = frozenset()
+    """Those, and the found themes to which the user added keywords."""
     sentences: tuple[str, ...] = ()
     """What became of the corrections."""
 
@@ -34,10 +36,11 @@ def read_codebook(options: ThemeOptions, reader: TableReader) -> Codebook:
     if "found in" in entries[0].cells:
         changed = corrected(entries, reader.grids(options.codebook, "codebook"))
         themes, own, sentences = changed.themes, changed.new, changed.sentences
+        regrouped = changed.regrouped
     else:
         entries = _one_to_a_row(entries)
         themes = [entry.cells["theme"] for entry in entries]
-        own, sentences = set(themes), []
+        own, regrouped, sentences = set(themes), set(themes), []
     spelling = commonest_spellings(themes)
     codebook: dict[str, str] = {}
     for entry, typed in zip(entries, themes, strict=True):
@@ -55,7 +58,8 @@ def read_codebook(options: ThemeOptions, reader: TableReader) -> Codebook:
             f"{entries[0].account.file} gives no themes. It needs the columns keyword and theme.",
             "codebook",
         )
-    return Codebook(codebook, frozenset(spelling[name] for name in own), tuple(sentences))
+    chosen, widened = (frozenset(spelling[name] for name in names) for names in (own, regrouped))
+    return Codebook(codebook, chosen, widened, tuple(sentences))
 
 
 def _one_to_a_row(entries: list[Entry]) -> list[Entry]:

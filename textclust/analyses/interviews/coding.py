@@ -4,32 +4,23 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from textclust.algorithms.distances import sample
-from textclust.algorithms.groups import UNASSIGNED, indicators
-from textclust.analyses.interviews import seeding
-from textclust.analyses.interviews.corrections import OTHER
-from textclust.analyses.interviews.grouping import Themes, arranged, find_themes, vectors_of
+from textclust.algorithms.groups import UNASSIGNED
+from textclust.analyses.interviews.discovery import SMALL_TALK, discover_themes
+from textclust.analyses.interviews.grouping import Themes, arranged, vectors_of
 from textclust.analyses.interviews.guidance import Guidance
 from textclust.analyses.interviews.material import Material
-from textclust.analyses.interviews.naming import topic_names
 from textclust.analyses.interviews.options import ThemeOptions
-from textclust.analyses.interviews.small_talk import small_talk
 from textclust.analyses.interviews.vocabulary import Vocabulary
-from textclust.progress import announce
 from textclust.text.coding.clauses import words_in
-from textclust.text.coding.codebook import Code, key_of
+from textclust.text.coding.codebook import key_of
 from textclust.text.coding.coder import Coder, Codings
-from textclust.text.coding.features import Space
 from textclust.text.coding.fitting import Fitted, fit
 from textclust.text.encoder import TOKENS_ALONE
 from textclust.text.models import NO_MODEL
 from textclust.text.vectors import model_for
 
-SMALL_TALK = Code(OTHER, "Greetings, introductions and other small talk.")
 LONG_CORPUS = 750_000
 """From so many bytes of speech, about 20 hours, the model's network would take most of the run."""
-SEEDED = 1500
-"""Found themes get their meaning from a sample of so many passages."""
 FRAGMENT = 0.25
 """A passage with under this share of the usual number of words is no evidence of a found theme."""
 
@@ -58,7 +49,7 @@ def code_passages(
         is_quick = not model and not guidance.examples.codes
         is_quick &= sum(len(text.encode()) for text in texts) > LONG_CORPUS
         model = model or model_for(vocabulary.keywords) + TOKENS_ALONE * is_quick
-        themes, start = _found(material, vocabulary, options, model)
+        themes, start = discover_themes(material, vocabulary, options, model)
     taught = _taught(guidance)
     fitted = fit(
         texts,
@@ -68,6 +59,8 @@ def code_passages(
         model=model,
         seed=options.seed,
     )
+    if themes and not (taught or vocabulary.themes):
+        fitted = replace(fitted, found=dict.fromkeys(fitted.coder.names, ()))
     codings, codes = fitted.coder.code(texts), fitted.coder.codes
     is_chat = np.array([code == SMALL_TALK for code in codes])
     if is_chat.any():
@@ -92,35 +85,6 @@ def code_passages(
 def _taught(guidance: Guidance) -> list[tuple[list[int], tuple[str, ...]]]:
     units, coded = guidance.units, guidance.examples.codes.items()
     return [(units.passages[unit], names) for (unit, _), names in coded] if units else []
-
-
-def _found(
-    material: Material, vocabulary: Vocabulary, options: ThemeOptions, model: str
-) -> tuple[Themes, Coder]:
-    """The groups of keywords without the strays and under their names, and a coder for them."""
-    themes, keywords = find_themes(vocabulary, material, options), vocabulary.keywords
-    announce("Finding what the themes mean")
-    drawn = sample(len(material.passages), SEEDED, options.seed)
-    pool = [material.passages[at].text for at in drawn]
-    space, uses = Space.of(pool, model), vocabulary.incidence()
-    texts = space.features(pool)
-    chat = small_talk(texts, space)
-    if not material.keywords:
-        scores = chat.scores(texts)[:, 0]
-        is_stray = seeding.strays(vocabulary, themes.labels, uses[:, drawn], scores, space)
-        is_stray &= [
-            word not in vocabulary.themes and word not in material.terms for word in keywords
-        ]
-        themes = themes.without(is_stray, vocabulary, keep_all=bool(options.k))
-    leaning = seeding.leanings(uses, themes.labels, themes.typicality)
-    telling = indicators(themes.labels) * themes.telling(vocabulary).clip(0.01)[:, None]
-    scorer = seeding.seeded(texts, leaning[drawn], space.rows(keywords), telling, chat)
-    given = set(vocabulary.themes.values())
-    fixed = [name if name in given else "" for name in themes.names]
-    names = topic_names(themes.ranked, vocabulary, themes.typicality, leaning, fixed)
-    own = {name: [w for w, its in vocabulary.themes.items() if its == name] for name in given}
-    codes = [Code(n, keywords=(*own[n],) if n in material.own_themes else ()) for n in names]
-    return replace(themes, names=names), Coder(space, [*codes, SMALL_TALK], scorer)
 
 
 def _by_codes(

@@ -27,6 +27,8 @@ class Corrected:
     """For each keyword."""
     new: set[str]
     """The themes that the user started."""
+    regrouped: set[str]
+    """Those, and the themes that took in keywords of another."""
     sentences: list[str]
 
 
@@ -83,7 +85,9 @@ def corrected(entries: Sequence[Entry], sheets: Sequence[Grid]) -> Corrected:
     unused += _names_elsewhere(sheets, {*original.values(), *themes, OTHER, ""})
     sentences = [f"Your corrections took effect: {'; '.join(done)}."] if done else []
     sentences += (f"A change had no effect: {why}." for why in unused)
-    return Corrected(themes, {*themes} - {*map(now, original), OTHER, ""}, sentences)
+    new = {*themes} - {*map(now, original), OTHER, ""}
+    sources = Counter(theme for theme, _ in set(zip(themes, was, strict=True)))
+    return Corrected(themes, new, new | {name for name in sources if sources[name] > 1}, sentences)
 
 
 def _listed_changes(

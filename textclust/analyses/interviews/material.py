@@ -52,6 +52,8 @@ class Material:
     codebook: dict[str, str]
     own_themes: frozenset[str]
     """Those of the codebook whose keywords the user chose."""
+    regrouped_themes: frozenset[str]
+    """Those, and the found themes to which the user added keywords."""
     corrections: list[str]
     """Sentences on what became of the user's changes."""
     word2vec: Path | None
@@ -125,6 +127,7 @@ def read_material(
         },
         codebook={word: hide(its) for word, its in codebook.themes.items() if word not in named},
         own_themes=frozenset(map(hide, codebook.own)),
+        regrouped_themes=frozenset(map(hide, codebook.regrouped)),
         corrections=[*map(hide, codebook.sentences), *[unused] * bool(named)],
         word2vec=next(iter(reader.files(options.word2vec, WORD2VEC_ENDINGS, "word2vec")), None),
         privacy=privacy,

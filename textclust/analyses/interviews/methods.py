@@ -57,8 +57,9 @@ def coding_methods(material: Material, coding: Coding, guidance: Guidance) -> li
     steps = {
         "They were coded by a coder that an earlier run had saved.": guidance.start,
         "Each was compared with the codebook's descriptions.": guidance.codes,
-        "Each was given every theme to whose keywords, and the passages that use them most, it was "
-        "near in meaning. Small talk and stray keywords were set aside.": coding.themes.refit,
+        "Each was given every theme to whose name, keywords and clearest passages it was near in "
+        "meaning. Small talk, stray keywords and groups that no phrase fitted were set "
+        "aside.": coding.themes.refit,
         f"The coder learnt from {counted(examples, 'text')} coded by the user, by kernel ridge "
         "regression.": examples,
     }

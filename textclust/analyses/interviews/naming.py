@@ -1,29 +1,24 @@
-"""Names for themes and subthemes that read as topics, in the speakers' own phrases."""
+"""Names for themes, and the subthemes within them."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
-from functools import cache
 
 import numpy as np
 
 from textclust.algorithms.density import db_kmeans
-from textclust.algorithms.groups import UNASSIGNED
+from textclust.algorithms.distances import sample, unit_rows
+from textclust.algorithms.groups import UNASSIGNED, indicators
 from textclust.analyses.interviews.corrections import OTHER
 from textclust.analyses.interviews.grouping import Themes
 from textclust.analyses.interviews.seeding import leanings
 from textclust.analyses.interviews.vocabulary import Vocabulary
-from textclust.text.coding.clauses import words_in
-from textclust.text.coding.codebook import key_of
-from textclust.text.tagging import Tagger
-from textclust.text.themes import overlap, typicality
-from textclust.text.tokens import has_chinese
+from textclust.text.coding.features import Space
+from textclust.text.coding.topics import Topic, choose_topics, rank_topics
+from textclust.text.themes import typicality
+from textclust.text.tokens import Tokens
 
-PHRASE = 2.0
-"""How much more a phrase says than a single word."""
-COMMON = 0.2
-"""A keyword with under this share of the commonest one's uses is too narrow for a name."""
-SECOND = 0.4
-"""A second keyword joins the name if it has this share of the first one's merit."""
+SAMPLED = 1500
+"""Themes get their meanings and names from a sample of so many passages."""
 SUBTHEME_KEYWORDS, MOST_SUBTHEMES = 10, 5
 
 
@@ -42,42 +37,29 @@ class Subthemes:
         return np.asarray(np.column_stack([np.zeros(len(themes)), weights]).argmax(axis=1) - 1)
 
 
-def topic_names(
+def name_groups(
     ranked: Sequence[np.ndarray],
+    passages: Sequence[Tokens],
+    members: np.ndarray,
+    meanings: np.ndarray,
+    space: Space,
     vocabulary: Vocabulary,
-    typical: np.ndarray,
-    leaning: np.ndarray,
-    fixed: Sequence[str],
-    taken: Sequence[str] = (),
-) -> list[str]:
-    """For each group without a `fixed` name, the phrase or two that cover its passages best."""
-    keywords, uses = vocabulary.keywords, vocabulary.incidence(within_others=True)
-    shares = leaning / leaning.sum(axis=1, keepdims=True).clip(1e-9)
-    own, everywhere = uses @ shares**2, uses.sum(axis=1).clip(1)
-    key = cache(vocabulary.tagger.key)
-    names, used = list(fixed), {*map(key_of, [*fixed, *taken, OTHER])}
-    for group, its in enumerate(ranked):
-        if names[group]:
-            continue
-        length = np.array([_fullness(keywords[at], vocabulary.tagger) for at in its], float)
-        length[own[its, group] < COMMON * own[its, group].max()] = 1 / PHRASE
-        merit = own[its, group] / everywhere[its] ** 0.3 * typical[its].clip(0.05) ** 2 * length
-        order = np.argsort(-merit, kind="stable")
-        best = [keywords[at] for at in its[order]]
-        rest = [word for word in best[1:] if not overlap(word, best[0])]
-        is_pair = rest and merit[order[best.index(rest[0])]] >= SECOND * merit[order[0]]
-        is_pair = is_pair or words_in(best[0]) == 1
-        said = {key(word): word for word in best}
-        options = [*(_joined(best[0], word, said, key) for word in rest if is_pair), *best]
-        options += (f"{best[0]} ({number})" for number in range(2, len(used) + 3))
-        name = next(option for option in options if key_of(option) not in used).replace(";", ",")
-        names[group] = name[0].upper() + name[1:] if name.split()[0].islower() else name
-        used.add(key_of(name))
-    return names
+    taken: Collection[str],
+) -> list[Topic]:
+    """Name each group of `ranked` keywords by a phrase of its passages, or else by a keyword."""
+    rankings = rank_topics(passages, members, meanings, space, vocabulary.stop)
+    for topics, keywords in zip(rankings, ranked, strict=True):
+        topics += (Topic(vocabulary.keywords[at], 0) for at in keywords)
+    return choose_topics(rankings, [*taken, OTHER])
 
 
-def subthemes(themes: Themes, vocabulary: Vocabulary, seed: int) -> Subthemes:
-    """DB-Kmeans again, within each theme that has keywords enough for two."""
+def subthemes(
+    themes: Themes, coded: np.ndarray, space: Space, vocabulary: Vocabulary, seed: int
+) -> Subthemes:
+    """Split each theme that has keywords enough for two, by DB-Kmeans again.
+
+    `coded` says whether each passage has each theme.
+    """
     labels, parents = np.full(len(themes.labels), UNASSIGNED), list[int]()
     for theme, its in enumerate(themes.ranked):
         if (count := min(len(its) // SUBTHEME_KEYWORDS, MOST_SUBTHEMES)) > 1:
@@ -89,21 +71,12 @@ def subthemes(themes: Themes, vocabulary: Vocabulary, seed: int) -> Subthemes:
     order, typical = np.concatenate(themes.ranked), typicality(themes.vectors, labels)
     ranked = [order[labels[order] == part] for part in range(len(parents))]
     leaning = leanings(vocabulary.incidence(), labels, typical)
-    names = topic_names(ranked, vocabulary, typical, leaning, [""] * len(ranked), themes.names)
-    return Subthemes(names, np.array(parents), ranked, leaning)
-
-
-def _fullness(keyword: str, tagger: Tagger) -> float:
-    """Most Chinese words are compounds already, but not all are nouns."""
-    if has_chinese(keyword):
-        is_noun = tagger.chinese.listed_as(keyword) in ("", "n", "nz", "vn", "l", "j")
-        return PHRASE**0.5 if len(keyword) > 3 else 1 if is_noun else 1 / PHRASE**2
-    return PHRASE if words_in(keyword) > 1 else 1
-
-
-def _joined(one: str, other: str, said: dict[str, str], key: Callable[[str], str]) -> str:
-    """`marking workload` if people say so, or else `marking and workload`."""
-    gap, link = ("", "与") if has_chinese(one) and has_chinese(other) else (" ", " and ")
-    return (
-        said.get(key(one + gap + other)) or said.get(key(other + gap + one)) or one + link + other
+    members = coded[:, parents] & (leaning > 0)
+    drawn = np.flatnonzero(members.any(axis=1))
+    drawn = drawn[sample(len(drawn), SAMPLED, seed)]
+    passages, words = [vocabulary.passages[at] for at in drawn], space.rows(vocabulary.keywords)
+    meanings = (indicators(labels).T * typical) @ (words.meaning - words.meaning.mean(axis=0))
+    topics = name_groups(
+        ranked, passages, members[drawn], unit_rows(meanings), space, vocabulary, themes.names
     )
+    return Subthemes([topic.name for topic in topics], np.array(parents), ranked, leaning)

@@ -1,7 +1,7 @@
 """Step 1: which keywords there are, and where each is used."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from itertools import combinations
 
@@ -33,6 +33,12 @@ class Vocabulary:
     """The codebook, under the keywords' own spellings."""
     corpus: Corpus | None
     tagger: Tagger
+    stop: frozenset[str] = frozenset()
+    """The keys of the words that no keyword or name may hold."""
+
+    @property
+    def passages(self) -> Sequence[Tokens]:
+        return self.corpus.passages if self.corpus else ()
 
     def uses(self, within_others: bool) -> np.ndarray:
         if self.corpus is None:
@@ -81,7 +87,8 @@ def find_vocabulary(material: Material, top: int | None) -> Vocabulary:
             "No keywords were found: the texts hold no nouns apart from stop words.", option="files"
         )
     answers = pd.Series([passage.answer for passage in material.passages]).factorize()[0]
-    return Vocabulary(keywords, themes, Corpus(tagged, mentions, answers), tagger)
+    stop = frozenset({*_stop_keys(material, tagger), *map(tagger.key, material.synonyms)})
+    return Vocabulary(keywords, themes, Corpus(tagged, mentions, answers), tagger, stop)
 
 
 def _extracted(
@@ -91,7 +98,7 @@ def _extracted(
     by_interview = defaultdict(list)
     for passage, tokens in zip(material.passages, tagged, strict=True):
         by_interview[passage.interview].append(tokens)
-    stop = {*map(tagger.key, material.stop_words), *_names(material, tagger)}
+    stop = _stop_keys(material, tagger)
     found = corpus_keywords(
         by_interview.values(), top or USUAL_KEYWORDS, stop, top or FEWEST_KEYWORDS
     )
@@ -113,14 +120,14 @@ def _holding(phrases: Iterable[str], stop_words: Iterable[str], tagger: Tagger) 
     return set(filter(holds, phrases)) if stop else set()
 
 
-def _names(material: Material, tagger: Tagger) -> set[str]:
-    """The keys of speakers' labels, but not of a role such as `Teacher`."""
+def _stop_keys(material: Material, tagger: Tagger) -> set[str]:
+    """Return the keys of the stop words and of speakers' labels, but for roles like `Teacher`."""
     labels = {speaker for speaker, _ in material.speakers}
     names = {tagger.key(label) for label in labels if len(tagger(label).words) > 1}
     for word in (word for label in labels for word in tagger(label).words):
         if word.rarity > NAME_RARITY if has_chinese(word.key) else not is_ordinary(word.key):
             names.add(word.key)
-    return names
+    return names | {*map(tagger.key, material.stop_words)}
 
 
 def _spelt(words: Iterable[str], like: Iterable[str], tagger: Tagger) -> list[str]:

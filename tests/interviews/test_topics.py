@@ -1,0 +1,57 @@
+"""Names for groups of texts."""
+
+import numpy as np
+
+from textclust.algorithms.distances import unit_rows
+from textclust.text.coding.features import Space
+from textclust.text.coding.topics import Topic, choose_topics, rank_topics
+from textclust.text.models import ENGLISH
+from textclust.text.tagging import Tagger
+
+GROUPS = [
+    [
+        "Our lesson plans are due on Monday.",
+        "The head checks every lesson plan.",
+        "I share lesson plans with a colleague.",
+        "A plan for each lesson takes an hour.",
+    ],
+    [
+        "The school bus is always late.",
+        "Many miss the school bus in winter.",
+        "Our bus breaks down near the school.",
+        "There is no seat on the bus.",
+    ],
+    [
+        "My aunt keeps a parrot.",
+        "The mortgage went up.",
+        "We had a thunderstorm.",
+        "I broke my ankle.",
+    ],
+]
+
+
+def ranked(stop=()):
+    texts = [text for group in GROUPS for text in group]
+    members, space = np.repeat(np.eye(3, dtype=bool), 4, axis=0), Space.of(texts, ENGLISH)
+    meanings = unit_rows(members.T @ space.rows(texts).meaning)
+    return rank_topics([*map(Tagger(), texts)], members, meanings, space, stop)
+
+
+def test_a_group_is_named_by_its_shared_phrase_and_a_heap_has_little_merit(models):
+    plans, bus, heap = choose_topics(ranked())
+    assert (plans.name, bus.name) == ("Lesson plans", "School bus")
+    assert heap.merit < min(plans.merit, bus.merit) / 2
+
+
+def test_no_name_holds_a_stop_word(models):
+    assert not [topic for topics in ranked({"bus"}) for topic in topics if "bus" in topic.name]
+
+
+def test_a_contested_name_goes_where_it_has_most_merit():
+    rankings = [
+        [Topic("exams", 0.5), Topic("marks", 0.4)],
+        [Topic("exams", 0.9)],
+        [Topic("pay", 1)],
+    ]
+    names = [topic.name for topic in choose_topics(rankings, taken=["Pay"])]
+    assert names == ["Marks", "Exams", "Theme 1"]
