@@ -156,7 +156,14 @@ def test_means_are_reported_as_means(saved):
     result = textclust.courses(saved(MEANS), answers="1..5")
     assert result.tables["course_years"].loc[0, ["Clarity", "Help"]].tolist() == [3.9, 2.75]
     assert "percent_positive" not in result.tables["paragraphs"]
-    assert not any("positive" in sentence for sentence in result.summary)
+    assert not any("positive" in sentence or "rescaled" in sentence for sentence in result.summary)
+
+
+def test_means_from_another_scale_are_said_to_be_rescaled(saved):
+    path = saved("course,year,responses,Clarity\nA,2022,30,2.5\nA,2023,30,3.5")
+    result = textclust.courses(path, answers="1..5", answers_in={"2022/23": "1..4"}, holds="means")
+    assert result.tables["course_years"]["Clarity"].tolist() == [3, 3.5]
+    assert "'Clarity' in 2022/23 were rescaled from 1..4 to 1..5" in " ".join(result.summary)
 
 
 @pytest.mark.parametrize(

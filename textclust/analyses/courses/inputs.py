@@ -1,6 +1,7 @@
 """Reading the evaluations, the exams and the catalogue, and joining them by course."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 import pandas as pd
@@ -20,8 +21,8 @@ from textclust.readers.evaluations.questionnaire import PARAGRAPHS, read_questio
 from textclust.readers.offerings import KEY, UNDATED
 from textclust.readers.scales import declared
 from textclust.readers.tables import TableReader
-from textclust.readers.terms import Calendar
-from textclust.wording import counted, quoted
+from textclust.readers.terms import Calendar, year_label
+from textclust.wording import counted, listed, quoted
 
 
 @dataclass(frozen=True)
@@ -52,7 +53,7 @@ def read(options: CoursesOptions, reader: TableReader) -> Inputs:
         c for s in sheets for column in s.plan.having("course") for c in s.distinct(column)
     )
     examined = reader.tables(options.exams, exam_files.EXAMS, options, "exams", codes)
-    listed = reader.tables(options.catalogue, CATALOGUE, options, "catalogue", codes)
+    catalogues = reader.tables(options.catalogue, CATALOGUE, options, "catalogue", codes)
     reader.log.raise_faults()
 
     batches = read_batches(sheets, survey) if sheets else []
@@ -66,7 +67,9 @@ def read(options: CoursesOptions, reader: TableReader) -> Inputs:
             for frame in exam_files.ready_results(sheet, batch.rows, batch.rows["responses"])
         ]
     )
-    catalogue = read_catalogue(listed, survey.calendar, options.one_year_plan) if listed else None
+    catalogue = (
+        read_catalogue(catalogues, survey.calendar, options.one_year_plan) if catalogues else None
+    )
     reader.log.raise_faults()
 
     batches = batches or [passes_as_answers(pd.concat(results, ignore_index=True), options)]
@@ -120,10 +123,29 @@ def read(options: CoursesOptions, reader: TableReader) -> Inputs:
     exams = _with_delays(exams, catalogue, reader)
     actions = read_actions(options.actions, reader)
     actions["course"] = [_course_in(text, identity, evaluated) for text in actions["course"]]
-    omissions += identity.sentences
+    omissions += [*identity.sentences, *_rescaled_means(evaluations)]
     return Inputs(
         evaluations, exams, facts, unmatched, students, omissions, levels, actions, not sheets
     )
+
+
+def _rescaled_means(evaluations: Evaluations) -> Iterator[str]:
+    """Yield a sentence for each scale whose means are shown on another."""
+    if not (evaluations.mean_scale and (shown := evaluations.mean_scale.ends)):
+        return
+    by_ends = defaultdict(list)
+    for tally in (*evaluations.tallies, *evaluations.unjudged):
+        if tally.scale and tally.scale.ends and tally.scale.ends != shown:
+            by_ends[tally.scale.ends].append(tally)
+    for (worst, best), tallies in by_ends.items():
+        questions = dict.fromkeys(tally.question for tally in tallies)
+        answered = (tally.totals.index[tally.totals["answers"] > 0] for tally in tallies)
+        years = sorted({year for index in answered for _, year in index} - {UNDATED})
+        when = f" in {listed(map(year_label, years))}" if years else ""
+        yield (
+            f"The means of {quoted(questions, 3)}{when} were rescaled from {worst}..{best} to"
+            f" {shown[0]}..{shown[1]}, worst to best, so they differ from those in the file."
+        )
 
 
 def _course_in(text: str, identity: Identity, evaluated: set[str]) -> str:

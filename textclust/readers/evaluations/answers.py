@@ -104,19 +104,27 @@ def by_question(sheet: Sheet, role: str) -> Iterator[tuple[str, Sheet]]:
             yield same[0], replace(sheet, cells=sheet.cells[rows])
 
 
+def by_yearly_scale(
+    rating: Rating, rows: pd.DataFrame, survey: Survey
+) -> Iterator[tuple[Rating, pd.Series]]:
+    """Split a rating by the scales that its years had, and yield each part with its rows."""
+    yearly = survey.yearly_scales if rating.scale and rating.scale.ends else {}
+    parts = [(rating.scale, ~rows["year"].isin(yearly))]
+    parts += [(s.directed(rating.direction), rows["year"] == year) for year, s in yearly.items()]
+    for scale, in_year in parts:
+        sheet = replace(rating.sheet, cells=rating.sheet.cells[in_year]) if yearly else rating.sheet
+        yield replace(rating, scale=scale, sheet=sheet), in_year
+
+
 def read_ticks(
     rating: Rating, rows: pd.DataFrame, survey: Survey
 ) -> dict[tuple[str, Scale], np.ndarray]:
     """Each row's code, by question and scale. A year with a scale of its own has its own codes."""
-    assert rating.scale
-    yearly = survey.yearly_scales if rating.scale.ends else {}
-    parts = [(rating.scale, ~rows["year"].isin(yearly))]
-    parts += [(s.directed(rating.direction), rows["year"] == year) for year, s in yearly.items()]
     ticks: dict[tuple[str, Scale], np.ndarray] = {}
-    for scale, in_year in parts:
-        sheet = replace(rating.sheet, cells=rating.sheet.cells[in_year]) if yearly else rating.sheet
-        codes = ticks.setdefault((rating.name, scale), np.full(len(rows), NO_TICK, np.int16))
-        codes[in_year] = _codes(sheet, rating.column, scale, survey)
+    for part, in_year in by_yearly_scale(rating, rows, survey):
+        assert part.scale
+        codes = ticks.setdefault((part.name, part.scale), np.full(len(rows), NO_TICK, np.int16))
+        codes[in_year] = _codes(part.sheet, part.column, part.scale, survey)
     return ticks
 
 

@@ -3,7 +3,7 @@
 import pandas as pd
 
 from textclust.errors import InputError
-from textclust.readers.evaluations.answers import Rating, ratings_in
+from textclust.readers.evaluations.answers import Rating, by_yearly_scale, ratings_in
 from textclust.readers.evaluations.forms import CLASS, class_sizes
 from textclust.readers.evaluations.model import BY, Batch, Survey, Tally
 from textclust.readers.numbers import is_number, number_of
@@ -24,7 +24,13 @@ def ready_figures(sheet: Sheet, rows: pd.DataFrame, survey: Survey) -> Batch:
         rows["turn"] = rows.groupby(same).cumcount().where(rows["teacher"] != "", 0)
     rows = _shared_by_teachers(rows, sheet.joined("question"))
     tallies, classes, whole = [], [], whole_of(sheet, [rating.column for rating in ratings])
-    for rating in ratings:
+    parts = [
+        part
+        for rating in ratings
+        for part, in_year in by_yearly_scale(rating, rows.loc[rating.sheet.cells.index], survey)
+        if in_year.any()
+    ]
+    for rating in parts:
         question_sheet, column = rating.sheet, rating.column
         worst, best = _ends(rating) if means else (0, whole)
         if rating.direction in ("middle", "reversed")[: 2 - means]:
@@ -54,7 +60,8 @@ def ready_figures(sheet: Sheet, rows: pd.DataFrame, survey: Survey) -> Batch:
             answers=answers, positive=share * answers, people=people.where(share.notna())
         )
         totals = own_rows[["answers", "positive", "people"]]
-        tallies.append(Tally(rating.name, totals, judged=rating.direction != "unjudged"))
+        judged = rating.direction != "unjudged"
+        tallies.append(Tally(rating.name, totals, rating.scale if means else None, judged=judged))
         classes.append(class_sizes(own_rows.assign(answers=people), rating.name))
     scales = [r.scale for r in ratings if r.scale and r.direction != "reversed"]
     scale = survey.scale or next(iter(scales), ratings[0].scale)
