@@ -4,7 +4,7 @@ import io
 import re
 import zipfile
 import zlib
-from itertools import cycle, islice, product
+from itertools import combinations, cycle, islice, product
 
 import numpy as np
 import pandas as pd
@@ -157,3 +157,43 @@ def test_classes_breakdowns_and_handouts_keep_their_secrets(handouts, tmp_path):
     assert [secret for secret in ("quokka", NAMES[2]) if secret in "".join(pages)] == []
     assert all(word in "".join(pages) for word in ("wombat", NAMES[0]))
     assert textclust.load(tmp_path / "a").tables["breakdowns"]["value"].tolist() == ["North"]
+
+
+def smallest_sum(forms, result):
+    """The fewest people whose answers to Q1 follow from adding and subtracting what is shown."""
+    cells = forms.dropna().groupby(["section", "campus", "mode"], as_index=False).size()
+    sections = result.tables["classes"].dropna(subset="Q1")["section"]
+    values = result.tables["breakdowns"].query("paragraph == 'Q1'")[["by", "value"]].to_numpy()
+    known = [cells["size"] > 0, *(cells["section"] == section for section in sections)]
+    known = np.array([*known, *(cells[by] == value for by, value in values)], dtype=float)
+    rank = np.linalg.matrix_rank
+    return min(
+        cells["size"][[*some]].sum()
+        for count in range(1, len(cells) + 1)
+        for some in combinations(cells.index, count)
+        if count == len(cells) or rank(np.delete(known, some, axis=1)) < rank(known)
+    )
+
+
+@pytest.mark.parametrize(
+    ("pair", "others"),
+    [
+        # North less Day would be the pair.
+        ("1 North Late", ["1 North Day", "1 South Late"]),
+        # So would North and Day less class 1.
+        ("2 North Late", ["1 North Late", "1 South Day", "2 South Late", "3 South Late"]),
+        # Few of class 3 answered, so class 2 is hidden too. North less class 1 would be the pair.
+        ("3 North Day", ["1 North Day", "1 North Day", "2 South Day"]),
+    ],
+)
+def test_breakdowns_cannot_be_subtracted_from_each_other_or_from_classes(pair, others, tmp_path):
+    rows = [(*cell.split(), answer) for cell in others for answer in ["Agree", "Disagree"] * 5]
+    rows += [(*pair.split(), answer) for answer in ["Agree"] * 2 + [None] * 4]
+    forms = pd.DataFrame(rows, columns=["section", "campus", "mode", "Q1"])
+    forms = forms.assign(course="A", year=2023, Q2="Agree")
+    textclust.courses(forms, by=["campus", "mode"], read={"mode": "ignore"}, out=tmp_path)
+    result = textclust.load(tmp_path)
+    assert smallest_sum(forms, result) >= 5
+    # All six answered Q2, so nothing needs hiding there.
+    shown = result.tables["breakdowns"].query("paragraph == 'Q2'")["value"]
+    assert set(shown) == {*forms["campus"], *forms["mode"]}
