@@ -112,9 +112,23 @@ def test_grade_and_delay_by_hand(results, plan):
 
 
 def test_the_interval_of_a_mean_is_students(results):
-    expected = stats.ttest_1samp([24, 18, 30, 28], 0).confidence_interval()
-    found = results(CAREERS, pass_mark=18)  # A scale whose top is not known.
-    assert found[["avg_grade_low", "avg_grade_high"]].tolist() == pytest.approx(expected)
+    grades = [24, 18, 30, 28, 25, 22, 26, 23]
+    expected = stats.ttest_1samp(grades, 0).confidence_interval()
+    found = results(marked(*grades), pass_mark=18)
+    assert found[["avg_grade_low", "avg_grade_high"]].tolist() == pytest.approx([*expected])
+
+
+@pytest.mark.parametrize(
+    ("grades", "options", "ends"),
+    [
+        ([60, 100, 100], {"pass_mark": 60}, [60, 100]),
+        ([1, 1, 4], {"pass_mark": 4, "low_marks_best": True}, [1, 4]),
+        (["D", "B", "B"], {}, [1, 4]),
+    ],
+)
+def test_the_interval_of_a_mean_stays_among_the_passing_grades(results, grades, options, ends):
+    found = results(marked(*grades), **options)
+    assert found[["avg_grade_low", "avg_grade_high"]].tolist() == ends
 
 
 def test_a_plan_of_only_two_terms_is_asked_about(results):

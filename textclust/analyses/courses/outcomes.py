@@ -1,5 +1,6 @@
 """Step 2: the pass rate, the average grade and the average delay of each course and year."""
 
+import numpy as np
 import pandas as pd
 
 from textclust.analyses.courses import evidence
@@ -9,7 +10,7 @@ OUTCOMES = {"pass_rate": "pass rate", "avg_grade": "average grade", "avg_delay":
 
 
 def outcomes_of(rows: pd.DataFrame, min_people: int) -> pd.DataFrame:
-    """The pass rate is over attempts; the grade and the delay are over passes.
+    """Compute the pass rate over attempts, and the average grade and delay over passes.
 
     Each is dropped by itself where it rests on too few people.
     """
@@ -28,17 +29,25 @@ def outcomes_of(rows: pd.DataFrame, min_people: int) -> pd.DataFrame:
         else:
             margin = evidence.mean_margin(found["variance"], found["people"])
             low, high = found["mean"] - margin, found["mean"] + margin
-            if column == "points":
-                # The user's own grades may be worth more than the scale's best.
-                high = high.clip(upper=max(rows["top"].max(), rows[column].max()))
-            values = [found["mean"], low.clip(lower=min(rows[column].min(), 0)), high]
+            ends = _grade_range(rows, found.index) if column == "points" else (0, np.inf)
+            values = [found["mean"], low.clip(*ends), high.clip(*ends)]
         columns |= dict(zip((name, f"{name}_low", f"{name}_high"), values, strict=True))
         columns[f"{name}_people"] = found["people"]
     return pd.DataFrame(columns).astype(float).round(10)
 
 
+def _grade_range(rows: pd.DataFrame, shown: pd.Index) -> tuple[float, float]:
+    """Return the lowest and the highest grade that an average of passes could be.
+
+    Those are the ends of the passes in the course-years shown, and the scale's top if it is known.
+    """
+    passes = rows[pd.MultiIndex.from_frame(rows[KEY]).isin(shown) & (rows["count"] != 0)]
+    top = passes["top"].replace(np.inf, np.nan).max()
+    return passes["points"].min(), np.fmax(top, passes["points"].max())
+
+
 def _mean_of(rows: pd.DataFrame, column: str) -> pd.DataFrame:
-    """A student who sat several times is one person."""
+    """Return each course-year's mean and variance. A student who sat again is one person."""
     weight, value = rows["count"].fillna(1), rows[column]
     again = rows.duplicated([*KEY, "student"]) & (rows["student"] != "")
     terms = {"weight": weight, "sum": weight * value, "squares": weight * value**2}
