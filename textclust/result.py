@@ -16,8 +16,9 @@ Format = Literal["text", "integer", "plain", "number", "percent", "p"]
 """`integer` is 1,234; `plain` 2024; `number` 3.14; `percent` runs from 0 to 100; `p` a p-value."""
 Count: TypeAlias = "str | float | np.ndarray | pd.Series"
 """A number of people: the column that holds it, one for all rows, or one for each in order."""
-Reader = Literal["acts", "checks"]
-"""Whom a table is for: the one who acts on the findings, or the one who checks the method."""
+Reader = Literal["acts", "checks", "program"]
+"""Whom a table or chart is for: the one who acts on the findings, the one who checks the method,
+or only a program, which finds it in `result.json`."""
 PRIVATE = "private/"
 """The folder, inside a report's, for what must not be passed on with it."""
 
@@ -124,6 +125,8 @@ class Table:
     """A column. On the page, the rows are listed in full under each of its values."""
     reader: Reader = "acts"
     """Reports keep the tables of the one who checks at the back."""
+    print_all: bool = False
+    """Printed whole however long. Of other long tables, a workbook prints the first page."""
 
     def __post_init__(self) -> None:
         _check(self.title, self.value, self._declared, self.about)
@@ -134,7 +137,7 @@ class Table:
 
     @cached_property
     def _declared(self) -> dict[str, Column]:
-        columns = (its if isinstance(its, Column) else Column(its) for its in self.columns[::-1])
+        columns = (c if isinstance(c, Column) else Column(c) for c in self.columns[::-1])
         return {column.name: column for column in columns}
 
 
@@ -176,6 +179,7 @@ class Chart:
     """Shown on the first page. One or two charts at most."""
     _: KW_ONLY
     about: About | Groups
+    reader: Reader = "acts"
 
     def __post_init__(self) -> None:
         if self.about is not About.RELEASED:  # A saved chart may have columns that it does not use.
@@ -264,8 +268,10 @@ class Result:
     """What the members are, in the plural: the title of their sheet."""
     group_noun: str = "groups"
     groups_about: About | Groups = BY_SIZE
+    groups_reader: Reader = "acts"
+    """Whom the sheets of the groups and of their members are for."""
     brief: bool = False
-    """Its workbook has only the first page and the tables of the one who acts."""
+    """Its workbook has only the first page and the tables of the one who acts: no contents."""
 
     def extended(
         self,

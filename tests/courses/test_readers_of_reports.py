@@ -38,7 +38,8 @@ def test_the_contents_link_to_every_sheet_and_the_method_is_last(report):
     links = [cell.hyperlink.location for cell in book["Contents"]["A"] if cell.hyperlink]
     assert names[:3] == ["Summary", "Contents", "Flags"]
     assert links == [f"'{name}'!A1" for name in names[2:]]
-    assert names.index("Charts") < min(map(names.index, ["Group centres", "Scores", "Import log"]))
+    method = ["Course groups", "Course-years", "Group centres", "Scores", "Import log"]
+    assert names.index("Charts") < min(map(names.index, method))
 
 
 def test_typed_actions_stand_beside_the_new_result(report, tmp_path, counted):
@@ -85,3 +86,22 @@ def test_exams_alone_make_a_report(tmp_path):
         .startswith("The pass rate fell to 30% in 2023/24 (40 students;")
     )
     assert result.tables["course_years"]["Passed"].fillna(-1).tolist() == [90, 30, 87.5, 90, -1]
+
+
+def test_the_summary_covers_only_what_is_shown(tmp_path):
+    """One programme has nothing to show, and still gets its workbook."""
+    sizes = {("A", 2021): 3, ("A", 2022): 20, ("A", 2023): 20, ("B", 2024): 2}
+    rows = [(*key, key[0], "Fall", "Agree") for key, size in sizes.items() for _ in range(size)]
+    forms = pd.DataFrame(rows, columns=["course", "year", "programme", "term", "Q1"])
+    result = textclust.courses(forms, years="academic", out=tmp_path, **QUICK)
+    assert "cover 1 of the 2 courses from 2022/23 to 2023/24, with 40" in result.summary[1]
+    assert (tmp_path / "programmes/B.xlsx").exists()
+
+
+def test_one_course_is_not_compared_with_itself(tmp_path):
+    forms = pd.DataFrame({"course": "A", "year": 2023, "Q1": ["Agree", "Disagree"] * 10})
+    textclust.courses(forms, out=tmp_path)
+    sheets = openpyxl.load_workbook(tmp_path / "report.xlsx").sheetnames
+    assert sheets[2:5] == ["Flags", "By paragraph", "Answers"]
+    assert not {"Course groups", "Trajectories", "Scores"} & set(sheets)
+    assert {"comparisons", "benchmarks", "course_years"} <= set(textclust.load(tmp_path).tables)

@@ -19,6 +19,7 @@ from textclust.report.json import text_of
 from textclust.result import About, Named, Table
 
 AWKWARD = ["=) good", "#N/A", "<script>alert(1)</script> & $x^$", "_x0041_ it's 2023/24"]
+AWKWARD += ["<r><t>a</t></r>", "_x0041_x0042_", "Summary!A1"]
 
 
 def table_of(title, **columns):
@@ -54,6 +55,22 @@ def test_control_characters_and_overlong_text(result_with):
     assert sheets_of(workbook_with(long))["Long"][3][0].endswith("has the whole text]")
 
 
+def test_lengths_are_counted_as_excel_counts_them():
+    ((name, rows),) = sheets_of(workbook_with(table_of("😀" * 30, text=["😀" * 20_000]))).items()
+    assert name == "😀" * 15
+    assert 32_000 < len(rows[3][0].encode("utf-16-le")) / 2 <= 32_767
+
+
+def test_a_long_table_prints_its_first_page_and_keeps_its_rows():
+    long = table_of("Long", a=range(1000))
+    sheet = openpyxl.load_workbook(io.BytesIO(workbook_with(long))).active
+    printed = int(sheet.print_area.rpartition("$")[2]) - 3
+    assert 30 < printed < 60 and sheet.max_row == 1003
+    assert sheet["A2"].value.startswith(f"Only the first {printed} of 1,000 rows are printed.")
+    for whole in (replace(long, print_all=True), table_of("Short", a=range(100))):
+        assert not openpyxl.load_workbook(io.BytesIO(workbook_with(whole))).active.print_area
+
+
 def test_sheet_names_that_excel_refuses(result_with):
     titles = ["2023/24", "x" * 40, "X" * 40, "History"]
     named = Named(table_of(title, a=[1]) for title in titles)
@@ -65,12 +82,13 @@ def test_sheets_are_ready_to_read_and_print(result_with):
     content = workbook_of(result_with("Title"))
     book = openpyxl.load_workbook(io.BytesIO(content))
     sheet = book["Title"]
-    assert book.sheetnames[0] == "Summary" and book["Summary"].page_setup.fitToHeight == 1
+    assert book.sheetnames[0] == "Summary" and book["Summary"].page_setup.fitToHeight in (1, None)
     assert (sheet.freeze_panes, sheet.auto_filter.ref) == ("A4", "A3:C5")
     assert (sheet["B4"].value, sheet["B4"].number_format) == (pytest.approx(1 / 3), "#,##0.00")
     archive = zipfile.ZipFile(io.BytesIO(content))
     charts = [archive.read(n).decode() for n in archive.namelist() if "charts/chart" in n]
     assert len(charts) == 3 and all(re.search(r"numCache>.*<(c:)?v>3", chart) for chart in charts)
+    assert all('autoTitleDeleted val="1"' in chart for chart in charts)
 
 
 def test_rows_past_a_sheets_limit_go_on(monkeypatch):

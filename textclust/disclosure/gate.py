@@ -85,7 +85,7 @@ def _shown(frame: pd.DataFrame, about: About | Groups, least: int) -> tuple[pd.D
         return np.broadcast_to(~(people.to_numpy() >= least), len(frame))  # Unknown is too few.
 
     small = pd.DataFrame({c: too_few(n) for c, n in about.counts(frame).items()}, frame.index)
-    if not (small.to_numpy() & frame[small.columns].notna().to_numpy()).any():
+    if not (small.to_numpy(bool) & frame[small.columns].notna().to_numpy(bool)).any():
         return frame, False
     if not about.keys:
         kept = ~small.to_numpy().all(axis=1)

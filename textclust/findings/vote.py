@@ -88,7 +88,7 @@ def _table(cast: list[Ballot], sampled: str) -> Table:
             *alike({name: f"Value at {name[3:]}" for name in frame if name.startswith("at_")}),
         ],
         about=About.NOBODY,
-        reader="checks",
+        reader="checks" if cast else "program",
     )
 
 
@@ -103,6 +103,7 @@ def _chart(votes: Counter[int], most: int) -> Chart:
         x_title="Number of groups",
         y_title="Indices",
         about=About.NOBODY,
+        reader="checks",
     )
 
 

@@ -7,14 +7,14 @@ from typing import Any
 
 import pandas as pd
 
-from textclust.result import About, Column, Format, Result, Table
+from textclust.result import About, Chart, Column, Format, Result, Table
 
 GROUPS_IN_FRONT = 12
 _SPELLED = {"f1": "F1", "id": "ID", "p": "p", "ari": "ARI", "nmi": "NMI", "bic": "BIC", "k": "k"}
 
 
 def heading(name: str) -> str:
-    """`avg_grade` as `Avg grade`. Names that are not of that form are users' own, and stay."""
+    """Spell `avg_grade` as `Avg grade`. Names of any other form are the user's, and stay."""
     if not re.fullmatch(r"[a-z][a-z0-9_]*", name):
         return name
     return _SPELLED.get(name) or name.replace("_", " ").capitalize()
@@ -34,7 +34,7 @@ def format_of(table: Table, column: str) -> Format:
 
 
 def shown(value: Any, form: Format) -> str:
-    """A cell as text."""
+    """Return a cell as text."""
     if value is None or isinstance(value, str):
         return value or ""
     if isinstance(value, bool):
@@ -48,7 +48,7 @@ def shown(value: Any, form: Format) -> str:
 
 
 def front_tables(result: Result) -> list[Table]:
-    """The analysis's own choice for the first page, or else its largest groups."""
+    """Return the analysis's choice for the first page, or else its largest groups."""
     chosen = [table for table in result.tables.entries.values() if table.front]
     if chosen or result.groups.empty:
         return chosen
@@ -64,39 +64,59 @@ def front_tables(result: Result) -> list[Table]:
 
 def groups_table(result: Result) -> Table:
     groups = result.groups.dropna(axis=1, how="all")
-    note = "Stability runs from 0 to 1; under 0.6, do not rely on that group."
+    note = " Stability runs from 0 to 1; under 0.6, do not rely on that group."
     return Table(
         "groups",
         result.group_noun.capitalize(),
         groups,
-        note if "stability" in groups else "",
+        f"The {result.group_noun} and their sizes." + note * ("stability" in groups),
         columns=[Column("profile", "What sets it apart"), Column("share", "", "percent"), *groups],
         about=About.RELEASED,
+        reader=result.groups_reader,
     )
 
 
-def other_tables(result: Result) -> Iterator[Table]:
-    """All that is not on the first page: for the one who acts, and then for the one who checks."""
-    own = [table for table in result.tables.entries.values() if not table.front]
-    yield from (table for table in own if table.reader == "acts")
-    if result.brief:
-        return
+def other_tables(result: Result) -> list[Table]:
+    """Return the tables that follow the first page, without the columns that hold nothing.
+
+    Those for the one who acts come first, and then those for the one who checks.
+    """
+    tables = [table for table in _all_tables(result) if not table.front]
+    return [
+        replace(table, value=table.value.dropna(axis=1, how="all")) if len(table.value) else table
+        for reader in (("acts",) if result.brief else ("acts", "checks"))
+        for table in tables
+        if table.reader == reader
+    ]
+
+
+def shown_charts(result: Result) -> list[Chart]:
+    """Return the charts that have something to show, those about the method last."""
+    charts = [c for c in result.charts if not c.data.empty and c.reader != "program"]
+    return sorted(charts, key=lambda chart: chart.reader == "checks")
+
+
+def _all_tables(result: Result) -> Iterator[Table]:
+    tables = result.tables.entries.values()
+    yield from (table for table in tables if table.reader == "acts")
     if not result.groups.empty:
         yield groups_table(result)
     if not result.members.empty:
         yield Table(
             "members",
             result.member_noun.capitalize(),
-            result.members.dropna(axis=1, how="all"),
-            "Confidence runs from 0 to 1: the higher, the more clearly it belongs to its group.",
+            result.members,
+            f"The {result.member_noun} and their groups. Confidence runs from 0 to 1: the higher,"
+            " the more clearly one belongs to its group.",
             columns=[
                 Column("name", "Group name"),
                 Column("reason", "Why in no group"),
                 *result.members,
             ],
             about=About.MEMBERS,
+            reader=result.groups_reader,
         )
-    yield from (table for table in own if table.reader == "checks")
+    yield from (table for table in tables if table.reader == "checks")
     if result.scores:
         scores = result.scores.entries.values()
         rows = [
@@ -112,14 +132,15 @@ def other_tables(result: Result) -> Iterator[Table]:
             "scores",
             "Scores",
             frame,
+            "How far the groups can be trusted.",
             columns=["score", "value", Column("reading", "What it means")],
             about=About.RELEASED,
-            reader="checks",
+            reader="program" if result.groups_reader == "program" else "checks",
         )
 
 
 def about(result: Result) -> dict[str, list[str]]:
-    """The closing sections, as paragraphs by heading."""
+    """Return the closing sections, as paragraphs by heading."""
     options = result.provenance.get("options", {})
     sections = {
         "Notes": list(result.notes),

@@ -39,15 +39,15 @@ class _Grid:
 
 def page_of(result: Result) -> str:
     """Return the page, with its figures inline."""
-    charts = (chart for chart in result.charts if not chart.data.empty)
+    charts = contents.shown_charts(result)
     drawings = {id(chart): _inline(picture_of(chart, "svg", titled=False)) for chart in charts}
     loader = PackageLoader("textclust.report")
     pages = Environment(loader=loader, autoescape=True, trim_blocks=True, lstrip_blocks=True)
     page = pages.get_template("report.html").render(
         result=result,
         front=contents.front_tables(result),
-        tables=list(contents.other_tables(result)),
-        charts=[chart for chart in result.charts if id(chart) in drawings],
+        tables=contents.other_tables(result),
+        charts=charts,
         about=contents.about(result),
         grid_of=partial(_grid, anchors=_anchors(result)),
         drawing_of=lambda chart: drawings[id(chart)],

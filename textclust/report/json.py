@@ -34,6 +34,7 @@ def text_of(result: Result) -> str:
         "layout": {
             "member_noun": result.member_noun,
             "group_noun": result.group_noun,
+            **({} if result.groups_reader == "acts" else {"groups_reader": result.groups_reader}),
             "members": _types(result.members),
             "groups": _types(result.groups),
             "scores": [_without(score, "value") for score in scores],
@@ -49,7 +50,9 @@ def text_of(result: Result) -> str:
 
 
 def _without(item: Any, *names: str) -> dict[str, Any]:
-    return {its.name: getattr(item, its.name) for its in fields(item) if its.name not in names}
+    """Return the fields of a dataclass, apart from those named and the usual `reader`."""
+    kept = {f.name: getattr(item, f.name) for f in fields(item) if f.name not in names}
+    return {name: value for name, value in kept.items() if (name, value) != ("reader", "acts")}
 
 
 def _layout(table: Table) -> dict[str, Any]:
@@ -59,9 +62,8 @@ def _layout(table: Table) -> dict[str, Any]:
         for key, part in _LOOKS.items()
     }
     layout = _without(table, "value", "columns", "about") | looks | {"types": _types(table.value)}
-    if table.reader == "acts":
-        del layout["reader"]
-    return {key: its for key, its in layout.items() if its or key not in ("links", "sections")}
+    optional = ("links", "sections", "print_all")
+    return {key: value for key, value in layout.items() if value or key not in optional}
 
 
 def _types(frame: pd.DataFrame) -> dict[str, str]:
@@ -118,6 +120,7 @@ def _result(content: dict[str, Any], layout: dict[str, Any]) -> Result:
         member_noun=layout["member_noun"],
         group_noun=layout["group_noun"],
         groups_about=About.RELEASED,
+        groups_reader=layout.get("groups_reader", "acts"),
         **{name: _frozen(content[name]) for name in _TEXTS},
     )
 

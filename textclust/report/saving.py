@@ -1,11 +1,7 @@
 """All the files of a report."""
 
-import tempfile
 from collections.abc import Container
 
-from lxml.etree import SerialisationError
-
-from textclust.errors import InputError
 from textclust.progress import announce, track
 from textclust.report import html, json
 from textclust.report.excel import workbook_of, workbook_with
@@ -18,17 +14,7 @@ ALWAYS = WORKBOOK, PAGE, DATA = "report.xlsx", "report.html", "result.json"
 
 
 def files_of(result: Result, figure_format: str | None = None) -> dict[str, bytes]:
-    """The content of each file, by its path in the report's folder."""
-    try:
-        return _files_of(result, figure_format)
-    except SerialisationError as error:  # openpyxl writes each sheet to a temporary file first.
-        raise InputError(
-            f"The workbook could not be written in {tempfile.gettempdir()} ({error}). Is that"
-            " disk full? Any earlier report is as it was."
-        ) from error
-
-
-def _files_of(result: Result, figure_format: str | None) -> dict[str, bytes]:
+    """Return the content of each file, by its path in the report's folder."""
     announce("Writing the report")
     files = {WORKBOOK: workbook_of(result), DATA: json.text_of(result).encode()}
 

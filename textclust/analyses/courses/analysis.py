@@ -193,7 +193,7 @@ def _report(
     result = replace(
         result, summary=(front.headline(flags, own), *others), notes=(*verdict, *result.notes)
     )
-    return result.extended(
+    result = result.extended(
         summary=[
             *front.summary_of(own, everyone, options),
             *relations.relation_sentences(findings.relations),
@@ -209,6 +209,7 @@ def _report(
         methods=_methods(findings, options),
         references=REFERENCES,
     )
+    return front.without_repeats(result, everyone)
 
 
 def _overall_charts(own: Figures, flags: pd.DataFrame, spread: pd.DataFrame) -> list[Chart]:
@@ -222,6 +223,8 @@ def _overall_charts(own: Figures, flags: pd.DataFrame, spread: pd.DataFrame) -> 
         bars = answers.question_bars(spread, own)
         repeated = len(own.paragraph_of) == len(own.paragraph_names) <= charts.MOST_LINES
         others += bars[1:] if repeated else bars
+        if not compact and own.paragraphs["year"].nunique() == 1:
+            compact.append(others.pop(0))
     if own.paragraphs["year"].nunique() > 1:
         compact.append(charts.paragraph_lines(own))
     return [*(replace(chart, front=True) for chart in compact[:2]), *compact[2:], *others]

@@ -27,9 +27,10 @@ def low_classes(classes: Classes, figures: Figures, options: CoursesOptions) -> 
     is_low = own["share"] < options.low_below / 100
     within, beyond = (_p_of_gap(own, rest, options) for rest in (course, programme))
     beyond = beyond.where(is_low, 1)
+    has_others = classes.roster.duplicated(KEY, keep=False)
     wider = (beyond < within) & (within > options.false_flags)
     tests = own.join(course.mask(wider, programme, axis=0).add_suffix("_rest")).assign(
-        wider=wider, p=np.minimum(within, beyond)
+        wider=wider, p=np.minimum(within, beyond), is_only=~own["class"].map(has_others)
     )
     latest = own.groupby("course")["year"].transform("max")
     is_class = (own["term"] != "") | (own["section"] != "") | course["share"].notna()
@@ -61,9 +62,10 @@ def _reason(row: pd.Series, others: list[str], more: int, figures: Figures) -> s
     if row["wider"]:
         rest = "the rest of its programme" if row["programme"] else "all other classes"
     when = f" of {year_label(row['year'])}" if row["year"] else ""
+    which = "its only" if row["is_only"] else "one"
     sentences = [
-        f"In one class{when} ({row['label']}), {phrases.subject(row['paragraph'], measure)} is at"
-        f" {measure.worded(row['share'])}"
+        f"In {which} class{when} ({row['label']}), {phrases.subject(row['paragraph'], measure)}"
+        f" is at {measure.worded(row['share'])}"
         f" {phrases.basis(row['share'], row['weight'], row['people'], measure)}, against"
         f" {measure.text(row['share_rest'])} in {rest}.",
         phrases.also(others, "low"),

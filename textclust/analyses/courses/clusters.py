@@ -1,5 +1,7 @@
 """Step 3: groups of similar course-years, by k-means on attributes scaled to their range."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 
@@ -74,7 +76,7 @@ def group_course_years(figures: Figures, options: CoursesOptions, known: Known) 
         about=About.NOBODY,  # Each course-year in a group rests on enough students.
         persons=_teachers(figures),
     )
-    result = assess(grouping, options, known)
+    result = replace(assess(grouping, options, known), groups_reader="checks")
     if not shown.any():
         return result
     method = (

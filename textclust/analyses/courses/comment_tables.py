@@ -21,7 +21,6 @@ _COLUMNS: list[Column | str] = [
     Column("text", "Comment"),
     Column("share", "Percent of comments", "percent"),
 ]
-_COUNTING = "A comment can have several themes. Topics and tones are a machine's, and often wrong."
 
 
 def comment_sections(
@@ -32,7 +31,7 @@ def comment_sections(
     if texts.empty:
         return [], []
     listed = texts if all_years else latest_years(texts, MOST_LISTED)
-    note = "As written, with names, ids and contact details masked. A name can be missed."
+    note = "Each comment, with names, ids and contact details masked. A name can be missed."
     if len(listed) < len(texts):
         note += " Earlier years are counted, but not listed; --all-years lists them."
     if rows.empty:
@@ -51,15 +50,22 @@ def comment_sections(
         own = rows[rows["tone"] == tone]
         by_course = _quoted(by_course, own.assign(text=own["clause"]), [*by, "theme"], column)
     tables = [
-        _table("themes", "Comment themes", themes, _COUNTING),
-        _table("course_themes", "Themes by course", with_courses(by_course, figures), _COUNTING),
+        _table("themes", "Comment themes", themes, _counting("over all courses")),
+        _table(
+            "course_themes",
+            "Themes by course",
+            with_courses(by_course, figures),
+            _counting("by course and year"),
+        ),
     ]
     offered = figures.courses["programmes"].explode().rename("programme")
     rows_offered, said_offered = (its.join(offered, on="course") for its in (rows, said))
     if rows_offered["programme"].nunique() > 1:
         frame = _counted(rows_offered, said_offered, ["programme"])
         frame = _quoted(frame, rows_offered, ["programme", "theme"], "quotation")
-        tables.append(_table("programme_themes", "Themes by programme", frame, _COUNTING))
+        tables.append(
+            _table("programme_themes", "Themes by programme", frame, _counting("by programme"))
+        )
     codings = rows_in_order[["id", *by, "theme", "probability", "tone", "clause"]]
     tables += [
         _table("comments", "Comments", with_courses(listed, figures), note),
@@ -79,6 +85,13 @@ def comment_sections(
         about=About.MEMBERS,
     )
     return tables, [chart]
+
+
+def _counting(scope: str) -> str:
+    return (
+        f"Praise and complaints on each theme, {scope}. A comment can have several themes. Topics"
+        " and tones are a machine's, and often wrong."
+    )
 
 
 def _table(name: str, title: str, frame: pd.DataFrame, note: str) -> Table:

@@ -17,7 +17,7 @@ LIKE = (
 )
 BESIDE = {
     "like_courses": "Like courses",
-    "own_programme": "Programme",
+    "own_programme": "Its programme",
     "all_courses": "All courses",
 }
 

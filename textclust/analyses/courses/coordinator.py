@@ -28,32 +28,40 @@ TITLES = {
     "unjudged": "What else students answered",
 }
 """By table, in the order in which they get a place."""
+PRINTED = ("flags", "course_by_year", "classes", "comments")
+"""The sheets that a coordinator reads through, and so are printed whole."""
 ROOM = 6
 """Eight sheets, less the summary and the hidden one that its charts are drawn from."""
 
 
 def for_coordinator(result: Result) -> Result:
-    """The other tables stay in the result, for programs, but are not written."""
+    """Choose a coordinator's sheets. The other tables stay in the result, for programs."""
     tables = result.tables.entries
-    filled = [name for name in TITLES if name in tables and len(tables[name].value)]
+    filled = [name for name in TITLES if name in tables and _is_to_read(tables[name])]
     chosen = [_plain(tables[name]) for name in filled[:ROOM]]
     others = [
-        its if its.front else replace(its, reader="checks")
-        for name, its in tables.items()
+        sheet if sheet.front else replace(sheet, reader="program")
+        for name, sheet in tables.items()
         if name not in filled[:ROOM]
     ]
-    return replace(result, tables=Named([*chosen, *others]), brief=True)
+    return replace(result, tables=Named([*chosen, *others]), groups_reader="program", brief=True)
+
+
+def _is_to_read(sheet: Table) -> bool:
+    return sheet.reader == "acts" and len(sheet.value) > 0
 
 
 def _plain(sheet: Table) -> Table:
-    """Under its question, and without the columns that are empty for this programme."""
+    """Put a table under its question, without the columns that are empty for this programme."""
     frame = sheet.value
     empty = [c for c in frame if c != "action" and (frame[c].isna() | frame[c].isin([""])).all()]
     about = sheet.about
     if isinstance(about, Groups) and isinstance(about.people, str) and about.people in empty:
         about = replace(about, people=float("nan"))
     frame = frame.drop(columns=empty)
-    return replace(sheet, title=TITLES[sheet.name], value=frame, about=about)
+    return replace(
+        sheet, title=TITLES[sheet.name], value=frame, about=about, print_all=sheet.name in PRINTED
+    )
 
 
 def latest_questions(own: Figures, everyone: Figures) -> Sequence[Table]:
@@ -69,7 +77,8 @@ def latest_questions(own: Figures, everyone: Figures) -> Sequence[Table]:
         pd.MultiIndex.from_frame(rows[["year", "question"]])
     )
     frame["before"] = measure.value(rows["before"])
-    frame["all_courses"] = measure.value(usual).to_numpy()
+    if len(everyone.courses) > 1:
+        frame["all_courses"] = measure.value(usual).to_numpy()
     sheet = table(
         "latest_questions",
         TITLES["latest_questions"],

@@ -1,5 +1,6 @@
 """The first page: what a coordinator with ten minutes needs."""
 
+from dataclasses import replace
 from math import comb
 
 import pandas as pd
@@ -7,8 +8,9 @@ import pandas as pd
 from textclust.analyses.courses import evidence
 from textclust.analyses.courses.figures import Figures
 from textclust.analyses.courses.options import CoursesOptions
+from textclust.readers.offerings import KEY
 from textclust.readers.terms import year_label
-from textclust.result import Table
+from textclust.result import Named, Result, Table
 from textclust.scoring.variables import LEVEL
 from textclust.wording import counted, quoted
 
@@ -65,6 +67,22 @@ def _shortlist(
         about=figures.about,
         front=True,
     )
+
+
+def without_repeats(result: Result, everyone: Figures) -> Result:
+    """Keep for programs alone the tables that would only compare one course with itself."""
+    if len(everyone.courses) > 1:
+        return result
+    repeats = {"comparisons", "benchmarks"}
+    if len(everyone.offerings) == 1:
+        repeats |= {"course_by_year", "course_years", "centres"}
+        repeats |= {"classes"} if len(result.tables.get("classes", ())) == 1 else set()
+        result = replace(result, groups_reader="program")
+    tables = [
+        replace(table, reader="program") if name in repeats else table
+        for name, table in result.tables.entries.items()
+    ]
+    return replace(result, tables=Named(tables))
 
 
 def headline(flags: pd.DataFrame, figures: Figures) -> str:
@@ -135,9 +153,11 @@ def uniform_share(figures: Figures) -> float:
 
 
 def _extent(figures: Figures, shown: pd.DataFrame) -> str:
-    first, last = (year_label(year) for year in (figures.years[0], figures.years[-1]))
+    courses, years = (shown.index.unique(key) for key in KEY)
+    first, last = year_label(years.min()), year_label(years.max())
     span = f" from {first} to {last}" if first != last else last and f" in {last}"
-    sentence = f"The figures cover {counted(len(figures.courses), 'course')}{span}"
+    some = f"{len(courses):,} of the " if len(courses) < len(figures.courses) else ""
+    sentence = f"The figures cover {some}{counted(len(figures.courses), 'course')}{span}"
     if responses := int(shown["responses"].sum()):
         sentence += (
             f", with {counted(responses, 'result' if figures.measure.of_exams else 'response')}"

@@ -98,8 +98,11 @@ def _name(first: pd.Series, options: CoursesOptions) -> str:
 
 def _summary(own: pd.DataFrame) -> Iterator[str]:
     first, responses = own.iloc[0], own["responses"].sum()
-    held = [label.removesuffix(first["teacher"]).strip(", ") for label in own["label"]]
-    parts = [first["teacher_name"], year_label(first["year"]), listed(filter(None, held), 6)]
+    held = first["label"].removesuffix(first["teacher"]).strip(", ")
+    if len(own) > 1:
+        terms = listed(filter(None, own.sort_values("term_order")["term"].unique()))
+        held = f"{len(own)} classes" + f" ({terms})" * bool(terms)
+    parts = [first["teacher_name"], year_label(first["year"]), held]
     size = counted(int(responses), "response") if responses else ""
     yield " · ".join(filter(None, [*parts, size]))
     if own["guests"].any():
@@ -116,6 +119,9 @@ def _ratings(questions: pd.DataFrame, figures: Figures, compared: pd.DataFrame) 
     beside = compared.set_index([*KEY, "paragraph"])[["share", "like_courses", "all_courses"]]
     beside = figures.measure.value(beside.rename(columns={"share": "whole_course"}))
     frame = with_interval(own, figures.measure).join(beside, on=[*KEY, "paragraph"])
+    is_whole_course = frame.groupby(KEY)["class"].transform("nunique") == 1
+    is_whole_course &= frame["whole_course"] == frame[figures.measure.column]
+    frame["whole_course"] = frame["whole_course"].mask(is_whole_course)
     place = frame["paragraph"].map({name: at for at, name in enumerate(figures.paragraph_names)})
     frame = frame.loc[place.sort_values(kind="stable").index]
     return frame.drop(columns=KEY).rename(columns={"class": "handout"})

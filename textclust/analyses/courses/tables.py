@@ -1,6 +1,7 @@
 """The sheets of figures: by course, year, paragraph and question."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -55,10 +56,11 @@ def flag_table(flags: pd.DataFrame, figures: Figures, options: CoursesOptions) -
         " chance. A flag is a reason to talk, not a verdict."
     )
     frame = with_courses(flags[[*KEY, "kind", "reason"]], figures, programme=True).assign(action="")
-    note = rule if len(flags) else f"No course is flagged. {rule}"
-    return table(
-        "flags", "Flags", frame, note, columns=["kind", "reason", "action"], about=figures.about
-    )
+    lead = "The courses and classes that stand out, the most pressing first"
+    note = f"{lead if len(flags) else 'No course is flagged'}. {rule}"
+    columns = ["kind", "reason", "action"]
+    sheet = table("flags", "Flags", frame, note, columns=columns, about=figures.about)
+    return replace(sheet, print_all=True)
 
 
 def overview(
@@ -171,7 +173,7 @@ def _detail(
         f"{level}s",
         f"By {level}",
         frame.join(usual, on=["year", level]),
-        f"{_INTERVAL} {note}",
+        f"Each course, year and {level}. {_INTERVAL} {note}",
         columns=interval_columns(measure),
         about=Groups("responses"),
     )
@@ -211,7 +213,8 @@ def benchmarks(scopes: dict[str, Figures], everyone: Figures) -> Table:
         "benchmarks",
         "Benchmarks",
         with_interval(frame, measure),
-        f"Each course counts by its responses. Hidden figures are in no total. {_INTERVAL}",
+        "All courses together, and each programme, by year. Each course counts by its responses."
+        f" Hidden figures are in no total. {_INTERVAL}",
         columns=interval_columns(measure),
         about=Groups("responses"),
     )
@@ -240,8 +243,9 @@ def exam_table(figures: Figures, options: CoursesOptions) -> Table:
             .reset_index(),
             figures,
         ),
-        "The pass rate is over all attempts, absences and withdrawals included. The grade and the"
-        f" delay, in semesters after the plan, are over the passes. {_hidden(options)}",
+        "Each course's exam results, by year. The pass rate is over all attempts, absences and"
+        " withdrawals included. The grade and the delay, in semesters after the plan, are over the"
+        f" passes. {_hidden(options)}",
         columns=columns,
         about=Groups(behind, keys=(*PLACE, *people)),
     )
@@ -274,7 +278,7 @@ def trajectory_table(found: Sequence[Trajectories], figures: Figures) -> Table:
         else "Trajectories need figures from two years or more.",
         columns=["group", "trajectory", *_years(figures, years), Column("reason", "Why no group")],
         about=figures.about,
-        reader="checks",
+        reader="checks" if frames else "program",
     )
 
 

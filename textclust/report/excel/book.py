@@ -1,12 +1,10 @@
-"""A workbook and its looks."""
+"""A workbook in memory, and the named looks of its cells."""
 
 import io
-import zipfile
 from typing import Any
 
-from openpyxl import Workbook
-from openpyxl.styles import Alignment, Border, Font, NamedStyle, PatternFill, Side
-from openpyxl.writer.excel import ExcelWriter
+from xlsxwriter import Workbook
+from xlsxwriter.format import Format
 
 from textclust.report import style
 
@@ -19,56 +17,50 @@ NUMBER_FORMATS = {
     "p": "[<0.001]0.0E+00;0.000",
     "figure": "#,##0.000",
 }
+_USUAL = {"font_size": 10, "font_color": f"#{style.INK}", "valign": "top", "text_wrap": True}
+_HEADING = {"font_color": f"#{style.ACCENT}", "bold": True, "text_wrap": False}
+_HEADER = {"font_color": "#FFFFFF", "bold": True, "bg_color": f"#{style.ACCENT}"}
+_RULED = {"bottom": 1, "bottom_color": f"#{style.RULE}"}
+_NARROW = {"font_size": 8, "align": "center", "text_wrap": False}
+_LEFT = {"align": "left", "indent": 1}
+_RIGHT = {"align": "right"}
+LOOKS: dict[str, dict[str, Any]] = {
+    "title": _HEADING | {"font_size": 18},
+    "heading": _HEADING | {"font_size": 12, "valign": "bottom"},
+    "verdict": {"font_size": 11, "bold": True, "bg_color": f"#{style.WASH}", "valign": "vcenter"},
+    "sentence": {},
+    "remark": {"font_size": 9, "font_color": f"#{style.MUTED}"},
+    "key": {"font_size": 9, "align": "center"},
+    "header": _HEADER | _LEFT,
+    "number header": _HEADER | _RIGHT,
+    "narrow header": _HEADER | _NARROW,
+    "narrow cell": _RULED | _NARROW,
+    "link": _RULED | {"font_color": f"#{style.PALETTE[0]}", "underline": 1},
+    **{
+        f"cell {form}": _RULED
+        | (_LEFT if form in ("text", "figure") else _RIGHT | {"text_wrap": False})
+        | {"num_format": pattern}
+        for form, pattern in NUMBER_FORMATS.items()
+    },
+}
 
 
-class Book(Workbook):
+class Book:
+    """XlsxWriter writes a cell five times as fast as openpyxl, and reports can have a million."""
+
     def __init__(self) -> None:
-        super().__init__(write_only=True)
-        self.properties.creator = "textclust"
-        self.ready_rows: dict[str, str] = {}
-        """XML for the end of a sheet, by the sheet's name (see `rows.py`)."""
-        self._add_looks()
+        self._file = io.BytesIO()
+        self.workbook = Workbook(self._file, {"in_memory": True, "use_zip64": True})
+        self.workbook.set_properties({"author": "textclust"})
+        self.looks: dict[str, Format] = {
+            name: self.workbook.add_format(_USUAL | look) for name, look in LOOKS.items()
+        }
+
+    @property
+    def sheet_names(self) -> list[str]:
+        return [sheet.name for sheet in self.workbook.worksheets()]
 
     def content(self) -> bytes:
-        outline, whole = io.BytesIO(), io.BytesIO()
-        ExcelWriter(self, zipfile.ZipFile(outline, "w")).save()  # Unpacked: it is packed below.
-        ends = {self[name].path.lstrip("/"): rows for name, rows in self.ready_rows.items()}
-        with (
-            zipfile.ZipFile(outline) as parts,
-            zipfile.ZipFile(whole, "w", zipfile.ZIP_DEFLATED, compresslevel=2) as archive,
-        ):
-            for name in parts.namelist():
-                part = parts.read(name)
-                if name in ends:
-                    part = part.replace(b"</sheetData>", f"{ends[name]}</sheetData>".encode())
-                archive.writestr(name, part)
-        return whole.getvalue()
-
-    def _add_looks(self) -> None:
-        def add(name: str, size: float = 10, colour: str = style.INK, **look: Any) -> None:
-            font = Font("Calibri", size, b=look.pop("bold", False), color=colour)
-            font.underline = look.pop("underline", None)
-            if fill := look.pop("fill", None):
-                look["fill"] = PatternFill("solid", fgColor=fill)
-            place = {"vertical": "top", "wrap_text": True} | look.pop("place", {})
-            self.add_named_style(NamedStyle(name, font, alignment=Alignment(**place), **look))
-
-        one_line = {"wrap_text": False, "vertical": "bottom"}
-        add("title", 18, style.ACCENT, bold=True, place={"wrap_text": False})
-        add("heading", 12, style.ACCENT, bold=True, place=one_line)
-        add("verdict", 11, bold=True, fill=style.WASH, place={"vertical": "center"})
-        add("sentence")
-        add("remark", 9, style.MUTED)
-        add("key", 9, place={"horizontal": "center"})
-        for name, side in (("header", "left"), ("number header", "right")):
-            place = {"horizontal": side, "indent": 1}
-            add(name, colour="FFFFFF", bold=True, fill=style.ACCENT, place=place)
-        ruled = Border(bottom=Side("thin", color=style.RULE))
-        add("link", colour=style.PALETTE[0], border=ruled, underline="single")
-        centred = {"horizontal": "center", "wrap_text": False}
-        add("narrow header", 8, "FFFFFF", bold=True, fill=style.ACCENT, place=centred)
-        add("narrow cell", 8, border=ruled, place=centred)
-        for form, pattern in NUMBER_FORMATS.items():
-            left = form in ("text", "figure")
-            place = {"horizontal": "left" if left else "right", "indent": 1, "wrap_text": left}
-            add(f"cell {form}", number_format=pattern, border=ruled, place=place)
+        """Close the workbook and return its file."""
+        self.workbook.close()
+        return self._file.getvalue()

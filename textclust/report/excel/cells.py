@@ -1,42 +1,59 @@
-"""Every cell of a workbook is written here, so that users' text stays text."""
+"""Every cell of a report's workbooks is written here, so that users' text stays text."""
 
 import math
 import re
 from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from typing import Any
 
-from openpyxl import Workbook
-from openpyxl.cell import Cell, WriteOnlyCell
-from openpyxl.cell.rich_text import CellRichText
-from openpyxl.utils import get_column_letter
-from openpyxl.worksheet.cell_range import CellRange
+from xlsxwriter.format import Format
 
 from textclust.report import style
+from textclust.report.excel.book import Book
 
-LONGEST_TEXT = 32767
+LONGEST_TEXT, LONGEST_SHEET_NAME = 32767, 31
+"""In UTF-16 units, as Excel counts: an emoji is two."""
 LINE_POINTS = 13.5
 HIGHEST_ROW = 409
+LETTER_PIXELS = 7
+A4 = 9
 _NOT_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
-_ESCAPE = re.compile(r"_(?=x[0-9A-Fa-f]{4}_)")
+# XlsxWriter takes <r>...</r> for its own markup, and Excel reads _x0041_ as the letter A. Neither
+# happens to a text that is written as several runs, parted at these places.
+_INSIDE_MARKUP = re.compile(r"(?<=^<)(?=r>)|(?<=_)(?=x[0-9A-Fa-f]{4}_)")
+
+
+@dataclass(frozen=True)
+class RichText:
+    """Runs of text for one cell, each with its own font."""
+
+    runs: Sequence[tuple[Format, str]]
 
 
 def legible(text: str) -> str:
-    """Text that XML can hold."""
+    """Replace the characters that XML cannot hold with spaces."""
     return _NOT_XML.sub(" ", text)
 
 
-def cell_value(value: Any) -> str | float | None:
-    if value is None or isinstance(value, (int, float)):
-        return ("yes" if value else "no") if isinstance(value, bool) else value
-    # Excel would read _x0041_ as the letter A.
-    text = _ESCAPE.sub("_x005F_", legible(str(value)))
-    if len(text) > LONGEST_TEXT:
-        return f"{text[: LONGEST_TEXT - 50]} [cut: result.json has the whole text]"
-    return text or None
+def cell_text(value: Any) -> str:
+    """Return a value as text that a cell can hold."""
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    text = legible(str(value)).replace("\r\n", "\n").replace("\r", "\n")
+    if 2 * len(text) > LONGEST_TEXT and _cut(text, LONGEST_TEXT) != text:
+        return f"{_cut(text, LONGEST_TEXT - 50)} [cut: result.json has the whole text]"
+    return text
+
+
+def _cut(text: str, units: int) -> str:
+    return text.encode("utf-16-le")[: 2 * units].decode("utf-16-le", "ignore")
 
 
 def lines_needed(text: str, letters: float) -> float:
-    """A Chinese character takes more than two Latin letters, and its line is higher than theirs."""
+    """Estimate the lines that a text takes in a cell that is so many letters wide.
+
+    A Chinese character takes more than two Latin letters, and its line is higher than theirs.
+    """
     room, lines = max(letters - 2.5, 3), 0.0
     for line in text.split("\n"):
         wide = style.width(line) - len(line)
@@ -49,75 +66,79 @@ def lines_needed(text: str, letters: float) -> float:
 
 
 class Page:
-    """A sheet that is written from top to bottom."""
+    """A sheet that is written from top to bottom. `rows` and `points` say how far it has got."""
 
-    def __init__(self, book: Workbook, title: str, widths: Sequence[float]) -> None:
-        self.sheet = book.create_sheet(_sheet_name(title, book.sheetnames))
-        self.sheet.sheet_view.showGridLines = False
-        self.sheet.sheet_properties.pageSetUpPr.fitToPage = True
-        self.sheet.page_setup.fitToHeight = 0
-        self.sheet.page_setup.paperSize = 9  # A4
-        self.sheet.page_margins.left = self.sheet.page_margins.right = 0.5
-        self.sheet.page_margins.top = 0.6
-        self.sheet.page_margins.bottom = 0.7
-        self.sheet.oddFooter.center.text = "&A, page &P of &N"
-        self.sheet.page_margins.footer = 0.3
-        self.widths = widths
-        for column, width in enumerate(widths, 1):
-            self.sheet.column_dimensions[get_column_letter(column)].width = width
+    def __init__(self, book: Book, title: str, widths: Sequence[float]) -> None:
+        self.book, self.widths = book, widths
+        self.sheet = book.workbook.add_worksheet(_sheet_name(title, book.sheet_names))
+        self.sheet.hide_gridlines(2)
+        self.sheet.set_paper(A4)
+        self.sheet.fit_to_pages(1, 0)
+        self.sheet.set_margins(left=0.5, right=0.5, top=0.6, bottom=0.7)
+        self.sheet.set_footer("&C&9&A, page &P of &N", {"margin": 0.3})
+        for column, width in enumerate(widths):
+            self.sheet.set_column_pixels(column, column, round(width * LETTER_PIXELS))
         self.rows = 0
         self.points = 0.0
+        self.breaks: list[int] = []
 
-    def cell(self, value: Any, look: str) -> Cell:
-        is_rich = isinstance(value, CellRichText)
-        cell = WriteOnlyCell(self.sheet, value if is_rich else cell_value(value))
-        cell.style = look
-        if isinstance(cell.value, str):
-            cell.data_type = "s"  # Otherwise "=) good" is a formula, and "#N/A" an error.
-        return cell
+    def write(self, row: int, column: int, value: Any, look: str) -> None:
+        """Write one cell. Rows and columns count from 0."""
+        form = self.book.looks[look]
+        if type(value) is not bool and isinstance(value, int | float):
+            self.sheet.write_number(row, column, value, form)
+        elif isinstance(value, RichText):
+            parts = (part for run in value.runs for part in run)
+            self.sheet.write_rich_string(row, column, *parts, form)
+        elif value is None or not (text := cell_text(value)):
+            self.sheet.write_blank(row, column, None, form)
+        elif ("_x" in text or text[0] == "<") and len(runs := _INSIDE_MARKUP.split(text)) > 1:
+            self.write(row, column, RichText([(form, run) for run in runs]), look)
+        else:
+            self.sheet.write_string(row, column, text, form)
 
-    def look_id(self, look: str) -> int:
-        number: int = self.cell(None, look).style_id
-        return number
-
-    def add(self, cells: Iterable[Any] = (), points: float | None = None) -> None:
-        self.rows += 1
+    def add(self, cells: Iterable[tuple[Any, str]] = (), points: float | None = None) -> None:
+        """Add a row of (value, look)."""
+        for column, (value, look) in enumerate(cells):
+            self.write(self.rows, column, value, look)
         if points:
-            self.sheet.row_dimensions[self.rows].height = min(points, HIGHEST_ROW)
+            self.sheet.set_row(self.rows, min(points, HIGHEST_ROW))
             self.points += points
-        self.sheet.append(list(cells))
+        self.rows += 1
 
     def spread(self, spans: Sequence[tuple[Any, str, int]], least: float = 0) -> None:
-        """A row of (value, look, columns), each merged over its columns, as high as it needs."""
-        cells: list[Cell] = []
-        lines = 1.0
+        """Add a row of (value, look, columns), each merged over its columns, as high as needed."""
+        first, lines = 0, 1.0
         for value, look, columns in spans:
-            first, last = len(cells) + 1, len(cells) + columns
+            end = first + columns
             if columns > 1:
-                ends = (f"{get_column_letter(end)}{self.rows + 1}" for end in (first, last))
-                self.sheet.merged_cells.ranges.add(CellRange(":".join(ends)))
+                form = self.book.looks[look]
+                self.sheet.merge_range(self.rows, first, self.rows, end - 1, None, form)
+            self.write(self.rows, first, value, look)
             if isinstance(value, str) and look not in ("title", "heading"):
                 scale = {"verdict": 1.05, "remark": 1.32}.get(look, 1.2)
-                lines = max(lines, lines_needed(value, scale * sum(self.widths[first - 1 : last])))
-            cells += [self.cell(value, look), *(self.cell(None, look) for _ in range(columns - 1))]
-        line = 15.5 if spans[0][1] == "verdict" else LINE_POINTS
-        self.add(cells, max(least, lines * line + (12 if spans[0][1] == "verdict" else 3)))
+                lines = max(lines, lines_needed(value, scale * sum(self.widths[first:end])))
+            first = end
+        line, padding = (15.5, 12) if spans[0][1] == "verdict" else (LINE_POINTS, 3)
+        self.add(points=max(least, lines * line + padding))
 
     def paragraph(self, text: str, look: str, columns: int | None = None) -> None:
         least = {"title": 30, "heading": 27}.get(look, 0)
         self.spread([(text, look, columns or len(self.widths))], least)
 
-
-def reference_to(sheet: str) -> str:
-    return "'" + sheet.replace("'", "''") + "'"
+    def break_page(self) -> None:
+        """Start a new printed page."""
+        self.breaks.append(self.rows)
+        self.sheet.set_h_pagebreaks(self.breaks)
+        self.points = 0
 
 
 def _sheet_name(title: str, taken: list[str]) -> str:
-    """Excel allows 31 characters, none of []:*?/\\, no name twice, and not 'History'."""
-    stem = re.sub(r"[\[\]:*?/\\]", "-", " ".join(legible(title).split())).strip("'") or "Sheet"
+    """Return a name that Excel allows: short, without []:*?/\\, not taken, and not 'History'."""
+    stem = re.sub(r"[\[\]:*?/\\]", "-", " ".join(legible(title).split())).strip("' ") or "Sheet"
     used = {"history", *(name.casefold() for name in taken)}
-    name, copy = stem[:31].rstrip("' "), 1
+    name, copy = _cut(stem, LONGEST_SHEET_NAME).rstrip("' "), 1
     while name.casefold() in used:
         copy += 1
-        name = f"{stem[:26]} ({copy})"
+        name = f"{_cut(stem, LONGEST_SHEET_NAME - 5)} ({copy})"
     return name

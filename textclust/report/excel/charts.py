@@ -4,179 +4,156 @@ from collections.abc import Sequence
 from typing import Any
 
 import pandas as pd
-from openpyxl.cell.rich_text import CellRichText, TextBlock
-from openpyxl.cell.text import InlineFont
-from openpyxl.chart import BarChart, LineChart, ScatterChart
-from openpyxl.chart.data_source import (
-    AxDataSource,
-    NumData,
-    NumDataSource,
-    NumRef,
-    NumVal,
-    StrData,
-    StrRef,
-    StrVal,
-)
-from openpyxl.chart.label import DataLabelList
-from openpyxl.chart.legend import LegendEntry
-from openpyxl.chart.marker import Marker
-from openpyxl.chart.series import Series, SeriesLabel
-from openpyxl.chart.shapes import GraphicalProperties
-from openpyxl.chart.text import RichText
-from openpyxl.drawing.line import LineProperties
-from openpyxl.drawing.text import CharacterProperties, Paragraph, ParagraphProperties
-from openpyxl.utils import get_column_letter
+from xlsxwriter.chart import Chart as NativeChart
 
 from textclust.report import plotting, style
 from textclust.report.contents import heading
-from textclust.report.excel.cells import legible, reference_to
+from textclust.report.excel.book import Book
+from textclust.report.excel.cells import Page, RichText, legible
 from textclust.report.json import values_of
 from textclust.result import Chart
 
 DATA_SHEET = "Chart data"
+NAME_ROW = 2
 MOST_SERIES = 255
 MARKERS = ("circle", "square", "diamond", "triangle")
+_FONT = {"size": 9, "bold": False, "color": f"#{style.INK}"}
+_NONE = {"none": True}
+
+Reference = list[Any]
+"""A sheet's name, and the row and column of a cell or of two corners."""
 
 
 class ChartData:
-    """Collects the columns that the charts refer to. Each reference also caches its values,
-    because previewers draw from that and not from the cells."""
+    """Collects the cells that the charts refer to.
+
+    Names go in cells too: given as text, one such as `Yes!A1` would be taken for a formula.
+    """
 
     def __init__(self) -> None:
-        self.columns: list[tuple[str, str, list[Any]]] = []
+        self.columns: list[tuple[str, str, Sequence[Any]]] = []
 
-    def _add(self, chart: Chart, name: str, values: list[Any]) -> str:
+    def add(self, chart: Chart, name: str, values: Sequence[Any]) -> tuple[Reference, Reference]:
+        """Add a column, and return the references to its name and to its values."""
+        column = len(self.columns)
         self.columns.append((chart.title, name, values))
-        letter = get_column_letter(len(self.columns))
-        return f"{reference_to(DATA_SHEET)}!${letter}$4:${letter}${len(values) + 3}"
+        cells = [DATA_SHEET, NAME_ROW + 1, column, NAME_ROW + len(values), column]
+        return [DATA_SHEET, NAME_ROW, column], cells
 
-    def numbers(self, chart: Chart, name: str, column: pd.Series) -> NumRef:
-        values = values_of(column)
-        points = [NumVal(at, v=value) for at, value in enumerate(values) if value is not None]
-        return NumRef(self._add(chart, name, values), NumData("General", len(values), points))
+    def add_sheet(self, book: Book) -> None:
+        """Write the columns, hidden: they repeat the tables, in the shape that charts need."""
+        if not self.columns:
+            return
+        page = Page(book, DATA_SHEET, [16] * len(self.columns))
+        page.sheet.hide()
+        page.add([("The figures that the charts are drawn from", "heading")])
+        page.add((title, "remark") for title, _, _ in self.columns)
+        page.add((name, "header") for _, name, _ in self.columns)
+        for column, (_, _, values) in enumerate(self.columns):
+            for row, value in enumerate(values, NAME_ROW + 1):
+                if value is not None:
+                    page.write(row, column, value, "sentence")
 
-    def texts(self, chart: Chart, name: str, values: Sequence[str]) -> StrRef:
-        points = [StrVal(at, legible(value)) for at, value in enumerate(values)]
-        return StrRef(self._add(chart, name, list(values)), StrData(len(values), points))
 
-
-def native_chart(chart: Chart, data: ChartData) -> Any:
-    drawn = _scatter(chart, data) if chart.kind == "scatter" else _over_categories(chart, data)
-    drawn.roundedCorners = False
-    drawn.graphical_properties = GraphicalProperties(ln=LineProperties(noFill=True))
-    for axis, title in ((drawn.x_axis, chart.x_title), (drawn.y_axis, chart.y_title)):
-        axis.delete = False
-        axis.tickLblPos = "low"
-        axis.txPr = _lettering()
-        axis.spPr = _outline(style.GREY)
-        if title:
-            axis.title = legible(title)
-            axis.title.overlay = False
-            axis.title.tx.rich.p[0].pPr = _lettering().p[0].pPr
-    drawn.x_axis.majorGridlines = None
-    drawn.y_axis.majorGridlines.spPr = _outline("EBEEF0")
+def native_chart(book: Book, chart: Chart, data: ChartData) -> NativeChart:
+    """Return a line, bar or scatter chart without a title: that stands in the cell above."""
+    drawn = book.workbook.add_chart(_type_of(chart))
+    add_series = _add_points if chart.kind == "scatter" else _add_lines_or_bars
+    in_legend = add_series(drawn, chart, data)
+    unlisted = [position for position, listed in enumerate(in_legend) if not listed]
+    legend = {"position": "bottom", "font": _FONT, "delete_series": unlisted}
+    drawn.set_legend(legend if sum(in_legend) > 1 else _NONE)
+    drawn.set_title(_NONE)
+    drawn.set_chartarea({"border": _NONE})
+    x_axis, y_axis = (_axis(chart, title, data) for title in (chart.x_title, chart.y_title))
+    y_axis["major_gridlines"] = {"visible": True, "line": _line("EBEEF0")}
     if chart.limits:
-        drawn.y_axis.scaling.min, drawn.y_axis.scaling.max = chart.limits
-    if chart.horizontal:
-        drawn.y_axis.tickLblPos = "high"  # The categories run downwards, so this is the bottom.
-    if drawn.legend:
-        drawn.legend.txPr = _lettering()
-        drawn.legend.overlay = False
+        y_axis["min"], y_axis["max"] = chart.limits
+    if chart.negative is not None:
+        y_axis["num_format"] = "0;0"
+    if chart.kind == "scatter":
+        x_axis["crossing"] = y_axis["crossing"] = "min"
+        if 90 < chart.data[chart.x].max() <= 100:
+            x_axis["max"] = 100  # Excel would go on to 120, which no percentage can reach.
+    if _type_of(chart)["type"] == "bar":
+        x_axis |= {"reverse": True, "interval_unit": 1}
+        y_axis["label_position"] = "high"  # The categories run downwards, so this is the bottom.
+        x_axis, y_axis = y_axis, x_axis
+    drawn.set_x_axis(x_axis)
+    drawn.set_y_axis(y_axis)
     return drawn
 
 
-def diverging_key(chart: Chart) -> CellRichText:
-    """Excel's own legend would list the bars from zero outwards, not from left to right."""
-    key = CellRichText()
+def diverging_key(book: Book, chart: Chart) -> RichText:
+    """Return a legend from left to right. Excel's would list the bars from zero outwards."""
+    runs = []
     for name, colour in style.series_colours(chart).items():
-        key.append(TextBlock(InlineFont("Calibri", sz=11, color=colour), "■"))
-        key.append(TextBlock(InlineFont("Calibri", sz=9), f"\xa0{legible(heading(name))}   "))
-    return key
+        runs.append((book.workbook.add_format({"font_color": f"#{colour}"}), "■"))
+        runs.append((book.looks["key"], f"\xa0{legible(heading(name))}   "))
+    return RichText(runs)
 
 
-def _lettering(size: int = 900) -> RichText:
-    letters = CharacterProperties(sz=size, b=False, solidFill=style.INK)
-    return RichText(p=[Paragraph(pPr=ParagraphProperties(defRPr=letters), endParaRPr=letters)])
+def _type_of(chart: Chart) -> dict[str, str]:
+    if chart.kind != "bar":
+        return {"type": chart.kind}
+    stacking = {"subtype": "stacked"} if chart.stacked or chart.negative is not None else {}
+    return {"type": "bar" if chart.horizontal else "column", **stacking}
 
 
-def _outline(colour: str, points: float = 0.75) -> GraphicalProperties:
-    return GraphicalProperties(ln=LineProperties(w=round(points * 12700), solidFill=colour))
+def _axis(chart: Chart, title: str, data: ChartData) -> dict[str, Any]:
+    return {
+        "name": data.add(chart, title, [])[0] if title else None,
+        "name_font": _FONT,
+        "num_font": _FONT,
+        "label_position": "low",
+        "line": _line(style.GREY),
+        "major_gridlines": {"visible": False},
+        "major_tick_mark": "none",
+    }
 
 
-def _marker(position: int, colour: str, size: int) -> Marker:
-    look = GraphicalProperties(solidFill=colour, ln=LineProperties(noFill=True))
-    return Marker(MARKERS[position % len(MARKERS)], size, look)
+def _line(colour: str, points: float = 0.75) -> dict[str, Any]:
+    return {"color": f"#{colour}", "width": points}
 
 
-def _named(name: str) -> SeriesLabel:
-    return SeriesLabel(v=legible(style.shortened(name, 45)))
+def _marker(position: int, colour: str, size: int) -> dict[str, Any]:
+    shape = MARKERS[position % len(MARKERS)]
+    return {"type": shape, "size": size, "fill": {"color": f"#{colour}"}, "border": _NONE}
 
 
-def _over_categories(chart: Chart, data: ChartData) -> Any:
-    drawn = LineChart() if chart.kind == "line" else _bars(chart)
-    names = [style.shortened(str(name), 50) for name in chart.data[chart.x]]
-    categories = AxDataSource(strRef=data.texts(chart, heading(chart.x), names))
+def _add_lines_or_bars(drawn: NativeChart, chart: Chart, data: ChartData) -> list[bool]:
+    """Add the series, and return for each whether the legend lists it."""
+    labels = [style.shortened(str(label), 50) for label in chart.data[chart.x]]
+    _, categories = data.add(chart, heading(chart.x), labels)
     colours = style.series_colours(chart)
     lines = list(plotting.signed_series(chart).items())[-MOST_SERIES:]
-    for position, (name, values) in enumerate(lines):
-        numbers = NumDataSource(data.numbers(chart, heading(name), values))
-        series = Series(position, position, _named(heading(name)), cat=categories, val=numbers)
-        if chart.kind == "bar":
-            series.spPr = GraphicalProperties(solidFill=colours[name])
-            series.invertIfNegative = False
-        else:
-            plain = name in chart.faint or len(names) >= 30
-            series.spPr = _outline(colours[name], 0.5 if name in chart.faint else 2)
-            series.marker = Marker("none") if plain else _marker(position, colours[name], 6)
-            series.smooth = False
-        drawn.series.append(series)
-    _keep_legend(drawn, [name not in chart.faint and chart.negative is None for name, _ in lines])
-    return drawn
+    for position, (column, values) in enumerate(lines):
+        name, cells = data.add(chart, style.shortened(heading(column), 45), values_of(values))
+        colour, is_faint = colours[column], column in chart.faint
+        look: dict[str, Any] = {"fill": {"color": f"#{colour}"}, "gap": 50}
+        if chart.kind == "line":
+            look = {"line": _line(colour, 0.5 if is_faint else 2)}
+            if not is_faint and len(labels) < 30:
+                look["marker"] = _marker(position, colour, 6)
+        drawn.add_series({"name": name, "categories": categories, "values": cells, **look})
+    return [column not in chart.faint and chart.negative is None for column, _ in lines]
 
 
-def _bars(chart: Chart) -> BarChart:
-    drawn = BarChart(gapWidth=50)
-    if chart.stacked or chart.negative is not None:
-        drawn.grouping, drawn.overlap = "stacked", 100
-    if chart.negative is not None:
-        drawn.y_axis.number_format = "0;0"
-        drawn.y_axis.numFmt.sourceLinked = False
-    if chart.horizontal:
-        drawn.type = "bar"
-        drawn.x_axis.scaling.orientation = "maxMin"
-        drawn.x_axis.tickLblSkip = 1
-    return drawn
+def _add_points(drawn: NativeChart, chart: Chart, data: ChartData) -> list[bool]:
+    """Add the series of a scatter plot, and return for each whether the legend lists it."""
 
-
-def _scatter(chart: Chart, data: ChartData) -> ScatterChart:
-    drawn = ScatterChart(scatterStyle="lineMarker", varyColors=False)
-
-    def add(name: str, xs: pd.Series, ys: pd.Series, marker: Marker) -> Series:
-        position = len(drawn.series)
-        series = Series(position, position, _named(name), marker=marker)
-        series.xVal = AxDataSource(data.numbers(chart, f"{name} x".strip(), xs))
-        series.yVal = NumDataSource(data.numbers(chart, f"{name} y".strip(), ys))
-        series.spPr = GraphicalProperties(ln=LineProperties(noFill=True))
-        drawn.series.append(series)
-        return series
+    def add(title: str, xs: pd.Series, ys: pd.Series, **look: Any) -> None:
+        _, x_cells = data.add(chart, f"{title} x".strip(), values_of(xs))
+        name, y_cells = data.add(chart, style.shortened(title, 45) or "y", values_of(ys))
+        drawn.add_series({"name": name, "categories": x_cells, "values": y_cells, **look})
 
     groups = list(plotting.point_groups(chart).items())[: MOST_SERIES - plotting.MOST_LABELS]
-    for position, (name, points) in enumerate(groups):
+    for position, (title, points) in enumerate(groups):
         marker = _marker(position, style.colour(position), 6 if len(chart.data) < 500 else 3)
-        add(name, points[chart.x], points[chart.y[0]], marker)
+        add(title, points[chart.x], points[chart.y[0]], marker=marker)
     # A point can show its series' name in every version of Excel, so each label is a series.
-    for x, y, text in plotting.point_labels(chart):
-        hidden = ("showVal", "showCatName", "showLegendKey", "showPercent", "showBubbleSize")
-        add(text, pd.Series([x]), pd.Series([y]), Marker("none")).dLbls = DataLabelList(
-            dLblPos="t", showSerName=True, txPr=_lettering(800), **dict.fromkeys(hidden, False)
-        )
-    drawn.x_axis.crosses = drawn.y_axis.crosses = "min"
-    _keep_legend(drawn, [at < len(groups) for at in range(len(drawn.series))])
-    return drawn
-
-
-def _keep_legend(drawn: Any, listed: list[bool]) -> None:
-    drawn.legend.position = "b"
-    drawn.legend.legendEntry = [LegendEntry(at, True) for at, kept in enumerate(listed) if not kept]
-    if sum(listed) < 2:
-        drawn.legend = None
+    labels = list(plotting.point_labels(chart))
+    named = {"series_name": True, "position": "above", "font": _FONT | {"size": 8}}
+    for x, y, text in labels:
+        add(text, pd.Series([x]), pd.Series([y]), marker={"type": "none"}, data_labels=named)
+    return [True] * len(groups) + [False] * len(labels)

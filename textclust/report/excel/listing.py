@@ -4,10 +4,8 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from openpyxl.worksheet.hyperlink import Hyperlink
-
 from textclust.report.excel.book import Book
-from textclust.report.excel.cells import LINE_POINTS, Page, lines_needed, reference_to
+from textclust.report.excel.cells import LINE_POINTS, Page, lines_needed
 
 WIDTHS = (34, 14, 72)
 
@@ -24,13 +22,12 @@ class Contents:
 
     @contextmanager
     def entry(self, size: str, note: str) -> Iterator[None]:
-        """Lists the sheets that are added within, each with the first sentence of the note."""
-        page, before = self.page, len(self.book.sheetnames)
+        """List the sheets that are added within, each with the first sentence of the note."""
+        page, before = self.page, len(self.book.sheet_names)
         yield
         sentence = re.split(r"(?<=\.) (?=[A-Z])", note)[0]
-        for name in self.book.sheetnames[before:]:
-            link = page.cell(name, "link")
-            link.hyperlink = Hyperlink("", location=f"{reference_to(name)}!A1")
-            link.hyperlink.ref = f"A{page.rows + 1}"
+        for name in self.book.sheet_names[before:]:
+            row, place = page.rows, "'" + name.replace("'", "''") + "'!A1"
+            page.sheet.write_url(row, 0, f"internal:{place}", string=name)
             points = lines_needed(sentence, 1.17 * WIDTHS[-1]) * LINE_POINTS + 3
-            page.add([link, page.cell(size, "cell text"), page.cell(sentence, "cell text")], points)
+            page.add([(name, "link"), (size, "cell text"), (sentence, "cell text")], points)
