@@ -173,6 +173,8 @@ class Chart:
     """The one of `y` that is drawn in grey among diverging bars."""
     faint: tuple[str, ...] = ()
     """Those of `y` that are drawn as thin grey lines behind the others, without a legend entry."""
+    intervals: tuple[tuple[str, str, str], ...] = ()
+    """For lines with error bars: each one's column, and those of its lower and upper ends."""
     edges: tuple[tuple[str, str], ...] = ()
     note: str = ""
     front: bool = False
@@ -183,7 +185,9 @@ class Chart:
 
     def __post_init__(self) -> None:
         if self.about is not About.RELEASED:  # A saved chart may have columns that it does not use.
-            _check(self.title, self.data, [self.x, *self.y, self.series, self.label], self.about)
+            ends = [column for interval in self.intervals for column in interval]
+            used = [self.x, *self.y, self.series, self.label, *ends]
+            _check(self.title, self.data, used, self.about)
 
 
 @dataclass(frozen=True)

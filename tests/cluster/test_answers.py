@@ -68,7 +68,7 @@ def test_a_row_without_its_covariate_is_set_aside():
     table = planted().assign(age=[None, *range(299)], site=["north", "south"] * 150)
     result = classes(table, k=3, covariates=["age", "site"], ordered=["q0"], bootstrap=2)
     assert result.members["reason"].dropna().to_dict() == {0: "A covariate is missing"}
-    assert result.tables["covariates"]["covariate"].tolist() == ["Constant", "age", "site: south"]
+    assert result.tables["effects"]["covariate"].tolist() == ["age", "site: south"] * 2
 
 
 @pytest.mark.parametrize(

@@ -11,6 +11,7 @@ import pandas as pd
 import pytest
 
 import textclust
+from benchmarks.simulated.latent import burnout_survey
 from textclust.analyses import ANALYSES
 from textclust.options import each
 from textclust.study.examples import copy_example
@@ -197,3 +198,36 @@ def test_breakdowns_cannot_be_subtracted_from_each_other_or_from_classes(pair, o
     # All six answered Q2, so nothing needs hiding there.
     shown = result.tables["breakdowns"].query("paragraph == 'Q2'")["value"]
     assert set(shown) == {*forms["campus"], *forms["mode"]}
+
+
+@pytest.mark.parametrize("three_step", [False, True])
+def test_latent_classes_keep_their_secrets(three_step, tmp_path):
+    """A lone category in every role, and a class of two with its own values."""
+    table = burnout_survey(300, seed=0).assign(Lanyard=[f"zx44{n:06}" for n in range(300)])
+    for column in ("Condition", "Reason", "Clinic"):
+        table[column] = ["Narcolepsy", *np.random.default_rng(len(column)).choice([*"ab"], 299)]
+    table["Income"] = table["Debt"] = np.random.default_rng(0).normal(100, 10, 300).round(2)
+    table.loc[1:2, ["Income", "Debt"]] = [[8765.41] * 2, [8765.47] * 2]
+    options = {
+        "id": "id",
+        "covariates": ["Reason", "years"],
+        "outcomes": ["Clinic", "Debt"],
+        "stability": False,
+    }
+    result = textclust.cluster(
+        table,
+        method="lpa",
+        k=3,
+        scales={"tired": "exhaustion1..exhaustion3"},
+        columns=["Condition", "Income", "absence"],
+        three_step=three_step,
+        out=tmp_path / "a",
+        **options,
+    )
+    later = textclust.cluster(table, saved_model=tmp_path / "a", out=tmp_path / "b", **options)
+    assert found_in(tmp_path / "a") == found_in(tmp_path / "b") == set()
+    for found in (result, later):
+        assert found.groups["size"].iloc[-1] == 2
+        assert set(found.tables["effects"]["group"]) == {2}
+        assert set(found.tables["outcomes"].dropna(subset="mean")["group"]) == {1, 2}
+    assert re.search(SECRETS["a pair's value"], (tmp_path / "a/private/model.json").read_text())

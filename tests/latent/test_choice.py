@@ -2,6 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+import textclust
 from benchmarks.simulated.usage import latent_answers
 from textclust.errors import InputError
 from textclust.findings.latent.models import with_models
@@ -43,9 +44,17 @@ def test_the_report_on_gss82(reference):
 
 def test_covariates_match_the_polca_manual(reference):
     data = pd.read_csv(reference / "lca/cheating.csv").dropna()
-    classes = latent_classes(data.iloc[:, :4], [2], covariates=data[["GPA"]], bootstrap=3)
-    result = report(classes)
-    assert list(result.tables["covariates"]["Class 2"]) == pytest.approx([0.113, -0.842], abs=0.002)
+    result = textclust.cluster(
+        data.reset_index(drop=True),
+        method="lca",
+        k=2,
+        covariates="GPA",
+        bootstrap=3,
+        stability=False,
+    )
+    logits = [result.tables[name].at[0, "logit"] for name in ("constants", "effects")]
+    assert logits == pytest.approx([0.113, -0.842], abs=0.002)
+    assert result.tables["effects"].at[0, "se"] == pytest.approx(0.281, abs=0.001)
     assert list(result.tables["models"]["bootstrap_p"]) == [0.25]
 
 

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from scipy.spatial.distance import pdist
 from sklearn import metrics
 
-from textclust.findings.naming import describe, describe_answers
+from textclust.findings.naming import describe
 from textclust.scoring.agreement import agreement, aligned
 from textclust.scoring.labels import label_scores
 from textclust.scoring.pairs import pair_scores
@@ -71,4 +71,3 @@ def test_no_two_groups_share_a_name(seed):
     columns = pd.DataFrame(random.integers(3, size=(24, 2)), columns=["a", "b"])
     labels = np.arange(24) % 8
     assert len(set(describe(columns, labels)[0])) == 8
-    assert len(set(describe_answers(columns.astype("category"), labels)[0])) == 8

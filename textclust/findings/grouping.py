@@ -58,6 +58,8 @@ class Grouping:
     """Where the meanings are steps of a scale, all of its steps in order."""
     about: About | Groups = BY_SIZE
     """Whom the groups' `profiles` are about."""
+    class_weights: np.ndarray | None = None
+    """Members x groups, where these are latent classes: BCH weights for comparing them."""
     persons: Sequence[str | None] | None = None
     """The person behind each member, where one may have several: the instructor of a session."""
 

@@ -12,8 +12,8 @@ from textclust.disclosure.people import People
 from textclust.errors import InputError
 from textclust.findings.grouping import Grouping
 from textclust.findings.naming import titles, told_apart
+from textclust.findings.profiles import BCH, BCH_METHOD, against_variables
 from textclust.findings.profiles import METHOD as PROFILE_METHOD
-from textclust.findings.profiles import against_variables
 from textclust.options import Options
 from textclust.result import About, Column, Groups, Result, Score, Table, alike
 from textclust.scoring.labels import LabelScores, label_scores
@@ -195,13 +195,15 @@ def with_profiles(
         options.seed,
         grouping.group_noun,
         grouping.numbers,
+        None if grouping.class_weights is None else grouping.class_weights[rows >= 0],
     )
+    corrected = grouping.class_weights is not None
     return result.extended(
         summary=[found.summary],
         tables=[found.tests, found.details],
         notes=notes,
-        methods=[PROFILE_METHOD],
-        references=[HOLM],
+        methods=[PROFILE_METHOD, *[BCH_METHOD] * corrected],
+        references=[HOLM, *[BCH] * corrected],
         last=True,
     )
 

@@ -36,13 +36,13 @@ def describe(
         )
         candidates.append(_names(notable, len(scores)) if len(means) > 1 else ["All"])
         traits = [
-            f"{column} {_beside(means.at[group, column], overall[column])}"
+            f"{column} {beside_overall(means.at[group, column], overall[column])}"
             for column in notable.index[:TRAITS_DESCRIBED]
             if pd.notna(means.at[group, column])
         ]
         plain = "Near the overall average." if notable.empty else "Its figures are hidden."
         profiles.append(f"On average {listed(traits)}." if traits else plain)
-    return _distinct(candidates), profiles
+    return distinct_names(candidates), profiles
 
 
 def without_few(columns: pd.DataFrame, labels: np.ndarray, least: int) -> pd.DataFrame:
@@ -51,75 +51,26 @@ def without_few(columns: pd.DataFrame, labels: np.ndarray, least: int) -> pd.Dat
     return columns.where(enough & (labels >= 0)[:, None])
 
 
-def answer_counts(
-    answers: pd.Series, labels: np.ndarray, weights: np.ndarray | None = None
-) -> pd.DataFrame:
-    """How often each group (a column) gives each answer (a row)."""
-    given = pd.Series(np.ones(len(labels)) if weights is None else weights)[labels >= 0]
-    table = (
-        given.groupby([answers.array[labels >= 0], labels[labels >= 0]], observed=True)
-        .sum()
-        .unstack(fill_value=0)
-    )
-    return table.loc[:, table.sum() > 0]
-
-
-def describe_answers(
-    answers: pd.DataFrame, labels: np.ndarray, weights: np.ndarray | None = None
-) -> tuple[list[str], list[str]]:
-    """Like `describe`, for columns of categories: by the answers that a group gives more often."""
-    tables = {name: answer_counts(column, labels, weights) for name, column in answers.items()}
-    candidates, profiles = [], []
-    for group in range(labels.max() + 1):
-        found = []
-        for name, table in tables.items():
-            if group in table:
-                own, overall = (
-                    table[group] / table[group].sum(),
-                    table.sum(axis=1) / table.sum().sum(),
-                )
-                answer = (own - overall).idxmax()
-                found.append(
-                    (
-                        own[answer] - overall[answer],
-                        f"{name}: {answer}",
-                        own[answer],
-                        overall[answer],
-                    )
-                )
-        notable = sorted((one for one in found if one[0] >= NOTABLE_SHARE), key=lambda one: -one[0])
-        words = [trait for _, trait, _, _ in notable]
-        plain = "Typical answers" if found else "Too few to describe"
-        candidates.append([", ".join(words[:count]) or plain for count in (2, 3, 4)])
-        traits = [
-            f"{trait} ({own:.0%}, overall {overall:.0%})" for _, trait, own, overall in notable
-        ]
-        profiles.append(
-            f"More often {listed(traits[:TRAITS_DESCRIBED])}."
-            if traits
-            else "Answers like the whole."
-        )
-    return _distinct(candidates), profiles
-
-
 def _names(notable: pd.Series, columns: int) -> list[str]:
     """Ever more specific names for one group."""
     if notable.empty:
         return ["Near the average"]
     levels = ["high" if score > 0 else "low" for score in notable]
     plain = [f"{level} {column}" for level, column in zip(levels, notable.index, strict=True)]
-    graded = [f"{_degree(score)}{words}" for score, words in zip(notable, plain, strict=True)]
+    graded = [f"{degree_of(score)}{words}" for score, words in zip(notable, plain, strict=True)]
     names = [", ".join(words) for words in (plain[:2], graded[:2], plain[:3], graded[:3])]
     if len(notable) == columns > 2 and len(set(levels)) == 1:
-        names[:2] = [f"{degree}{levels[0]} throughout" for degree in ("", _degree(notable.mean()))]
+        names[:2] = [
+            f"{degree}{levels[0]} throughout" for degree in ("", degree_of(notable.mean()))
+        ]
     return [name[0].upper() + name[1:] for name in names]
 
 
-def _degree(score: float) -> str:
+def degree_of(score: float) -> str:
     return "very " if abs(score) >= 1.3 else "" if abs(score) >= 0.7 else "fairly "
 
 
-def _distinct(candidates: Sequence[Sequence[str]]) -> list[str]:
+def distinct_names(candidates: Sequence[Sequence[str]]) -> list[str]:
     """Each group's first name that no other shares; failing that, with its number."""
     names = [own[0] for own in candidates]
     for step in range(1, max(map(len, candidates), default=0)):
@@ -160,7 +111,7 @@ def leaders(counts: pd.Series, most: int) -> pd.Series:
     return above if len(above) else ranked[ranked == ranked.iloc[0]]
 
 
-def _beside(own: float, overall: float) -> str:
+def beside_overall(own: float, overall: float) -> str:
     """Both figures, with as many digits as it takes to tell them apart."""
     for more in range(9):
         first, second = (

@@ -8,7 +8,16 @@ import pandas as pd
 
 from textclust.disclosure.people import People
 from textclust.result import Groups, Table, alike
-from textclust.scoring.variables import LEVEL, Association, association, holm, is_identifying
+from textclust.scoring.variables import (
+    LEVEL,
+    Association,
+    association,
+    holm,
+    is_identifying,
+    reweighted,
+    weighted_averages,
+    weighted_table,
+)
 from textclust.wording import counted, listed
 
 TOO_FEW = "Not tested: too few people in its groups or categories"
@@ -16,6 +25,14 @@ METHOD = (
     "Groups were compared on other variables by the Kruskal-Wallis test (numbers) and by the "
     "chi-square test or, where an expected count was under 5, Fisher's exact test (categories), "
     "with Holm's correction across variables (Holm, 1979)."
+)
+BCH_METHOD = (
+    "The classes' means, medians, shares and effect sizes were corrected for misclassification by "
+    "the BCH method (Bolck et al., 2004); the tests, which it does not bias, use likeliest classes."
+)
+BCH = (
+    "Bolck, A., Croon, M., & Hagenaars, J. (2004). Estimating latent structure models with "
+    "categorical variables: One-step versus three-step estimators. Political Analysis, 12(1), 3-27."
 )
 
 
@@ -33,10 +50,12 @@ def against_variables(
     seed: int = 0,
     noun: str = "groups",
     numbers: Sequence[int] = (),
+    class_weights: np.ndarray | None = None,
 ) -> Comparison:
     """`groups` holds each member's group by name, in the order of the rows of `variables`.
 
     Make it categorical to fix the order of the groups. Their `numbers` run from 1 by default.
+    For latent classes, `class_weights` (members x groups, from `ThreeStep`) correct the figures.
     """
     groups = groups.astype("category").reset_index(drop=True)
     given = variables.reset_index(drop=True).where(groups.notna(), axis=0)
@@ -45,6 +64,13 @@ def against_variables(
     for name in (name for name in given if not found[name].p):
         whole = association(groups.cat.codes, given[name], seed)
         found[name] = Association(TOO_FEW, whole.members) if whole.p else whole
+    weights = {
+        name: class_weights
+        * np.isin(range(class_weights.shape[1]), groups.cat.codes[values.notna()])
+        for name, values in variables.items()
+        if class_weights is not None and found[name].p
+    }
+    found |= {name: reweighted(found[name], variables[name], weights[name]) for name in weights}
     tests = pd.DataFrame(
         [
             (
@@ -83,7 +109,7 @@ def against_variables(
                 keys=("variable", "finding", "test", "measure", "members"),
             ),
         ),
-        _details(groups, variables[tested], people, numbers),
+        _details(groups, variables[tested], people, numbers, weights),
         _summary(tests, noun),
     )
 
@@ -104,7 +130,11 @@ def _test_name(found: Association) -> str:
 
 
 def _details(
-    groups: pd.Series, variables: pd.DataFrame, people: People, numbers: Sequence[int]
+    groups: pd.Series,
+    variables: pd.DataFrame,
+    people: People,
+    numbers: Sequence[int],
+    weights: dict[str, np.ndarray],
 ) -> Table:
     names = [str(name) for name in groups.cat.categories]
     keys = [f"group_{number}" for number in numbers or range(1, len(names) + 1)]
@@ -113,12 +143,18 @@ def _details(
     for name, values in variables.items():
         if values.dtype.kind == "f":
             by_group = values.groupby(groups, observed=False)
-            rows.append([name, "Median", values.median(), *by_group.median()])
-            rows.append([name, "Mean", values.mean(), *by_group.mean()])
+            medians, means = by_group.median(), by_group.mean()
+            if name in weights:
+                medians, means = weighted_averages(values, weights[name])
+            rows.append([name, "Median", values.median(), *medians])
+            rows.append([name, "Mean", values.mean(), *means])
             behind = np.array([[people.behind_average(values, its) for its in members]] * 2)
         else:
             table = pd.crosstab(values, groups).reindex(columns=groups.cat.categories)
             whole, shares = 100 * table.sum(axis=1) / table.sum().sum(), 100 * table / table.sum()
+            if name in weights:
+                corrected = weighted_table(values, weights[name])
+                shares = 100 * corrected / corrected.sum()
             rows += [[name, f"% {kind}", whole[kind], *shares.loc[kind]] for kind in table.index]
             behind = np.column_stack(
                 [people.behind_shares(values, g)[table.index] for g in members]
@@ -132,6 +168,7 @@ def _details(
         "Other variables, by group",
         pd.DataFrame(rows, columns=["variable", "figure", *figures]),
         note="Among those for whom the variable is known, in the groups with enough of them."
+        + " Corrected for members whose class is uncertain (BCH)." * bool(weights)
         if rows
         else "Nothing could be tested.",
         columns=["variable", "figure", "all", *alike(dict(zip(keys, names, strict=True)))],

@@ -7,8 +7,14 @@ from textclust.readers.layout import Layout
 TABLE = Layout(
     "table",
     one=("id", "weight"),
-    many=("feature", "category", "boxes", "covariate"),
-    options={"id": "id", "columns": "feature", "weights": "weight", "covariates": "covariate"},
+    many=("feature", "category", "boxes", "covariate", "outcome"),
+    options={
+        "id": "id",
+        "columns": "feature",
+        "weights": "weight",
+        "covariates": "covariate",
+        "outcomes": "outcome",
+    },
 )
 """A `category` is used only by latent classes. `boxes` become a feature of 0 and 1 for each box."""
 GROUPS = replace(

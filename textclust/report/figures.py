@@ -82,12 +82,24 @@ def _resize(axes: Axes, height: float, width: float = INCHES) -> None:
 
 
 def _line(axes: Axes, chart: Chart) -> None:
-    colours = style.series_colours(chart)
+    colours, bars = style.series_colours(chart), plotting.error_bars(chart)
     drawn: dict[str, Any] = {}
     for name, values in plotting.signed_series(chart).items():
         marker = MARKERS[len(drawn) % len(MARKERS)] if len(values) < 30 else ""
         look = {"lw": 0.7} if name in chart.faint else {"lw": 2, "marker": marker, "ms": 4.5}
-        (line,) = axes.plot(values.to_numpy(), color=f"#{colours[name]}", **look)
+        places = np.arange(len(values), dtype=float)
+        if name in bars:  # Side by side, so that no interval covers another.
+            places += 0.04 * (list(bars).index(name) - (len(bars) - 1) / 2)
+            axes.errorbar(
+                places,
+                values,
+                bars[name],
+                fmt="none",
+                ecolor=f"#{colours[name]}",
+                lw=1,
+                capsize=2.5,
+            )
+        (line,) = axes.plot(places, values.to_numpy(), color=f"#{colours[name]}", **look)
         if name not in chart.faint:
             drawn[heading(name)] = line
     _categories(axes, list(map(str, chart.data[chart.x])))

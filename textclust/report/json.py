@@ -50,9 +50,10 @@ def text_of(result: Result) -> str:
 
 
 def _without(item: Any, *names: str) -> dict[str, Any]:
-    """Return the fields of a dataclass, apart from those named and the usual `reader`."""
+    """Return the fields of a dataclass, apart from those named and later ones left as usual."""
     kept = {f.name: getattr(item, f.name) for f in fields(item) if f.name not in names}
-    return {name: value for name, value in kept.items() if (name, value) != ("reader", "acts")}
+    usual = (("reader", "acts"), ("intervals", ()))
+    return {name: value for name, value in kept.items() if (name, value) not in usual}
 
 
 def _layout(table: Table) -> dict[str, Any]:

@@ -17,6 +17,19 @@ def signed_series(chart: Chart) -> dict[str, pd.Series]:
     return {name: -values[name] if name in left else values[name] for name in names}
 
 
+def error_bars(chart: Chart) -> dict[str, tuple[pd.Series, pd.Series]]:
+    """Return how far each line's intervals reach below and above it, or 0 where there is none."""
+    data = chart.data
+    return {
+        name: (
+            (data[name] - data[low]).fillna(0).clip(0),
+            (data[high] - data[name]).fillna(0).clip(0),
+        )
+        for name, low, high in chart.intervals
+        if name in chart.y
+    }
+
+
 def point_groups(chart: Chart) -> dict[str, pd.DataFrame]:
     """A scatter plot's points by colour, evenly thinned when there are too many to see."""
     points = chart.data.dropna(subset=[chart.x, chart.y[0]])

@@ -1,6 +1,6 @@
 """Groups against other variables: the right test for each, its effect size, Holm's correction."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -43,6 +43,41 @@ def association(groups: ArrayLike, values: ArrayLike, seed: int = 0) -> Associat
         return Association("Not tested: too many different values", count)
     table = contingency_matrix(*(pd.factorize(pairs[column], sort=True)[0] for column in pairs))
     return _independence(table, seed)
+
+
+def weighted_table(values: pd.Series, weights: np.ndarray) -> pd.DataFrame:
+    """Count categories x groups, with weights (members x groups) that may be negative."""
+    return pd.DataFrame(weights).groupby(values.to_numpy()).sum().clip(lower=0)
+
+
+def weighted_averages(values: pd.Series, weights: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Return each group's median and mean, or NaN if its weights come to under one member."""
+    table = pd.DataFrame(weights).groupby(values.to_numpy()).sum()
+    shares = table / table.sum().where(table.sum() >= 1)
+    # Negative weights can make the running total cross a half more than once.
+    middles = [
+        (shares.cumsum() < half).sum().clip(upper=len(table) - 1)
+        for half in (0.5 - 1e-6, 0.5 + 1e-6)
+    ]
+    medians = table.index.to_numpy()[middles].mean(axis=0)
+    means = table.index.to_numpy() @ shares.to_numpy()
+    return np.where(np.isnan(means), np.nan, medians), means
+
+
+def reweighted(found: Association, values: pd.Series, weights: np.ndarray) -> Association:
+    """Return the same test, with the effect size that weights (members x groups) give."""
+    if values.dtype.kind == "f":
+        ranks, sizes = values.rank(), weights[values.notna()].sum(axis=0)
+        between = np.nansum(sizes * (weighted_averages(ranks, weights)[1] - ranks.mean()) ** 2)
+        effect = min(float(between / ranks.var(ddof=0) / ranks.count()), 1)
+        return replace(found, effect=effect, strength=_strength(effect, medium=0.06, large=0.14))
+    table = weighted_table(values, weights)
+    table = table.loc[table.any(axis=1), table.any(axis=0)].to_numpy()
+    if min(table.shape) < 2:
+        return found
+    statistic = stats.chi2_contingency(table, correction=False).statistic
+    effect = float(np.sqrt(statistic / table.sum() / (min(table.shape) - 1)))
+    return replace(found, effect=effect, strength=_strength(effect, 0.3, 0.5))
 
 
 def holm(p_values: ArrayLike) -> np.ndarray:

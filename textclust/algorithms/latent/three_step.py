@@ -6,6 +6,7 @@ sandwiches that include each row's influence on that table, and so the first ste
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -16,6 +17,8 @@ from textclust.algorithms.latent.em import design_weights, softmax
 from textclust.algorithms.latent.information import inverse, logit_information, logit_slopes
 from textclust.algorithms.latent.patterns import Standardiser
 from textclust.algorithms.latent.uncertainty import Estimates, Uncertainty, logit_estimates
+
+SHARE_STEPS = 200
 
 
 @dataclass(frozen=True)
@@ -28,16 +31,33 @@ class ThreeStep:
     """Frequencies if they are whole numbers, or else sampling weights."""
     first_step: Uncertainty | None = None
     """Of the model that was fitted to these rows. Without it, the model is taken as known."""
+    order: Sequence[int] = ()
+    """The model's class for each column of `posteriors`."""
 
     @classmethod
-    def of(cls, first_step: Uncertainty, weights: np.ndarray) -> ThreeStep:
+    def of(
+        cls, first_step: Uncertainty, weights: np.ndarray, order: list[int] | None = None
+    ) -> ThreeStep:
         model, patterns = first_step.model, first_step.model.patterns
         # Were covariates to help in assigning, whatever goes with them would leak into the classes.
         columns = design_weights(model.parameters, patterns).copy()
         columns[:, patterns.coefficients] = 0
         posteriors = softmax(columns @ patterns.design.T + np.log(model.shares)[:, None])[0]
         known = first_step if first_step.is_available else None
-        return cls(posteriors.T[patterns.inverse], weights, known)
+        order = order or list(range(model.k))
+        return cls(posteriors[order].T[patterns.inverse], weights, known, order)
+
+    @classmethod
+    def of_new_rows(
+        cls, posteriors: np.ndarray, shares: np.ndarray, weights: np.ndarray
+    ) -> ThreeStep:
+        """Take rows that the model was not fitted to. Their classes' shares are found afresh."""
+        likelihoods = posteriors / shares
+        for _ in range(SHARE_STEPS):
+            joint = likelihoods * shares
+            posteriors = joint / joint.sum(axis=1, keepdims=True)
+            shares = weights @ posteriors / weights.sum()
+        return cls(posteriors, weights)
 
     @cached_property
     def bch_weights(self) -> np.ndarray:
@@ -102,13 +122,11 @@ class ThreeStep:
         )
         influence += self._table_influence(assigned) @ by_count.reshape(k * k, -1)
         bread = inverse(information(free))
-        # The sandwich would give a small error to a logit that has no limit.
-        boundary = logit_estimates(
-            slopes @ free, slopes, bread * self._scale, covariates[known], reference
-        ).boundary
         covariance = bread @ self._sum_of_squares(influence) @ bread
-        found = logit_estimates(slopes @ free, slopes, covariance, covariates[known], reference)
-        return Estimates.normal(found.value, found.se, boundary | found.boundary)
+        plain = bread * self._squares.sum() / self.weights.sum()
+        return logit_estimates(
+            slopes @ free, slopes, covariance, plain, covariates[known], reference
+        )
 
     @cached_property
     def _inverse_table(self) -> np.ndarray:
@@ -117,11 +135,6 @@ class ThreeStep:
     @cached_property
     def _soft_influence(self) -> np.ndarray:
         return self._table_influence(self.posteriors)
-
-    @cached_property
-    def _scale(self) -> float:
-        """What the sampling weights add to a variance."""
-        return float(self._squares.sum() / self.weights.sum())
 
     @cached_property
     def _squares(self) -> np.ndarray:
@@ -146,7 +159,7 @@ class ThreeStep:
         design, moved = patterns.design[patterns.inverse], np.zeros((k * k, slopes.shape[2]))
         for c, posterior in enumerate(self.posteriors.T):
             change = (np.eye(k)[c] - self.posteriors) * (posterior * self.weights)[:, None]
-            moved += _outer(change, assigned).T @ design @ slopes[c]
+            moved += _outer(change, assigned).T @ design @ slopes[self.order[c]]
         moved = self.first_step.inverse_information @ moved.T
         by_pattern = np.vstack([scores @ moved for _, scores in information.scores()])
         return influence + by_pattern[patterns.inverse]

@@ -53,11 +53,14 @@ class Estimates:
     def __getitem__(self, index: Any) -> Estimates:
         return Estimates(*(array[index] for array in vars(self).values()))
 
-    def columns(self, unit: float = 1) -> dict[str, np.ndarray]:
-        """Return the arrays flattened for a table, with the figures multiplied by `unit`."""
+    def rescaled(self, factor: float, shift: float = 0) -> Estimates:
+        value, low, high = (factor * array + shift for array in (self.value, self.low, self.high))
+        return Estimates(value, factor * self.se, low, high, self.boundary)
+
+    def columns(self) -> dict[str, np.ndarray]:
+        """Return the arrays flattened for a table."""
         figures = {"estimate": self.value, "se": self.se, "low": self.low, "high": self.high}
-        scaled = {name: unit * array.ravel() for name, array in figures.items()}
-        return scaled | {"boundary": self.boundary.ravel()}
+        return {name: a.ravel() for name, a in (figures | {"boundary": self.boundary}).items()}
 
 
 class Uncertainty:
@@ -149,8 +152,13 @@ class Uncertainty:
     def logits(self, covariates: np.ndarray, reference: int = 0) -> Estimates:
         """Estimate the coefficients of membership in the units of the fitted `covariates`."""
         slopes = self._slopes(self.model.patterns.coefficients)
-        covariance = self.covariance if self.is_available else np.ones((1, 1))
-        return logit_estimates(self.model.coefficients, slopes, covariance, covariates, reference)
+        covariance = plain = np.ones((1, 1))
+        if self.is_available:
+            covariance = self.covariance
+            plain = self.inverse_information * self._squares.sum() / self.model.n
+        return logit_estimates(
+            self.model.coefficients, slopes, covariance, plain, covariates, reference
+        )
 
     def _slopes(self, columns: slice) -> np.ndarray:
         if self.is_available:
@@ -165,17 +173,19 @@ def logit_estimates(
     coefficients: np.ndarray,
     slopes: np.ndarray,
     covariance: np.ndarray,
+    inverse_information: np.ndarray,
     covariates: np.ndarray,
     reference: int,
 ) -> Estimates:
     """Convert coefficients of standardised covariates to their units and a reference class."""
-    units = Standardiser.of(covariates)
-    conversion = units.in_original_units(np.eye(coefficients.shape[1]))
-    se = _delta(conversion.T @ (slopes - slopes[reference]), covariance)
+    conversion = Standardiser.of(covariates).in_original_units(np.eye(coefficients.shape[1]))
+    slopes = conversion.T @ (slopes - slopes[reference])
     steps = [np.ptp(x) if len(np.unique(x)) == 2 else x.std() for x in covariates.T]
-    unbounded = se * [0, *steps] > UNBOUNDED_LOGIT
+    # Only the information shows that a logit has no limit: a sandwich gives it a small error.
+    unbounded = _delta(slopes, inverse_information) * [0, *steps] > UNBOUNDED_LOGIT
     unbounded[:, 0] = unbounded.any(axis=1)
-    return Estimates.normal((coefficients - coefficients[reference]) @ conversion, se, unbounded)
+    value = (coefficients - coefficients[reference]) @ conversion
+    return Estimates.normal(value, _delta(slopes, covariance), unbounded)
 
 
 def _delta(slopes: np.ndarray, covariance: np.ndarray) -> np.ndarray:

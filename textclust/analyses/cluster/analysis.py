@@ -1,38 +1,55 @@
-"""Read a table, group its rows by numbers or by answers, and score the groups."""
+"""Read a table, group its rows by distances or as latent classes, and score the groups."""
+
+from dataclasses import replace
+
+import numpy as np
 
 from textclust.analyses.cluster.options import ClusterOptions
-from textclust.analyses.cluster.rows import StackedSheets
-from textclust.analyses.cluster.table import Dataset, in_order_of_id, read_answers, read_numbers
+from textclust.analyses.cluster.portraits import overview
+from textclust.analyses.cluster.reading import Input, read_input
+from textclust.analyses.cluster.scales import with_scales
+from textclust.analyses.cluster.table import in_order_of_id
 from textclust.errors import InputError
 from textclust.findings.grouping import Known
-from textclust.readers.plain import TABLE
 from textclust.readers.tables import TableReader
 from textclust.result import Result
 from textclust.wording import flag
 
-ONLY_FOR = {
-    "dbkmeans": ("eps", "min_samples"),
-    "lca": ("ordered", "weights", "covariates", "direct_effects", "bootstrap"),
-}
+OF_MODELS = ("ordered", "direct_effects", "bootstrap", "variances", "errors")
+OF_CLASSES = ("weights", "covariates", "three_step", "outcomes")
+OF_FITTING = ("k", "columns", "scales", "reverse", "item_range", *OF_MODELS)
 
 
-def read(options: ClusterOptions, reader: TableReader) -> Dataset:
-    for method, names in ONLY_FOR.items():
+def read(options: ClusterOptions, reader: TableReader) -> Input:
+    latent = "needs --method lca or lpa"
+    rules = [
+        (("eps", "min_samples"), options.method != "dbkmeans", "needs --method dbkmeans"),
+        (OF_FITTING, options.saved_model is not None, "is settled by --saved-model"),
+        (OF_MODELS, not options.is_latent, latent),
+        (OF_CLASSES, not options.is_latent and options.saved_model is None, latent),
+        (("reverse", "item_range"), not options.scales, "needs --scales"),
+    ]
+    for names, is_barred, reason in rules:
         for name in names:
-            if getattr(options, name) and options.method != method:
-                raise InputError(f"{flag(name)} needs --method {method}.", option=name)
-    rows = StackedSheets(reader.tables(options.files, TABLE, options), options.missing)
-    rows.check_alike()
-    reader.log.raise_faults()
-    table = (read_answers if options.method == "lca" else read_numbers)(rows, options)
-    reader.log.raise_faults()
-    table.check(options.k, rows.title)
-    return table
+            value = getattr(options, name)
+            if is_barred and value and value != ClusterOptions.model_fields[name].default:
+                raise InputError(f"{flag(name)} {reason}.", option=name)
+    return read_input(options, reader)
 
 
-def analyse(table: Dataset, options: ClusterOptions, known: Known) -> Result:
-    if options.method == "lca":
-        from textclust.analyses.cluster.by_answers import group
+def analyse(data: Input, options: ClusterOptions, known: Known) -> Result:
+    if data.model:
+        from textclust.analyses.cluster.by_saved_model import assign
+
+        result = assign(data, data.model, options, known)
+    elif options.is_latent:
+        from textclust.analyses.cluster import by_classes
+
+        result = by_classes.group(data, options, known)
     else:
-        from textclust.analyses.cluster.by_numbers import group
-    return in_order_of_id(group(table, options, known))
+        from textclust.analyses.cluster import by_numbers
+
+        result = by_numbers.group(data.table, options, known)
+    weights = np.ones(len(data.items)) if data.weights is None else data.weights
+    result = with_scales(result, data.recipe.scales, data.items, weights, options.min_people)
+    return in_order_of_id(replace(result, summary=(overview(result), *result.summary)))

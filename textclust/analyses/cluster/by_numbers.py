@@ -10,7 +10,7 @@ from textclust.algorithms.distances import Metric, distinct_rows, filled
 from textclust.algorithms.groups import UNASSIGNED, numbered_by_size
 from textclust.algorithms.pam import MATRIX_ROWS, k_medoids
 from textclust.analyses.cluster.options import ClusterOptions
-from textclust.analyses.cluster.portraits import centres_of, overview, with_portraits
+from textclust.analyses.cluster.portraits import centres_of, with_portraits
 from textclust.analyses.cluster.table import Dataset
 from textclust.findings.assessment import assess
 from textclust.findings.grouping import Grouping, Known
@@ -68,7 +68,6 @@ def group(table: Dataset, options: ClusterOptions, known: Known) -> Result:
     centres, kind = _centres(table, grouping, options)
     result = with_portraits(result, table.values, grouping, centres, kind, options.min_people)
     return result.extended(
-        summary=[overview(result)],
         methods=_methods(table, options),
         references=[PAM_REFERENCE] if options.method == "pam" else [],
     )

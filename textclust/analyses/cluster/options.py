@@ -1,8 +1,17 @@
-from typing import Literal
+from typing import Annotated, Any, Literal
 
-from pydantic import Field
+from pydantic import BeforeValidator, Field
 
-from textclust.options import Column, Columns, Files, Options, Texts
+from textclust.options import Column, Columns, File, Files, Options, Texts
+
+
+def _joined(scales: Any) -> Any:
+    """Let Python and `study.toml` give a scale's items as a list."""
+    if not isinstance(scales, dict):
+        return scales
+    return {
+        k: "+".join(map(str, v)) if isinstance(v, list | tuple) else v for k, v in scales.items()
+    }
 
 
 class ClusterOptions(Options):
@@ -15,8 +24,10 @@ class ClusterOptions(Options):
     general = True
 
     files: Files = Field(kw_only=False, description="A table with a row per thing to group.")
-    method: Literal["kmeans", "kmedians", "dbkmeans", "pam", "lca"] = Field(
-        default="kmeans", description="The algorithm. All take numbers; lca takes categories."
+    method: Literal["kmeans", "kmedians", "dbkmeans", "pam", "lca", "lpa"] = Field(
+        default="kmeans",
+        description="The algorithm. lca finds latent classes in answers, and lpa latent profiles in"
+        " numbers; the others group numbers by distance.",
     )
     k: int | None = Field(
         default=None, ge=1, le=100, description="Number of groups. By default the data decides."
@@ -30,18 +41,58 @@ class ClusterOptions(Options):
     scale: Literal["range", "standard", "none"] = Field(
         default="range", description="Scale each column to its range, to z-scores, or not at all."
     )
+    scales: Annotated[dict[str, str], BeforeValidator(_joined)] = Field(
+        default={},
+        description="Group by the means of items, such as Stress=q1+q2+q3, Stress=q1..q3 or"
+        " Stress=stress*.",
+    )
+    reverse: Columns = Field(
+        default=(), description="Items of --scales that are worded in reverse."
+    )
+    item_range: str | None = Field(
+        default=None,
+        description="The ends of the items' answers, such as 1..5. By default, as used.",
+    )
     eps: float | None = Field(default=None, gt=0, description="dbkmeans: DBSCAN's radius.")
     min_samples: int | None = Field(
         default=None, ge=1, description="dbkmeans: rows within the radius that make a core."
     )
-    ordered: Columns = Field(default=(), description="lca: columns whose answers have an order.")
-    weights: Column = Field(default=None, description="lca: the column of case weights or counts.")
+    ordered: Columns = Field(
+        default=(), description="lca, lpa: columns whose answers have an order."
+    )
+    weights: Column = Field(
+        default=None, description="lca, lpa: the column of case weights or counts."
+    )
     covariates: Columns = Field(
-        default=(), description="lca: columns that predict the class but do not define it."
+        default=(), description="lca, lpa: columns that predict the class but do not define it."
+    )
+    three_step: bool = Field(
+        default=False, description="lca, lpa: fix the classes first, and then fit the covariates."
+    )
+    outcomes: Columns = Field(
+        default=(), description="lca, lpa: columns to compare the classes on, corrected by BCH."
+    )
+    variances: Literal["equal", "free"] = Field(
+        default="equal", description="lca, lpa: whether numbers vary alike in all classes."
+    )
+    errors: Literal["observed", "robust", "outer-product"] | None = Field(
+        default=None,
+        title="Standard errors",
+        description="lca, lpa: the kind of standard error. By default outer-product for answers"
+        " alone, else robust.",
     )
     direct_effects: Texts = Field(
-        default=(), description="lca: pairs of columns that are related within a class, as A+B."
+        default=(),
+        description="lca, lpa: pairs of columns that are related within a class, as A+B.",
     )
     bootstrap: int = Field(
-        default=0, ge=0, le=2000, description="lca: samples for the likelihood-ratio test."
+        default=0, ge=0, le=2000, description="lca, lpa: samples for the likelihood-ratio test."
     )
+    saved_model: File = Field(
+        default=None,
+        description="Assign the rows to the classes in an earlier report's model.json.",
+    )
+
+    @property
+    def is_latent(self) -> bool:
+        return self.method in ("lca", "lpa")

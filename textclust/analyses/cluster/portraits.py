@@ -33,7 +33,7 @@ def centres_of(values: pd.DataFrame, labels: np.ndarray, statistic: str) -> pd.D
 def centres_table(result: Result, centres: pd.DataFrame, kind: str, people: pd.DataFrame) -> Table:
     """`people` counts those behind each of the `centres`."""
     frame = widened(result.groups[["group", "name"]], centres)
-    note = f"Each group's {kind}, as the table has it."
+    note = f"Each group's {kind}, in the table's own units."
     keys, figures = ("group", "name"), frame.columns[2:]
     about = Groups(dict(people.set_axis(figures, axis=1).items()), keys)
     return Table(

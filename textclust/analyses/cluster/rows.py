@@ -110,6 +110,10 @@ class StackedSheets:
         """Whether it holds answers on a scale in words, like Agree, or SPSS's labelled codes."""
         return column in self._ratings or column in self.sheets[0].grid.value_labels
 
+    def steps(self, column: str) -> dict[str, int]:
+        """The number that each answer counts as, if the column holds ratings in words."""
+        return self._ratings.get(column, {})
+
     def is_measured(self, column: str) -> bool:
         """Whether it holds numbers that are too varied to be the codes of answers."""
         return self.is_numeric(column) and len(self._values(column)) > MOST_ANSWERS
@@ -203,7 +207,7 @@ class StackedSheets:
     def _ratings(self) -> dict[str, dict[str, int]]:
         worded = (
             c
-            for c in self.having(*FEATURES, "covariate", "weight")
+            for c in self.having(*FEATURES, "covariate", "outcome", "weight")
             if not self._is_varied(c) and not self.is_numeric(c)
         )
         return numbered_ratings({column: self._values(column) for column in worded})

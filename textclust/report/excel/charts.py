@@ -125,7 +125,7 @@ def _add_lines_or_bars(drawn: NativeChart, chart: Chart, data: ChartData) -> lis
     """Add the series, and return for each whether the legend lists it."""
     labels = [style.shortened(str(label), 50) for label in chart.data[chart.x]]
     _, categories = data.add(chart, heading(chart.x), labels)
-    colours = style.series_colours(chart)
+    colours, bars = style.series_colours(chart), plotting.error_bars(chart)
     lines = list(plotting.signed_series(chart).items())[-MOST_SERIES:]
     for position, (column, values) in enumerate(lines):
         name, cells = data.add(chart, style.shortened(heading(column), 45), values_of(values))
@@ -135,6 +135,11 @@ def _add_lines_or_bars(drawn: NativeChart, chart: Chart, data: ChartData) -> lis
             look = {"line": _line(colour, 0.5 if is_faint else 2)}
             if not is_faint and len(labels) < 30:
                 look["marker"] = _marker(position, colour, 6)
+        if column in bars:
+            look["y_error_bars"] = {"type": "custom", "line": _line(colour)}
+            for side, lengths in zip(("minus", "plus"), bars[column], strict=True):
+                _, ends = data.add(chart, f"{side} {position + 1}", values_of(lengths))
+                look["y_error_bars"][f"{side}_values"] = ends
         drawn.add_series({"name": name, "categories": categories, "values": cells, **look})
     return [column not in chart.faint and chart.negative is None for column, _ in lines]
 

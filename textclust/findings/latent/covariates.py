@@ -1,0 +1,112 @@
+"""What predicts a latent class: logits and odds ratios of covariates."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+from textclust.algorithms.latent.uncertainty import Estimates
+from textclust.findings.latent.profiles import estimate_columns
+from textclust.result import Column, Groups, Result, Table
+from textclust.scoring.variables import LEVEL, holm
+from textclust.wording import listed
+
+VERMUNT = (
+    "Vermunt, J. K. (2010). Latent class modeling with covariates: Two improved three-step "
+    "approaches. Political Analysis, 18(4), 450-469."
+)
+
+
+def with_effects(
+    result: Result,
+    logits: Estimates,
+    covariates: pd.DataFrame,
+    labels: np.ndarray,
+    people: np.ndarray,
+    min_people: int,
+    three_step: bool,
+) -> Result:
+    """Add the table `effects`. `logits` are groups x (1 + covariates), against group 1."""
+    numbers, names = result.groups["group"].to_numpy(), result.groups["name"].to_numpy()
+    base, people = int(numbers.argmin()), people * covariates.notna().all(axis=1).to_numpy()
+    others = [at for at in np.argsort(numbers) if at != base]
+    sizes = np.bincount(labels + 1, people, len(numbers) + 1)[1:]
+    # A category's effect rests on those who are in it, or on the rest if they are fewer.
+    unusual = [people[column != column.mode()[0]].sum() for _, column in covariates.items()]
+    behind = np.minimum.outer(np.minimum(sizes[others], sizes[base]), unusual).ravel()
+    slopes = logits[others, 1:]
+    found = estimate_columns(slopes)
+    with np.errstate(over="ignore"):
+        odds = {name: np.exp(found[name]) for name in ("estimate", "low", "high")}
+    frame = pd.DataFrame(
+        {
+            "group": numbers[others].repeat(covariates.shape[1]),
+            "name": names[others].repeat(covariates.shape[1]),
+            "covariate": np.tile(covariates.columns, len(others)),
+            "logit": np.where(slopes.boundary.ravel(), np.nan, found["estimate"]),
+            "se": found["se"],
+            "odds_ratio": np.where(slopes.boundary.ravel(), np.nan, odds["estimate"]),
+            "low": odds["low"],
+            "high": odds["high"],
+            "p": slopes.p.ravel(),
+            "remark": found["remark"],
+        }
+    )
+    constants = estimate_columns(logits[others, 0])
+    how = "after the classes were fixed" if three_step else "together with the classes"
+    tables = [
+        Table(
+            "effects",
+            "Covariates",
+            frame,
+            f"How one unit more changes the odds of each group against '{names[base]}', with the "
+            f"other covariates held equal; fitted {how}. A category is set against the one that is "
+            "not listed. On the boundary, one of the two groups has hardly anybody of a category, "
+            "so the odds ratio has no limit.",
+            columns=[
+                *("group", "name", "covariate", "logit", Column("se", "SE"), "odds_ratio"),
+                *(Column("low", "95% from"), Column("high", "95% to"), Column("p", format="p")),
+                "remark",
+            ],
+            about=Groups(behind),
+        ),
+        Table(
+            "constants",
+            "Covariates, constants",
+            pd.DataFrame(
+                {"group": numbers[others], "logit": constants["estimate"], "se": constants["se"]}
+            ),
+            f"The log-odds of each group against '{names[base]}' where every covariate is 0.",
+            columns=["group", "logit", Column("se", "SE")],
+            about=Groups(behind.reshape(len(others), -1).min(axis=1)),
+            reader="checks",
+        ),
+    ]
+    method = f"Class membership was regressed on {listed(covariates, 20)} {how}"
+    if three_step:
+        method += ", by the three-step maximum likelihood method (Vermunt, 2010)"
+    return result.extended(
+        summary=_summary(frame[behind >= min_people], names[base], list(covariates)),
+        tables=tables,
+        methods=[f"{method}."],
+        references=[VERMUNT] * three_step,
+    )
+
+
+def _summary(effects: pd.DataFrame, base: str, covariates: Sequence[str]) -> list[str]:
+    clear = effects[holm(effects["p"]) < LEVEL].sort_values("p", kind="stable")
+    unbounded = effects.loc[effects["remark"] == "on the boundary", "covariate"].unique()
+    findings = [
+        f"{row.covariate} {'raises' if row.logit > 0 else 'lowers'} the odds of '{row.name}' "
+        f"(odds ratio {row.odds_ratio:.3g})"
+        for row in clear.itertuples()
+    ]
+    sentences = {
+        f"Against '{base}', {listed(findings, 3)}.": findings,
+        f"No clear link was found between the groups and {listed(covariates, 5, 'or')}.": (
+            not findings and not len(unbounded) and effects["p"].notna().any()
+        ),
+        f"Some odds ratios of {listed(unbounded, 5)} have no limit, since a group has hardly "
+        "anybody on one side.": len(unbounded),
+    }
+    return [sentence for sentence, holds in sentences.items() if holds]
