@@ -95,7 +95,7 @@ def _findings(result: Result) -> list[str]:
         headline += f"{listed(skills)}."
     sure = int((members["confidence"] >= SURE).sum())
     whom = f"{sure:,}" if sure else "none"
-    return [headline, f"The level is at least {SURE:.0%} probable for {whom} of them."]
+    return [headline, f"The level is at least {SURE:.0%} probable for {whom} of the teachers."]
 
 
 def _ruled_out(result: Result, fit: Fit) -> list[str]:
