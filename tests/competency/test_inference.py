@@ -44,7 +44,7 @@ def test_posteriors_equal_pyagrums_with_hard_soft_and_missing_findings(seed):
 def test_one_finding_per_node_gives_the_networks_exact_posterior(kind):
     _, findings = cohort(60, kind)
     network = fit_by_ranking(NETWORK, counts(findings), "competency")
-    assert len(network["aids"].spread.given) == (2 if kind == "direct" else 1)
+    assert len(network["aids"].spread.conditions) == (2 if kind == "direct" else 1)
     first = {name: found[:, :1] for name, found in findings.items()}
     assert CountInference(network).posteriors({})["competency"][0] == pytest.approx([0.2, 0.6, 0.2])
     exact = Inference(network).posteriors({name: found[:, 0] for name, found in first.items()})

@@ -35,7 +35,7 @@ def assert_same(ours, theirs):
         assert (ours[name].states, ours[name].parents) == (node.states, node.parents)
         assert ours[name].table == pytest.approx(node.table, nan_ok=True, abs=1e-12)
         if node.spread:
-            assert ours[name].spread.given == node.spread.given
+            assert ours[name].spread.conditions == node.spread.conditions
             assert (ours[name].spread.alpha == node.spread.alpha).all()
 
 

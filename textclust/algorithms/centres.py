@@ -18,6 +18,8 @@ STEPS = 300
 
 @dataclass(frozen=True)
 class Partition:
+    """Groups around centres."""
+
     labels: np.ndarray
     """From 0, largest group first. A row that shares no column with any centre has -1."""
     centres: np.ndarray
@@ -49,7 +51,7 @@ class Means:
         return np.vstack([self.values.T, self.present.T, self.values.T**2])
 
     def distances(self, centres: np.ndarray) -> np.ndarray:
-        """(centre, row): the mean over the columns that the two share."""
+        """Return the distances (centre, row), averaged over the columns that the two share."""
         present = np.isfinite(centres)
         moved = np.where(present, centres - self.origin, 0)
         if self.complete and present.all():
@@ -59,12 +61,14 @@ class Means:
         return ratio(total, present @ self.present.T)
 
     def centres(self, labels: np.ndarray, k: int) -> np.ndarray:
+        """Return the centres (start, group, column) for each start's labels."""
         members = labels[:, None, :] == np.arange(k, dtype=labels.dtype)[:, None]
         totals = members.reshape(-1, len(self.rows)).astype(float) @ self.weighted
         sums, counts = np.split(totals.reshape(len(labels), k, -1), [self.rows.shape[1]], axis=2)
         return ratio(sums, counts) + self.origin
 
     def cost(self, residuals: np.ndarray) -> float:
+        """Return the weighted sum of the rows' distances to their centres."""
         return float(self.weights @ np.nansum(residuals**2, axis=1))
 
 
@@ -76,9 +80,11 @@ class Medians:
         self.rankings = [np.argsort(column)[: np.isfinite(column).sum()] for column in rows.T]
 
     def distances(self, centres: np.ndarray) -> np.ndarray:
+        """Return the distances (centre, row), averaged over the columns that the two share."""
         return distances(centres, self.rows, "manhattan") / centres.shape[1]
 
     def centres(self, labels: np.ndarray, k: int) -> np.ndarray:
+        """Return the centres (start, group, column) for each start's labels."""
         groups = (labels + k * np.arange(len(labels))[:, None]).astype(np.uint16)
         medians = [
             _medians(column[ranking], self.weights[ranking], groups[:, ranking], k * len(labels))
@@ -87,6 +93,7 @@ class Medians:
         return np.stack(medians, axis=1).reshape(len(labels), k, -1)
 
     def cost(self, residuals: np.ndarray) -> float:
+        """Return the weighted sum of the rows' distances to their centres."""
         return float(self.weights @ np.nansum(np.abs(residuals), axis=1))
 
 
@@ -96,14 +103,14 @@ Space = Means | Medians
 def k_means(
     rows: np.ndarray, k: int, seed: int = 0, starts: int = 20, weights: np.ndarray | None = None
 ) -> Partition:
-    """Mean centres by Euclidean distance. There are fewer than `k` if fewer rows differ."""
+    """Fit mean centres by Euclidean distance: fewer than `k` if fewer rows differ."""
     return fit_centres(Means, rows, k, seed, starts, weights)
 
 
 def k_medians(
     rows: np.ndarray, k: int, seed: int = 0, starts: int = 20, weights: np.ndarray | None = None
 ) -> Partition:
-    """Median centres by Manhattan distance. There are fewer than `k` if fewer rows differ."""
+    """Fit median centres by Manhattan distance: fewer than `k` if fewer rows differ."""
     return fit_centres(Medians, rows, k, seed, starts, weights)
 
 
@@ -113,7 +120,7 @@ def nearest(apart: np.ndarray) -> np.ndarray:
 
 
 def by_size(labels: np.ndarray, weights: np.ndarray) -> np.ndarray:
-    """The groups that have members, from the heaviest."""
+    """Return the groups that have members, from the heaviest."""
     sizes = np.bincount(labels[labels >= 0], weights[labels >= 0])
     return np.argsort(-sizes, kind="stable")[: np.count_nonzero(sizes)]
 
@@ -132,7 +139,7 @@ def collapsed(rows: np.ndarray, weights: np.ndarray | None) -> tuple[np.ndarray,
 
 
 def seeded(space: Space, k: int, starts: int, random: np.random.Generator) -> np.ndarray:
-    """k-means++: each further centre is a row drawn by its distance from the centres so far."""
+    """Draw starting centres by k-means++: each by its distance from those before it."""
     chosen = np.empty((starts, k), dtype=int)
     gaps = np.full((starts, len(space.rows)), np.nan)
     for group in range(k):
@@ -162,13 +169,17 @@ def refined(space: Space, centres: np.ndarray, steps: int = STEPS) -> tuple[np.n
             # An empty group starts again from the row that is served worst.
             served = np.fmin.reduce(space.distances(centres[moving[start]]), axis=0)
             centres[moving[start], group] = space.rows[served.argmax()]
-    costs = [space.cost(space.rows - own[of]) for own, of in zip(centres, labels, strict=True)]
+    costs = [
+        space.cost(space.rows - candidate[of])
+        for candidate, of in zip(centres, labels, strict=True)
+    ]
     return centres[np.argmin(costs)], min(costs)
 
 
 def fit_centres(
     kind: type[Space], rows: np.ndarray, k: int, seed: int, starts: int, weights: np.ndarray | None
 ) -> Partition:
+    """Return the best partition that Lloyd's algorithm reaches from the starts."""
     rows = np.asarray(rows, dtype=float)
     positions, totals = collapsed(rows, weights)
     space, random = kind(rows[positions], totals), np.random.default_rng(seed)
@@ -200,7 +211,7 @@ def _first_least(apart: np.ndarray) -> np.ndarray:
 
 
 def _medians(values: np.ndarray, weights: np.ndarray, groups: np.ndarray, count: int) -> np.ndarray:
-    """The weighted median of sorted `values` in each group. `groups` has a row per start."""
+    """Return the weighted median of sorted `values` in each group. `groups` has a row per start."""
     if not len(values):
         return np.full(count, np.nan)
     order = np.argsort(groups.ravel(), kind="stable") % len(values)

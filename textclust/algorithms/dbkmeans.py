@@ -40,6 +40,7 @@ class DBKMeans(ClusterMixin, BaseEstimator):
         self.random_state = random_state
 
     def fit(self, X: ArrayLike, y: Any = None) -> Self:
+        """Find the groups in the rows of `X`. `y` is ignored."""
         rows = validate_data(self, X, dtype=float)
         for name in ("n_clusters", "eps", "min_samples", "dimensions"):
             if (value := getattr(self, name)) is not None and not value > 0:

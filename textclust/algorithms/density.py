@@ -32,7 +32,7 @@ def db_kmeans(
     dimensions: int | None = None,
     seed: int = 0,
 ) -> np.ndarray:
-    """Labels from 0, largest group first. The order of the rows has no effect."""
+    """Return DB-Kmeans' labels from 0, largest group first, whatever the rows' order."""
     first, kinds = distinct_rows(rows)
     if len(first) == 1 or k == 1:
         return np.zeros(len(rows), dtype=int)
@@ -82,7 +82,7 @@ def _by_distance(
 def _candidates(
     rows: np.ndarray, k: int | None, eps: float | None, min_samples: int | None
 ) -> list[np.ndarray]:
-    """k-means from each proposal. Ward's tree adds the numbers of groups that DBSCAN skips."""
+    """Run k-means from each of DBSCAN's proposals, and from Ward's for the k that it skips."""
     apart = pdist(rows)
     proposals = list(dbscan_cores(apart, eps, min_samples))
     if eps is None or k:
@@ -125,7 +125,7 @@ def _clearest(rows: np.ndarray, candidates: list[np.ndarray]) -> np.ndarray:
 
 
 def _simplest(rows: np.ndarray, candidates: list[np.ndarray]) -> np.ndarray:
-    """The first candidate whose silhouette is within one standard error of the best.
+    """Return the first candidate whose silhouette is within one standard error of the best.
 
     A smaller gain comes from a few rows, which rounding in their vectors may place either way.
     """
@@ -135,9 +135,11 @@ def _simplest(rows: np.ndarray, candidates: list[np.ndarray]) -> np.ndarray:
 
 
 def _widths(rows: np.ndarray, candidates: list[np.ndarray]) -> np.ndarray:
-    """The silhouette widths (candidate, row). A single group has the worst."""
+    """Return the silhouette widths (candidate, row). A single group has the worst."""
     rows = rows - rows.mean(axis=0)
     lengths = (rows**2).sum(axis=1)
     apart = np.sqrt(np.maximum(lengths[:, None] + lengths - 2 * rows @ rows.T, 0))
     worst = np.full(len(rows), -1.0)
-    return np.array([silhouettes(apart, its) if its.any() else worst for its in candidates])
+    return np.array(
+        [silhouettes(apart, labels) if labels.any() else worst for labels in candidates]
+    )

@@ -12,7 +12,7 @@ BLOCK = 256
 
 
 def distances(left: np.ndarray, right: np.ndarray, metric: Metric = "euclidean") -> np.ndarray:
-    """From each row of `left` to each of `right`.
+    """Return the distance from each row of `left` to each of `right`.
 
     Two rows are compared on the columns that both have, and the result is scaled up to all
     columns. It is NaN where they share none.
@@ -24,8 +24,8 @@ def distances(left: np.ndarray, right: np.ndarray, metric: Metric = "euclidean")
     total = np.zeros((len(left), len(right)))
     difference = np.empty_like(total)
     magnitude = np.abs if metric == "manhattan" else np.square
-    for ours, theirs in zip(left.T, np.ascontiguousarray(right.T), strict=True):
-        magnitude(np.subtract(ours[:, None], theirs, out=difference), out=difference)
+    for first, second in zip(left.T, np.ascontiguousarray(right.T), strict=True):
+        magnitude(np.subtract(first[:, None], second, out=difference), out=difference)
         total += np.fmax(difference, 0, out=difference)
     shared = np.isfinite(left).astype(float) @ np.isfinite(right).T.astype(float)
     total = ratio(total * left.shape[1], shared)
@@ -33,7 +33,7 @@ def distances(left: np.ndarray, right: np.ndarray, metric: Metric = "euclidean")
 
 
 def unit_rows(rows: np.ndarray) -> np.ndarray:
-    """Rows scaled to length 1. A row of zeros stays as it is."""
+    """Return rows scaled to length 1. A row of zeros stays as it is."""
     lengths = np.sqrt(np.nansum(rows**2, axis=1, keepdims=True))
     return np.nan_to_num(rows) / np.where(lengths > 0, lengths, 1)
 
@@ -56,7 +56,7 @@ def ratio(above: np.ndarray, below: np.ndarray) -> np.ndarray:
 
 
 def distinct_rows(rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The position of one row of each kind, sorted by content, and each row's kind."""
+    """Return the position of one row of each kind, sorted by content, and each row's kind."""
     comparable = np.where(np.isnan(rows), np.inf, rows)
     order = np.lexsort(comparable.T[::-1])
     ordered = comparable[order]

@@ -8,7 +8,7 @@ UNASSIGNED = -1
 
 
 def numbered_by_size(labels: np.ndarray) -> np.ndarray:
-    """The same groups, numbered from 0 by falling size and then by their first member."""
+    """Return the same groups, numbered from 0 by falling size and then by their first member."""
     assigned = labels != UNASSIGNED
     _, first, inverse, sizes = np.unique(
         labels[assigned], return_index=True, return_inverse=True, return_counts=True
@@ -19,11 +19,12 @@ def numbered_by_size(labels: np.ndarray) -> np.ndarray:
 
 
 def indicators(labels: np.ndarray) -> np.ndarray:
-    """A column per group, with 1 for its members. A label of -1 has none."""
+    """Return a column per group, with 1 for its members. A label of -1 has none."""
     return (labels[:, None] == np.arange(labels.max() + 1)).astype(float)
 
 
 def group_means(rows: np.ndarray, labels: np.ndarray) -> np.ndarray:
+    """Return each group's mean row."""
     members = indicators(labels)
     return members.T @ rows / members.sum(axis=0)[:, None]
 
@@ -40,7 +41,10 @@ def silhouettes(apart: np.ndarray, labels: np.ndarray) -> np.ndarray:
 
 
 def widths(to_groups: np.ndarray, labels: np.ndarray) -> np.ndarray:
-    """From -1 to 1, how much nearer each row is to its own group than to the next."""
-    is_own = labels[:, None] == np.arange(to_groups.shape[1])
-    own, other = to_groups[is_own], np.fmin.reduce(np.where(is_own, np.nan, to_groups), axis=1)
-    return np.nan_to_num(ratio(other - own, np.maximum(own, other)))
+    """Return how much nearer each row is to its group than to the next, from -1 to 1."""
+    is_member = labels[:, None] == np.arange(to_groups.shape[1])
+    within, other = (
+        to_groups[is_member],
+        np.fmin.reduce(np.where(is_member, np.nan, to_groups), axis=1),
+    )
+    return np.nan_to_num(ratio(other - within, np.maximum(within, other)))

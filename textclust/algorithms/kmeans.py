@@ -73,6 +73,7 @@ class KMeans(CentreClusterer):
         self.random_state = random_state
 
     def fit(self, X: ArrayLike, y: Any = None, sample_weight: ArrayLike | None = None) -> Self:
+        """Find the centres of the rows of `X`. `y` is ignored."""
         rows = self._rows(X, reset=True)
         weights = self._weights(rows, sample_weight)
         return self._keep(
@@ -80,5 +81,5 @@ class KMeans(CentreClusterer):
         )
 
     def predict(self, X: ArrayLike) -> np.ndarray:
-        """The group of the nearest centre."""
+        """Return the group of the nearest centre."""
         return assigned(self._space, self._rows(X, reset=False), self.cluster_centers_)

@@ -41,6 +41,7 @@ class KMedoids(CentreClusterer):
         return tags
 
     def fit(self, X: ArrayLike, y: Any = None) -> Self:
+        """Find the medoids of the rows of `X`. `y` is ignored."""
         rows = self._rows(X, reset=True)
         if self.metric == "precomputed":
             check_non_negative(rows, "KMedoids")

@@ -39,11 +39,13 @@ def links(rows: np.ndarray, among: np.ndarray | None = None) -> sparse.csr_array
 
 
 def neighbour_graph(rows: np.ndarray) -> sparse.csr_array:
+    """Return the symmetric graph of each row's links to its nearest others."""
     directed = links(rows)
     return directed + directed.T
 
 
 def normalised(graph: sparse.csr_array) -> sparse.csr_array:
+    """Return the graph with each link divided by the roots of its two ends' degrees."""
     scale = sparse.diags_array(graph.sum(axis=1) ** -0.5)
     return scale @ graph @ scale
 

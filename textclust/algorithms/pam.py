@@ -16,7 +16,7 @@ def k_medoids(
     metric: Metric = "euclidean",
     weights: np.ndarray | None = None,
 ) -> Partition:
-    """Groups around `k` of the rows themselves. Missing values are left out of distances."""
+    """Group the rows around `k` of them. Missing values are left out of distances."""
     positions, totals = collapsed(rows, weights)
     drawn = sample(len(positions), MATRIX_ROWS, seed)
     candidates = rows[positions[drawn]]
@@ -50,7 +50,7 @@ def pam(apart: np.ndarray, k: int) -> tuple[np.ndarray, np.ndarray]:
 
 
 def medoids(apart: np.ndarray, k: int, weights: np.ndarray) -> np.ndarray:
-    """BUILD, then the best swap until none helps, trying all medoids in one pass (FastPAM1)."""
+    """Choose medoids by BUILD, then make the best swap until none helps (FastPAM1)."""
     chosen = [int((apart @ weights).argmin())]
     while len(chosen) < k:
         costs = _capped_sums(apart, apart[chosen].min(axis=0), weights)

@@ -17,7 +17,7 @@ LIKENESS = 3
 def guided_groups(
     rows: np.ndarray, known: np.ndarray, found: np.ndarray, seed: int = 0
 ) -> np.ndarray:
-    """The known groups under their numbers, then any that they leave uncovered.
+    """Return the known groups under their numbers, then any that they leave uncovered.
 
     `found` is a grouping made without them. Its groups that hold no known row stay, as long as
     there are no more groups than it had.
@@ -32,7 +32,7 @@ def guided_groups(
 
 
 def spread(rows: np.ndarray, known: np.ndarray, seed: int = 0) -> np.ndarray:
-    """Labels for unit rows, where `known` has -1 for those without. Known labels stay.
+    """Return labels for unit rows, where `known` has -1 for those without. Known labels stay.
 
     Labels spread along the neighbour graph (Zhou et al., 2004). Likeness to each group's centre
     adds to that, and decides for the rows that no label reaches.

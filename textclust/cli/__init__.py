@@ -18,6 +18,7 @@ INTERRUPTED = 130
 
 
 def application() -> App:
+    """Build the command, with a subcommand for each analysis."""
     app = App(
         name="textclust",
         help="Find the groups in education data, and see how far they can be trusted.",
@@ -36,8 +37,9 @@ def application() -> App:
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
-    is_own_process = arguments is None
-    if is_own_process:
+    """Run the command with these arguments, or else the process's."""
+    is_command = arguments is None
+    if is_command:
         tune_process()
         signal.signal(signal.SIGTERM, signal.default_int_handler)  # To clear up as after Ctrl-C.
     for stream in (sys.stdout, sys.stderr):

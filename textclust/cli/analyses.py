@@ -29,6 +29,7 @@ _RARE = Group("More options", sort_key=2)
 
 
 def command_for(analysis: type[Options]) -> Callable[..., None]:
+    """Return a function that runs the analysis, with a signature that cyclopts can read."""
     settings = {setting.name: setting for setting in settings_of(analysis) if setting.is_typed}
 
     def command(*files: Path, **typed: Any) -> None:

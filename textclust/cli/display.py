@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
 @contextmanager
 def showing_progress() -> Iterator[None]:
-    """A bar in a terminal; elsewhere a line for each step. Both go to standard error."""
+    """Show progress on standard error: a bar in a terminal, elsewhere a line per step."""
     from rich.console import Console
     from rich.progress import BarColumn, Progress, TextColumn, TimeElapsedColumn
 
@@ -39,7 +39,7 @@ def showing_progress() -> Iterator[None]:
 
 
 def show_plans(log: "ImportLog") -> None:
-    """For each file: its rows, each column's role with a few values, and what else is planned."""
+    """Print each file's rows, its columns' roles with a few values, and its settings."""
     plans = {file: plan for plan in log.plans for file in plan.files}
     for file, entries in log.table().value.groupby("file", sort=False):
         print(f"\n{file}")
@@ -56,6 +56,7 @@ def show_plans(log: "ImportLog") -> None:
 
 
 def show_result(result: Result, out: Path) -> None:
+    """Print the summary, and where the report is."""
     print(result.title)
     for sentence in result.summary:
         print(fill(sentence, 100, initial_indent="  ", subsequent_indent="  "))

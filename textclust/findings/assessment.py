@@ -20,7 +20,7 @@ from textclust.scoring.structure import STRUCTURE_ROWS, Structure, structure
 
 
 def assess(grouping: Grouping, options: Options, known: Known) -> Result:
-    """Members, groups, the verdict and every shared score."""
+    """Return a result with the members, the groups, the verdict and every shared score."""
     labelled = truth(grouping, known.labels, options.min_people)
     renamed = renaming(grouping, options.names, options.named)
     names = renamed.names

@@ -4,6 +4,6 @@ import pandas as pd
 
 
 def widened(frame: pd.DataFrame, more: pd.DataFrame) -> pd.DataFrame:
-    """With further columns, row by row. A name that is taken gets `(data)` after it."""
+    """Append columns row by row. A name that is taken gets `(data)` after it."""
     more = more.rename(columns={name: f"{name} (data)" for name in frame})
     return frame.join(more.reset_index(drop=True))

@@ -48,9 +48,9 @@ class Grouping:
     """How often `refit` is called to measure stability."""
     structure: Structure | None = None
     """The gaps, if they were looked for in a way that suits the data better."""
-    own_numbers: Sequence[int] | None = None
+    user_numbers: Sequence[int] | None = None
     """The user's number for each group, if it came with one."""
-    is_given: bool = False
+    is_user_defined: bool = False
     """The groups are the user's, so sentences call them what the user does."""
     meanings: Sequence[str | None] = ()
     """For each group that means something of its own, the label that it stands for."""
@@ -64,6 +64,7 @@ class Grouping:
     """The person behind each member, where one may have several: the instructor of a session."""
 
     def people(self, least: int) -> People:
+        """Return who is behind the members, for hiding figures on fewer than `least`."""
         return People.of(
             np.array(self.ids if self.persons is None else self.persons, object), least
         )
@@ -71,11 +72,11 @@ class Grouping:
     @property
     def numbers(self) -> list[int]:
         """Each group's number in the report."""
-        return list(self.own_numbers or range(1, len(self.names) + 1))
+        return list(self.user_numbers or range(1, len(self.names) + 1))
 
     def called(self, groups: Iterable[int]) -> str:
         """Groups, given by their labels, as a sentence refers to them: `numbers 1 and 3`."""
-        if self.is_given and not self.own_numbers:
+        if self.is_user_defined and not self.user_numbers:
             return quoted(self.names[group] for group in groups)
         numbers = sorted(self.numbers[group] for group in groups)
         return ("number " if len(numbers) == 1 else "numbers ") + listed(numbers)

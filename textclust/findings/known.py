@@ -48,18 +48,22 @@ class Truth:
     """Who is behind the members to score, unless they are words or courses."""
 
     def listable(self, groups: np.ndarray) -> np.ndarray:
-        """Which of them a table by label may count: those with enough people of their label, and
-        in their group. The others are in no total there, so that subtraction does not show them."""
+        """Return a mask of the members with enough people of their label and in their group.
+
+        A table by label has the others in no total, so that subtraction does not show them.
+        """
         kept = np.ones(len(groups), dtype=bool)
         while self.people and kept.any():
-            own = self.people.among(kept)
-            if (enough := own.enough(groups[kept]) & own.enough(self.labels[kept])).all():
+            remaining = self.people.among(kept)
+            if (
+                enough := remaining.enough(groups[kept]) & remaining.enough(self.labels[kept])
+            ).all():
                 break
             kept[kept] = enough
         return kept
 
     def about(self, labels: Iterable[str]) -> About | Groups:
-        """Whom a table with a row for each of these labels is about."""
+        """Return whom a table with a row for each of these labels is about."""
         if self.people is None:
             return About.NOBODY
         behind = dict(zip(self.labels, self.people.behind(self.labels), strict=True))
@@ -67,7 +71,7 @@ class Truth:
 
 
 def truth(grouping: Grouping, labels: pd.Series | None, min_people: int) -> Truth:
-    """The labels that may score the grouping. It is an error if none is for any member."""
+    """Return the labels that may score the grouping. It is an error if none is for any member."""
     if labels is None or labels.isna().all():
         return Truth(np.empty(0, int), np.empty(0), absence="no labels were given")
     labels = labels.dropna()
@@ -109,7 +113,7 @@ def truth(grouping: Grouping, labels: pd.Series | None, min_people: int) -> Trut
 
 
 def with_labels(result: Result, grouping: Grouping, known: Truth) -> Result:
-    """Adds the scores against labels, or why there are none."""
+    """Add the scores against labels, or why there are none."""
     if not len(known.positions):
         reading = f"Not applicable: {known.absence}."
         scores = [Score(name, None, reading, label) for name, (label, _) in READINGS.items()]
@@ -129,7 +133,9 @@ def with_labels(result: Result, grouping: Grouping, known: Truth) -> Result:
     )
     if known.strays:
         sentence += f" Not scored: {counted(known.strays, 'label')} with an unknown id."
-    scores = [Score(name, found.overall[name], text, its) for name, (its, text) in READINGS.items()]
+    scores = [
+        Score(name, found.overall[name], text, label) for name, (label, text) in READINGS.items()
+    ]
     return result.extended(
         summary=[sentence],
         scores=[*scores, *kappa],
@@ -145,7 +151,7 @@ def with_labels(result: Result, grouping: Grouping, known: Truth) -> Result:
 
 
 def _pairing(grouping: Grouping, known: Truth, found: LabelScores) -> str:
-    """How groups and labels were matched, in words."""
+    """Return how groups and labels were matched, in words."""
     common = known.labels[known.people.enough(known.labels)] if known.people else known.labels
     rest = sorted(set(common) - set(found.by_name))
     if not any(known.meanings):
@@ -158,7 +164,7 @@ def _pairing(grouping: Grouping, known: Truth, found: LabelScores) -> str:
 
 
 def _kappa(grouping: Grouping, known: Truth) -> list[Score]:
-    """For ordered levels, the agreement that allows for how far apart two levels are."""
+    """Return the weighted kappa, if the groups are ordered levels."""
     if not grouping.levels:
         return []
     step = {level: at for at, level in enumerate(grouping.levels)}
@@ -183,7 +189,7 @@ def _kappa(grouping: Grouping, known: Truth) -> list[Score]:
 def with_profiles(
     result: Result, grouping: Grouping, profiles: pd.DataFrame, options: Options
 ) -> Result:
-    """Adds the comparison of the groups on other variables."""
+    """Add the comparison of the groups on other variables."""
     rows, notes = _joined(grouping, profiles.index, "profiles")
     groups = pd.Categorical.from_codes(
         grouping.labels[rows >= 0], told_apart(list(result.groups["name"]))
@@ -209,13 +215,13 @@ def with_profiles(
 
 
 def _joined(grouping: Grouping, ids: pd.Index, what: str) -> tuple[np.ndarray, tuple[str, ...]]:
-    """Each member's row among `ids`, or -1, and a note on the ids that match no member."""
+    """Return each member's row among `ids`, or -1, and a note on the ids that match no member."""
     keys = list(grouping.ids if grouping.keys is None else grouping.keys)
-    given = ids.tolist()
-    found = matching(given, keys)
-    row_of = {found[code]: row for row, code in enumerate(given) if code in found}
+    codes = ids.tolist()
+    found = matching(codes, keys)
+    row_of = {found[code]: row for row, code in enumerate(codes) if code in found}
     rows = np.array([row_of.get(key, -1) for key in keys], dtype=int)
-    strays = sorted(code for code in given if code not in found)
+    strays = sorted(code for code in codes if code not in found)
     if not strays:
         return rows, ()
     # The ids in the user's file may be names, or those of people who are not in this report.

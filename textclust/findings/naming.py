@@ -46,13 +46,13 @@ def describe(
 
 
 def without_few(columns: pd.DataFrame, labels: np.ndarray, least: int) -> pd.DataFrame:
-    """Only the values of groups with `least` of them, so that no total gives the others away."""
+    """Blank the values of groups with under `least`, so that no total gives them away."""
     enough = columns.notna().groupby(labels).transform("sum") >= least
     return columns.where(enough & (labels >= 0)[:, None])
 
 
 def _names(notable: pd.Series, columns: int) -> list[str]:
-    """Ever more specific names for one group."""
+    """Return ever more specific names for one group."""
     if notable.empty:
         return ["Near the average"]
     levels = ["high" if score > 0 else "low" for score in notable]
@@ -71,19 +71,19 @@ def degree_of(score: float) -> str:
 
 
 def distinct_names(candidates: Sequence[Sequence[str]]) -> list[str]:
-    """Each group's first name that no other shares; failing that, with its number."""
-    names = [own[0] for own in candidates]
+    """Return each group's first name that no other shares; failing that, with its number."""
+    names = [choices[0] for choices in candidates]
     for step in range(1, max(map(len, candidates), default=0)):
         uses = Counter(names)
         names = [
-            own[min(step, len(own) - 1)] if uses[name] > 1 else name
-            for name, own in zip(names, candidates, strict=True)
+            choices[min(step, len(choices) - 1)] if uses[name] > 1 else name
+            for name, choices in zip(names, candidates, strict=True)
         ]
     return told_apart(names)
 
 
 def told_apart(names: Sequence[str]) -> list[str]:
-    """The names, with the group's number after those that occur twice."""
+    """Return the names, with the group's number after those that occur twice."""
     uses = Counter(names)
     return [f"{name} ({at})" if uses[name] > 1 else name for at, name in enumerate(names, 1)]
 
@@ -97,7 +97,7 @@ def titles(groups: pd.DataFrame) -> list[str]:
 
 
 def number_in(name: str) -> int | None:
-    """The number of a group that is called `2`, `2.0` or `Cluster 2`."""
+    """Return the number of a group that is called `2`, `2.0` or `Cluster 2`."""
     found = re.fullmatch(r"(?:[^\W\d]+[ _-]?)?(-?\d{1,9})(?:\.0+)?", name)
     return int(found[1]) if found else None
 
@@ -111,12 +111,12 @@ def leaders(counts: pd.Series, most: int) -> pd.Series:
     return above if len(above) else ranked[ranked == ranked.iloc[0]]
 
 
-def beside_overall(own: float, overall: float) -> str:
-    """Both figures, with as many digits as it takes to tell them apart."""
+def beside_overall(mean: float, overall: float) -> str:
+    """Return both figures, with as many digits as it takes to tell them apart."""
     for more in range(9):
         first, second = (
             f"{value:,.{more}f}" if abs(value) >= 100 else f"{value:.{3 + more}g}"
-            for value in (own, overall)
+            for value in (mean, overall)
         )
         if first != second:
             break

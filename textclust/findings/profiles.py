@@ -38,6 +38,8 @@ BCH = (
 
 @dataclass(frozen=True)
 class Comparison:
+    """The tables and the sentence on how groups differ in other variables."""
+
     tests: Table
     details: Table
     summary: str
@@ -52,17 +54,18 @@ def against_variables(
     numbers: Sequence[int] = (),
     class_weights: np.ndarray | None = None,
 ) -> Comparison:
-    """`groups` holds each member's group by name, in the order of the rows of `variables`.
+    """Test the groups against each variable, and describe each group's values.
 
+    `groups` holds each member's group by name, in the order of the rows of `variables`.
     Make it categorical to fix the order of the groups. Their `numbers` run from 1 by default.
     For latent classes, `class_weights` (members x groups, from `ThreeStep`) correct the figures.
     """
     groups = groups.astype("category").reset_index(drop=True)
-    given = variables.reset_index(drop=True).where(groups.notna(), axis=0)
-    variables = pd.DataFrame({name: _usable(given[name], groups, people) for name in given})
-    found = {name: association(groups.cat.codes, variables[name], seed) for name in given}
-    for name in (name for name in given if not found[name].p):
-        whole = association(groups.cat.codes, given[name], seed)
+    original = variables.reset_index(drop=True).where(groups.notna(), axis=0)
+    variables = pd.DataFrame({name: _usable(original[name], groups, people) for name in original})
+    found = {name: association(groups.cat.codes, variables[name], seed) for name in original}
+    for name in (name for name in original if not found[name].p):
+        whole = association(groups.cat.codes, original[name], seed)
         found[name] = Association(TOO_FEW, whole.members) if whole.p else whole
     weights = {
         name: class_weights
@@ -115,7 +118,7 @@ def against_variables(
 
 
 def _usable(values: pd.Series, groups: pd.Series, people: People) -> pd.Series:
-    """Without the small groups, and with rare categories pooled, before any figure is taken."""
+    """Drop the small groups' values and pool rare categories, before any figure is taken."""
     values = values.where(people.enough(groups.where(values.notna())))
     if values.dtype.kind == "f" and values.nunique() == 2:  # The mean of 0 and 1 is a share.
         values = values.map("{:g}".format, na_action="ignore")
@@ -148,7 +151,7 @@ def _details(
                 medians, means = weighted_averages(values, weights[name])
             rows.append([name, "Median", values.median(), *medians])
             rows.append([name, "Mean", values.mean(), *means])
-            behind = np.array([[people.behind_average(values, its) for its in members]] * 2)
+            behind = np.array([[people.behind_average(values, mask) for mask in members]] * 2)
         else:
             table = pd.crosstab(values, groups).reindex(columns=groups.cat.categories)
             whole, shares = 100 * table.sum(axis=1) / table.sum().sum(), 100 * table / table.sum()
@@ -160,7 +163,7 @@ def _details(
                 [people.behind_shares(values, g)[table.index] for g in members]
             )
         # The whole, less the groups that are shown, would give a hidden one.
-        counted_in = [values[its].notna().any() for its in members]
+        counted_in = [values[mask].notna().any() for mask in members]
         counts += [[row[counted_in].min(), *row] for row in behind]
     figures = ["all", *keys]
     return Table(

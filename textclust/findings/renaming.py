@@ -24,6 +24,8 @@ OVERLAP = 0.7
 
 @dataclass(frozen=True)
 class Renaming:
+    """The groups' names, after the user's were applied."""
+
     names: list[str]
     marks: dict[str, str]
     """For the option `named`."""
@@ -71,7 +73,7 @@ def renaming(grouping: Grouping, chosen: Mapping[str, str], marks: Mapping[str, 
 
 
 def marks_in(earlier: Result) -> dict[str, str]:
-    """The marks of a saved result. One without them still shows who bore each name."""
+    """Return the marks of a saved result. One without them still shows who bore each name."""
     members, chosen = earlier.members, earlier.provenance.get("options", {}).get("names", {})
     return earlier.provenance.get("named") or {
         _tag(key, name): _mark("", members["id"][members["name"] == name.strip()])

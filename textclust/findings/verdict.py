@@ -19,7 +19,7 @@ MIXED = 0.03
 def structure_score(
     found: Structure | None, separation: PairScores, grouping: Grouping, was_searched: bool
 ) -> Score:
-    """`distinct`, `continuum` or None, with a reading that can open the report."""
+    """Return the score `distinct`, `continuum` or None, with its reading."""
     value, words = _judged(found, grouping)
     if len(grouping.names) == 1 and not was_searched:
         value, words = (
@@ -33,6 +33,7 @@ def structure_score(
 
 
 def stability_score(stabilities: np.ndarray | None, grouping: Grouping, wanted: bool) -> Score:
+    """Return the mean stability, or why there is none."""
     if stabilities is None or np.isnan(stabilities).all():
         if len(grouping.names) < 2:
             reason = f"it needs two {grouping.group_noun}"
@@ -53,6 +54,7 @@ def stability_score(stabilities: np.ndarray | None, grouping: Grouping, wanted: 
 
 
 def separation_scores(found: PairScores, grouping: Grouping) -> list[Score]:
+    """Return the proximity-incidence correlation and the silhouette, with readings."""
     members, groups = grouping.member_noun, grouping.group_noun
     need = f"two {groups}, one with several {members}, and distances that differ"
     need = f"measurements of the {members}" if grouping.features is None else need
@@ -86,6 +88,7 @@ def separation_scores(found: PairScores, grouping: Grouping) -> list[Score]:
 
 
 def verdict(structure: Score, stabilities: np.ndarray | None, grouping: Grouping) -> str:
+    """Return one sentence on the groups' gaps and their stability."""
     if stabilities is None or np.isnan(stabilities).all():
         return structure.reading
     weak, small = np.flatnonzero(stabilities < RELIABLE), np.flatnonzero(np.isnan(stabilities))

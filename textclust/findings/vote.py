@@ -52,7 +52,7 @@ def vote(rows: np.ndarray, fit: Fit | None = None, most: int = 10, seed: int = 0
 
 
 def outcome(votes: Counter[int], sampled: str = "") -> str:
-    """How the elected number fared, as the rest of a sentence that starts with it."""
+    """Return how the elected number fared, as the rest of a sentence that starts with it."""
     k, *others = leading(votes)
     share = f"{votes[k]} of the {votes.total()} votes cast by statistical indices{sampled}"
     if others:

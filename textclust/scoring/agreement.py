@@ -15,7 +15,7 @@ def counts(first: np.ndarray, second: np.ndarray, rows: int, columns: int) -> np
 
 
 def matched(table: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The rows and columns, one to one, that hold most members (the Hungarian method)."""
+    """Return the rows and columns, one to one, that hold most members (the Hungarian method)."""
     rows, columns = linear_sum_assignment(table, maximize=True)
     return rows, columns
 
@@ -28,6 +28,6 @@ def aligned(labels: np.ndarray, reference: np.ndarray) -> np.ndarray:
 
 
 def agreement(first: ArrayLike, second: ArrayLike) -> float:
-    """The share of members, from 0 to 1, on which the best matching of groups agrees."""
+    """Return the share of members, from 0 to 1, on which the best matching of groups agrees."""
     table = contingency_matrix(first, second)
     return float(table[matched(table)].sum() / table.sum())

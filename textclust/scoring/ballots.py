@@ -21,6 +21,8 @@ Rule = Callable[[Curve, range], int]
 
 @dataclass(frozen=True)
 class Ballot:
+    """One index's values and its vote, or why it abstains."""
+
     index: str
     values: Mapping[int, float]
     k: int | None
@@ -127,7 +129,7 @@ def _elbow(curve: Curve, ks: range) -> int:
 
 
 def _relative_elbow(curve: Curve, ks: range) -> int:
-    """In absolute terms the first split nearly always gains most, whatever the data."""
+    """Return the elbow of the logarithm: in absolute terms the first split gains most."""
     return _elbow(lambda k: np.log(curve(k)), ks)
 
 

@@ -38,7 +38,7 @@ def indicator_columns(answers: pd.DataFrame, ordered: Collection[str] = ()) -> n
 def structure_of_answers(
     answers: pd.DataFrame, labels: np.ndarray, seed: int = 0, weights: np.ndarray | None = None
 ) -> Structure:
-    """For categorical columns. Weights count as frequencies."""
+    """Find the gaps between groups in categorical columns. Weights count as frequencies."""
     random, k = np.random.default_rng(seed), labels.max() + 1
     people = answers.notna().any(axis=1).to_numpy() * (1 if weights is None else weights)
     drawn = _people(people, random)
@@ -67,7 +67,7 @@ def _people(weights: np.ndarray, random: np.random.Generator) -> np.ndarray:
 
 
 def _cells(answers: pd.DataFrame) -> np.ndarray:
-    """A column of 0 and 1 for each answer, NaN where the question has none."""
+    """Return a column of 0 and 1 for each answer, NaN where the question has none."""
     parts = [
         pd.get_dummies(column, dtype=float).mask(column.isna()) for _, column in answers.items()
     ]
@@ -75,7 +75,7 @@ def _cells(answers: pd.DataFrame) -> np.ndarray:
 
 
 def _trait_bic(answers: pd.DataFrame, traits: int, random: np.random.Generator) -> float:
-    """Of Bock's nominal response model, in which answers follow normally distributed traits."""
+    """Return the BIC of Bock's nominal response model, with normally distributed traits."""
     sizes = np.array([len(column.cat.categories) for _, column in answers.items()])
     starts = sizes.cumsum() - sizes
     cells = np.nan_to_num(_cells(answers))

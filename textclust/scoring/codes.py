@@ -7,24 +7,28 @@ import numpy as np
 import pandas as pd
 
 
-def kappas(given: np.ndarray, truth: np.ndarray) -> np.ndarray:
-    """Cohen's kappa of each given code (rows) with each true one; 0 where neither ever varies."""
-    both = given.T.astype(float) @ truth / len(truth)
-    ours, theirs = given.mean(axis=0)[:, None], truth.mean(axis=0)
+def kappas(predicted: np.ndarray, truth: np.ndarray) -> np.ndarray:
+    """Return Cohen's kappa of each predicted code (rows) with each true one; 0 if constant."""
+    both = predicted.T.astype(float) @ truth / len(truth)
+    positives, actual = predicted.mean(axis=0)[:, None], truth.mean(axis=0)
     return np.asarray(
-        2 * (both - ours * theirs) / np.maximum(ours + theirs - 2 * ours * theirs, 1e-12)
+        2
+        * (both - positives * actual)
+        / np.maximum(positives + actual - 2 * positives * actual, 1e-12)
     )
 
 
-def by_code(given: np.ndarray, truth: np.ndarray) -> pd.DataFrame:
+def by_code(predicted: np.ndarray, truth: np.ndarray) -> pd.DataFrame:
     """For codes in one order: each one's true `texts`, `kappa`, `precision`, `recall`, `f1`."""
-    both, ours, theirs = (pd.Series(its.sum(axis=0)) for its in (given & truth, given, truth))
+    both, positives, actual = (
+        pd.Series(coding.sum(axis=0)) for coding in (predicted & truth, predicted, truth)
+    )
     return pd.DataFrame(
         {
-            "texts": theirs,
-            "kappa": np.diag(kappas(given, truth)),
-            "precision": both / ours,
-            "recall": both / theirs,
-            "f1": 2 * both / (ours + theirs),
+            "texts": actual,
+            "kappa": np.diag(kappas(predicted, truth)),
+            "precision": both / positives,
+            "recall": both / actual,
+            "f1": 2 * both / (positives + actual),
         }
     )

@@ -20,6 +20,8 @@ TIED = 1e-7
 
 @dataclass(frozen=True)
 class PValue:
+    """A p-value, or a bound on it."""
+
     value: float
     is_bound: bool = False
     """True when the p-value is only known to be below `value`."""
@@ -30,7 +32,7 @@ class PValue:
 
 
 def fisher(table: ArrayLike, seed: int = 0) -> PValue:
-    """The probability, given the margins, of the tables that are no likelier than this one.
+    """Return the probability, given the margins, of the tables that are no likelier than this one.
 
     It is exact where that is quick, then a proven bound, and only then a seeded simulation.
     """

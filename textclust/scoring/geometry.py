@@ -97,4 +97,5 @@ def log_determinant(scatter: np.ndarray, total: np.ndarray) -> float:
 
 
 def squared_error(rows: np.ndarray) -> float:
+    """Return the summed squared distance of the rows from their mean."""
     return ((rows - rows.mean(axis=0)) ** 2).sum()

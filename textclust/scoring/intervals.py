@@ -15,7 +15,7 @@ Z = float(ndtri(0.975))
 
 
 def wilson(share: Shares, weight: Shares) -> tuple[Shares, Shares]:
-    """The ends of Wilson's 95% interval."""
+    """Return the ends of Wilson's 95% interval."""
     pull = Z**2 / weight
     centre = (share + pull / 2) / (1 + pull)
     half = np.sqrt(pull * share * (1 - share) + pull**2 / 4) / (1 + pull)

@@ -13,6 +13,8 @@ from textclust.scoring.agreement import counts, matched
 
 @dataclass(frozen=True)
 class LabelScores:
+    """How well groups match known labels."""
+
     overall: dict[str, float]
     """`accuracy`, `recall`, `f1`, `ari` and `nmi`."""
     by_label: pd.DataFrame

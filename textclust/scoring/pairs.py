@@ -25,7 +25,7 @@ class PairScores:
 def pair_scores(
     rows: np.ndarray, labels: np.ndarray, metric: Metric = "euclidean", seed: int = 0
 ) -> PairScores:
-    """Unassigned members, and pairs that share no column, are left out."""
+    """Score the separation of the assigned members, on the pairs that share a column."""
     assigned = np.flatnonzero(labels >= 0)
     drawn = assigned[sample(len(assigned), PAIR_ROWS, seed)]
     rows, (groups, labels) = rows[drawn], np.unique(labels[drawn], return_inverse=True)

@@ -10,7 +10,7 @@ IN_WORDS = {"range": "scaled to their range", "standard": "standardised", "none"
 
 
 def scaled(rows: np.ndarray, scale: Scale) -> np.ndarray:
-    """A constant column becomes 0, and a missing value stays missing."""
+    """Scale each column. A constant one becomes 0, and a missing value stays missing."""
     if scale == "none":
         return rows
     # Sorted, because a sum's last digits depend on the order of its terms.

@@ -18,6 +18,7 @@ PILE = 0.03
 
 
 def smoothed(rows: np.ndarray, random: np.random.Generator) -> np.ndarray:
+    """Redraw each stepped value from the stretch that it stands for."""
     rows = rows[:, np.ptp(rows, axis=0) > 0]
     units = rows.std(axis=0)
     rows = (rows - rows.mean(axis=0)) / units
@@ -39,7 +40,7 @@ def smoothed(rows: np.ndarray, random: np.random.Generator) -> np.ndarray:
 
 
 def is_coarse(rows: np.ndarray) -> bool:
-    """Whether every column has as few steps as a rating scale."""
+    """Return whether every column has as few steps as a rating scale."""
     steps = (len(np.unique(column[~np.isnan(column)])) for column in rows.T)
     return rows.shape[1] <= COARSE_COLUMNS and all(count <= COARSE_STEPS for count in steps)
 
@@ -49,7 +50,7 @@ def _has_ties(column: np.ndarray) -> bool:
 
 
 def _stretches(column: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The least and the most that each value may stand for."""
+    """Return the least and the most that each value may stand for."""
     values, kinds, counts = np.unique(column, return_inverse=True, return_counts=True)
     steps = np.diff(values)
     below, above = np.append(steps[0], steps), np.append(steps, steps[-1])

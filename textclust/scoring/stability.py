@@ -22,6 +22,7 @@ REFERENCE = (
 
 
 def resample_size(members: int) -> int:
+    """Return how many members each refit gets."""
     return min((members + 1) // 2, RESAMPLE_ROWS)
 
 
@@ -40,10 +41,10 @@ def stabilities(
         return np.full(k, np.nan)
     totals, seen = np.zeros(k), np.zeros(k)
     seeds = np.random.default_rng(seed).integers(2**31, size=resamples).tolist()
-    for own_seed in track(seeds, "Testing how stable the groups are"):
-        drawn = sample(len(labels), resample_size(len(labels)), own_seed)
+    for refit_seed in track(seeds, "Testing how stable the groups are"):
+        drawn = sample(len(labels), resample_size(len(labels)), refit_seed)
         # Shifted by one, so that unassigned members count in the groups' sizes.
-        before, after = labels[drawn] + 1, np.asarray(refit(drawn, own_seed)) + 1
+        before, after = labels[drawn] + 1, np.asarray(refit(drawn, refit_seed)) + 1
         shared = counts(before, after, k + 1, after.max() + 1)
         either = shared.sum(axis=1, keepdims=True) + shared.sum(axis=0) - shared
         totals += (shared / np.maximum(either, 1))[1:, 1:].max(axis=1, initial=0)

@@ -61,7 +61,7 @@ class Structure:
 
     @property
     def distinct(self) -> bool:
-        """Gaps part most neighbours, or make at least half the cuts that the groups need."""
+        """Whether gaps part most neighbours, or make half the cuts that the groups need."""
         islands = self.islands
         cuts = sum(map(len, islands)) - 1
         return 2 * sum(self.gaps.values()) > len(self.gaps) or 2 * (len(islands) - 1) >= cuts > 0
@@ -70,7 +70,7 @@ class Structure:
 def structure(
     rows: np.ndarray, labels: np.ndarray, metric: Metric = "euclidean", seed: int = 0, k: int = 0
 ) -> Structure:
-    """Unassigned members count too: they may be what fills a gap."""
+    """Find the gaps between neighbouring groups. Unassigned members may fill one."""
     random, k = np.random.default_rng(seed), k or labels.max() + 1
     usable = np.flatnonzero(np.isfinite(rows).any(axis=1))
     drawn = usable[sample(len(usable), STRUCTURE_ROWS, seed)]
@@ -88,7 +88,7 @@ def structure(
 def _gaps(
     rows: np.ndarray, labels: np.ndarray, groups: list[int], random: np.random.Generator
 ) -> dict[tuple[int, int], bool]:
-    """Each pair of neighbours gets two looks, unless rows are too few to show the groups' shape."""
+    """Test each pair of neighbours for a gap: also when stretched, if rows are enough."""
     views = [(rows, EVIDENCE)]
     if len(rows) >= ROWS_PER_COLUMN * rows.shape[1]:
         views.insert(0, (_rounded(rows, labels), STRETCHED_EVIDENCE))
@@ -102,7 +102,7 @@ def _gaps(
 
 
 def _rounded(rows: np.ndarray, labels: np.ndarray) -> np.ndarray:
-    """Stretched so that the groups are about round, since spread within them can hide a gap."""
+    """Stretch the rows so that groups are about round, as their spread can hide a gap."""
     members = labels == np.unique(labels)[:, None]
     within = np.atleast_2d(np.cov((rows - members.T @ _centres(rows, members)).T))
     spreads, directions = np.linalg.eigh(within + np.diag(rows.var(axis=0)) / 20)
@@ -127,7 +127,7 @@ def _evidence(
 
 
 def _bridged(first: np.ndarray, second: np.ndarray) -> bool:
-    """Whether a dense path leads from one group to the other, following the members' bend.
+    """Return whether a dense path leads from one group to the other, following the members' bend.
 
     A bent continuum has one, although its shadow on a straight line is thin in the middle.
     """
@@ -151,7 +151,7 @@ def _centres(rows: np.ndarray, members: np.ndarray) -> np.ndarray:
 
 
 def _neighbours(centres: np.ndarray) -> list[tuple[int, int]]:
-    """The near pairs with no third centre between them (the Gabriel graph)."""
+    """Return the near pairs with no third centre between them (the Gabriel graph)."""
     apart = distances(centres, centres) ** 2
     near = apart.argsort(axis=1).argsort(axis=1) <= NEIGHBOURS
     pairs = np.argwhere(np.triu(near | near.T, 1)).tolist()

@@ -20,6 +20,8 @@ REFERENCE = (
 
 @dataclass(frozen=True)
 class Association:
+    """The test of one variable against the groups."""
+
     test: str
     """Its name or, where `p` is None, why there was none."""
     members: int
@@ -93,7 +95,7 @@ def _plain(values: ArrayLike) -> pd.Series:
 
 
 def is_identifying(values: pd.Series) -> bool:
-    """Names, addresses and free text, which no test can use and no report should list."""
+    """Return whether values are like names or free text, which no report should list."""
     return bool(values.nunique() > min(MOST_CATEGORIES, max(len(values) / 2, 3)))
 
 

@@ -33,7 +33,7 @@ Cut = Callable[[np.ndarray, np.ndarray], np.ndarray]
 
 
 def ranked_states(scores: np.ndarray, proportions: np.ndarray) -> np.ndarray:
-    """Cuts the cases, highest score first, in these proportions: a row per case.
+    """Cut the cases, highest score first, in these proportions. Return a row per case.
 
     Tied cases share the places that they stand on, so their order does not matter.
     """
@@ -73,7 +73,7 @@ def ranked_nodes(
 def fit_by_ranking(
     network: Network, counts: Counts, top: str, upwards: Collection[str] = ()
 ) -> Network:
-    """Each missing row is the mean share among the cases ranked into it.
+    """Fill each missing row with the mean share among the cases ranked into it.
 
     Given rows, and the spreads of a complete network, are kept.
     """
@@ -87,7 +87,7 @@ def fit_by_ranking(
 
 
 def fit_by_em(network: Network, counts: Counts, top: str, upwards: Collection[str] = ()) -> Network:
-    """Refines every table, starting from the ranking. Given tables act as priors.
+    """Refine every table by EM from the ranking, with the filled tables as priors.
 
     Where `counts` has findings of the top node, those cases are held at that level.
     """
@@ -128,8 +128,8 @@ def _start(
         )
         for name, weights in kinds.parents.items()
     }
-    partly_given = [name for name in tables if not np.isnan(network.tables[name]).all()]
-    wholly_fitted = {name: kinds.parents[name] for name in tables if name not in partly_given}
+    partly_fixed = [name for name in tables if not np.isnan(network.tables[name]).all()]
+    wholly_fitted = {name: kinds.parents[name] for name in tables if name not in partly_fixed}
     return network.with_tables(tables), Kinds(top, kinds.levels, wholly_fitted)
 
 

@@ -26,6 +26,8 @@ TINY = np.finfo(float).tiny
 
 @dataclass(frozen=True)
 class Beliefs:
+    """Posteriors, and the log-likelihood of each case's evidence."""
+
     posteriors: dict[Scope, np.ndarray]
     """An axis per node, then the cases. NaN where the network rules the findings out."""
     log_likelihood: np.ndarray
@@ -53,7 +55,7 @@ class Inference:
         self._cases_at_once = max(1, CELLS_AT_ONCE // sum(t.size for t in self._tables.values()))
 
     def posteriors(self, findings: Mapping[str, np.ndarray]) -> dict[str, np.ndarray]:
-        """Each node's probabilities, a row per case.
+        """Return each node's probabilities, a row per case.
 
         A node's findings are a state's position per case (-1 when missing), or soft evidence:
         a row per case with the likelihood of each state.
@@ -123,7 +125,7 @@ class Inference:
 
 
 def _product(factors: list[np.ndarray]) -> tuple[np.ndarray, np.ndarray]:
-    """The product, kept from underflowing, and the logarithm of what it was divided by."""
+    """Return the product, kept from underflowing, and the logarithm of what it was divided by."""
     product, log_scale = factors[0], np.zeros(1)
     for done, factor in enumerate(factors[1:], start=1):
         product = product * factor
@@ -143,7 +145,7 @@ def _summed_to(joint: np.ndarray, bucket: Scope, scope: Sequence[str]) -> np.nda
 
 
 def _buckets(scopes: Iterable[Scope], sizes: Mapping[str, int]) -> dict[str, Scope]:
-    """Each node with those linked to it when it is eliminated, the cheapest node first."""
+    """Return each node with those linked to it when it is eliminated, the cheapest node first."""
     linked: dict[str, set[str]] = {name: set() for name in sizes}
     for scope in scopes:
         for name in scope:

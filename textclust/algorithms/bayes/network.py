@@ -22,14 +22,16 @@ ROUNDING = 0.011
 class Spread:
     """How cases of one kind differ: a Dirichlet over their own shares of the states."""
 
-    given: tuple[str, ...]
+    conditions: tuple[str, ...]
     """The nodes that make the kinds: the parents, perhaps after one more ancestor."""
     alpha: np.ndarray
-    """An axis for each of `given`, then the states."""
+    """An axis for each of `conditions`, then the states."""
 
 
 @dataclass(frozen=True, eq=False)
 class Node:
+    """A discrete variable, with its probabilities for each state of its parents."""
+
     name: str
     states: tuple[str, ...]
     parents: tuple[str, ...] = ()
@@ -42,9 +44,9 @@ class Network(Mapping[str, Node]):
     """Nodes by name, parents before their children."""
 
     def __init__(self, nodes: Iterable[Node]) -> None:
-        given = list(nodes)
-        self._nodes = {node.name: node for node in given}
-        _check_structure(given)
+        nodes = list(nodes)
+        self._nodes = {node.name: node for node in nodes}
+        _check_structure(nodes)
         self.tables = {name: self._checked_table(self[name]) for name in _parents_first(self)}
         self._nodes = {name: replace(self[name], table=t) for name, t in self.tables.items()}
 
@@ -58,19 +60,20 @@ class Network(Mapping[str, Node]):
         return len(self._nodes)
 
     def shape(self, name: str) -> tuple[int, ...]:
+        """Return the shape of a node's table."""
         return checked_shape(name, [self[member].states for member in (*self[name].parents, name)])
 
     def rows(self, name: str) -> Iterator[tuple[tuple[str, ...], np.ndarray]]:
-        """Each combination of the parents' states, with its row of the table."""
-        given = itertools.product(*(self[parent].states for parent in self[name].parents))
-        return zip(given, self.tables[name].reshape(-1, len(self[name].states)), strict=True)
+        """Return each combination of the parents' states, with its row of the table."""
+        conditions = itertools.product(*(self[parent].states for parent in self[name].parents))
+        return zip(conditions, self.tables[name].reshape(-1, len(self[name].states)), strict=True)
 
     def unfinished(self) -> list[str]:
-        """The nodes with rows still to be fitted."""
+        """Return the nodes with rows still to be fitted."""
         return [name for name, table in self.tables.items() if np.isnan(table).any()]
 
     def below(self, name: str) -> list[str]:
-        """The node's descendants."""
+        """Return the node's descendants."""
         reached = {name}
         for node in self.values():
             if reached.intersection(node.parents):
@@ -78,12 +81,15 @@ class Network(Mapping[str, Node]):
         return [other for other in self if other in reached and other != name]
 
     def with_tables(self, tables: Mapping[str, np.ndarray]) -> Network:
+        """Return a copy with these tables in place of the nodes' present ones."""
         return Network(replace(n, table=tables.get(n.name, n.table)) for n in self.values())
 
     def with_spreads(self, spreads: Mapping[str, Spread]) -> Network:
+        """Return a copy in which only these nodes have a spread."""
         return Network(replace(n, spread=spreads.get(n.name)) for n in self.values())
 
     def leaves(self) -> list[str]:
+        """Return the nodes without children."""
         parents = {parent for node in self.values() for parent in node.parents}
         return [name for name in self if name not in parents]
 
@@ -104,8 +110,10 @@ class Network(Mapping[str, Node]):
         return table / sums[..., None]
 
     def _row_fault(self, node: Node, at: tuple[int, ...], table: np.ndarray) -> str:
-        given = [f"{p} = {self[p].states[i]}" for p, i in zip(node.parents, at, strict=True)]
-        row = f"The probabilities of '{node.name}'" + (f" for {', '.join(given)}" if given else "")
+        conditions = [f"{p} = {self[p].states[i]}" for p, i in zip(node.parents, at, strict=True)]
+        row = f"The probabilities of '{node.name}'" + (
+            f" for {', '.join(conditions)}" if conditions else ""
+        )
         if np.isnan(table[at]).any():
             return f"{row} are only partly filled in."
         if (table[at] < 0).any():
@@ -114,7 +122,7 @@ class Network(Mapping[str, Node]):
 
 
 def checked_shape(name: str, states: Iterable[tuple[str, ...]]) -> tuple[int, ...]:
-    """The shape of a node's table, from its parents' states and then its own."""
+    """Return the shape of a node's table, from its parents' states and then its own."""
     shape = tuple(map(len, states))
     if math.prod(shape) > MOST_CELLS or len(shape) > 24:
         raise InputError(f"The table of '{name}' is too large: give it fewer parents.")
@@ -140,7 +148,7 @@ def _check_structure(nodes: list[Node]) -> None:
 
 
 def _parents_first(nodes: Mapping[str, Node]) -> list[str]:
-    """Layer by layer, and within a layer as given."""
+    """Return the nodes' names layer by layer, keeping their order within a layer."""
     depth: dict[str, int] = {}
     try:
         for name in TopologicalSorter({n: nodes[n].parents for n in nodes}).static_order():

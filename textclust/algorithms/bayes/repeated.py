@@ -23,7 +23,7 @@ ONE_FINDING = 1 + 1e-9
 
 
 def shares(counts: np.ndarray) -> np.ndarray:
-    """Each row as shares of its sum; equal shares for a row of zeros."""
+    """Return each row as shares of its sum; equal shares for a row of zeros."""
     totals = counts.sum(axis=-1, keepdims=True)
     equal = np.full(counts.shape, 1 / counts.shape[-1])
     return np.divide(counts, totals, out=equal, where=totals > 0)
@@ -43,8 +43,8 @@ class CountInference:
         self._last: dict[str, tuple[bytes, tuple[np.ndarray, np.ndarray | float]]] = {}
 
     def scope(self, name: str) -> Scope:
-        """The nodes that findings of this one bear on directly."""
-        return (*self._spreads[name].given, name) if name in self._spreads else (name,)
+        """Return the nodes that findings of this one bear on directly."""
+        return (*self._spreads[name].conditions, name) if name in self._spreads else (name,)
 
     def posteriors(self, counts: Counts) -> dict[str, np.ndarray]:
         """Each node's probabilities, a row per case. A leaf found repeatedly shows its shares."""
@@ -56,6 +56,7 @@ class CountInference:
         return posteriors
 
     def beliefs(self, counts: Counts, asked: Sequence[Scope] = ()) -> Beliefs:
+        """Return the posteriors of the `asked` sets of nodes, and the log-likelihoods."""
         evidence, log_scale = {}, np.zeros(1)
         for name, found in counts.items():
             # From one question to the next, most nodes' counts are the same.
@@ -69,7 +70,7 @@ class CountInference:
         return Beliefs(beliefs.posteriors, beliefs.log_likelihood + log_scale)
 
     def _likelihood(self, name: str, counts: np.ndarray) -> tuple[np.ndarray, np.ndarray | float]:
-        """A factor over the node's scope, and the logarithm of what it was divided by."""
+        """Return a factor over the node's scope, and the logarithm of what it was divided by."""
         found = np.ascontiguousarray(counts.T, dtype=float)
         totals = found.sum(axis=0)
         single = np.divide(found, totals, out=np.ones(found.shape), where=totals > 0)

@@ -43,43 +43,45 @@ class Kinds:
 
 @dataclass(frozen=True)
 class Variation:
+    """How far the cases of one kind differ: see the module's docstring."""
+
     concentration: float = USUAL_CONCENTRATION
     pull: float = 0.0
 
     def worth(self, counts: np.ndarray) -> np.ndarray:
-        """How many independent findings each case's are worth."""
+        """Return how many independent findings each case's are worth."""
         totals = counts.sum(axis=1)
         return totals * (1 + self.concentration) / (totals + self.concentration)
 
     def widened(self, cases: int) -> "Variation":
-        """Allows for the error of the fitted means, each of which rests on about half the cases."""
+        """Add the error of the fitted means, each of which rests on about half the cases."""
         variance = 1 / self.concentration + SHARED_VARIANCE * self.pull + 2 / cases
         return Variation(1 / variance, self.pull)
 
 
 def mean_shares(weights: np.ndarray, values: np.ndarray, prior: np.ndarray | int = 0) -> np.ndarray:
-    """Weighted means of the cases' shares. `prior` is added to the sums."""
+    """Return weighted means of the cases' shares. `prior` is added to the sums."""
     return shares(weights @ values + prior + FLOOR / values.shape[1])
 
 
 def with_spreads(
     network: Network, counts: Counts, variation: Variation, kinds: Kinds | None = None
 ) -> Network:
-    """Centres each observed leaf's spread on its kinds' mean shares or, without them, its table."""
+    """Centre each observed leaf's spread on its kinds' mean shares, or else on its table."""
     spreads = {}
     for name in set(network.leaves()) & counts.keys():
-        given, centres = network[name].parents, network.tables[name]
+        conditions, centres = network[name].parents, network.tables[name]
         if kinds is not None:
             worth, values = variation.worth(counts[name]), shares(counts[name])
             one_average_case = worth @ values / len(worth)
             if name in kinds.parents:
                 centres = mean_shares(kinds.parents[name] * worth, values, one_average_case)
-            if variation.pull and kinds.top not in given and name in network.below(kinds.top):
+            if variation.pull and kinds.top not in conditions and name in network.below(kinds.top):
                 direct = mean_shares(kinds.levels * worth, values, one_average_case)
-                direct = np.expand_dims(direct, tuple(range(1, 1 + len(given))))
+                direct = np.expand_dims(direct, tuple(range(1, 1 + len(conditions))))
                 centres = variation.pull * direct + (1 - variation.pull) * centres
-                given = (kinds.top, *given)
-        spreads[name] = Spread(given, variation.concentration * centres)
+                conditions = (kinds.top, *conditions)
+        spreads[name] = Spread(conditions, variation.concentration * centres)
     return network.with_spreads(spreads)
 
 

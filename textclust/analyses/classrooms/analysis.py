@@ -35,11 +35,14 @@ FEWEST_TO_GROUP = 3
 
 @dataclass(frozen=True)
 class Classrooms:
+    """The observations, and what they are reported by."""
+
     observations: Observations
     members: Members
 
 
 def read(options: ClassroomsOptions, reader: TableReader) -> Classrooms:
+    """Read and check the observations."""
     observations = read_copus(options, reader)
     members = members_of(observations, options.id, reader.log)
     if len(labels := observations.labels[observations.labels.index.isin(members.of_session.index)]):
@@ -55,6 +58,7 @@ def read(options: ClassroomsOptions, reader: TableReader) -> Classrooms:
 
 
 def analyse(data: Classrooms, options: ClassroomsOptions, known: Known) -> Result:
+    """Find the styles, compare other methods with them, and build the report."""
     members, seed = data.members, options.seed
     views = views_of(members)
     choose_k = options.k is None and len(members.codes) >= FEWEST_TO_GROUP

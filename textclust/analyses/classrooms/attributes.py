@@ -18,13 +18,14 @@ METHOD = (
 
 
 def code_differences(codes: pd.DataFrame, attributes: pd.DataFrame, people: People) -> Table | None:
+    """Test each code between the kinds of each attribute. Return None if none can be."""
     blocks = []
-    for name, given in attributes.items():
-        values = given if given.dtype.kind == "f" else people.pooled(given)
+    for name, column in attributes.items():
+        values = column if column.dtype.kind == "f" else people.pooled(column)
         kinds = sorted(values.dropna().unique())
         if values.dtype.kind == "f" or not 2 <= len(kinds) <= MOST_KINDS:
             continue
-        behind = [people.fewest(values.where(its.notna())) for _, its in codes.items()]
+        behind = [people.fewest(values.where(times.notna())) for _, times in codes.items()]
         tests = pd.concat(
             _welch(codes[values == kind], codes[values.notna() & (values != kind)]).assign(
                 kind=kind, people=behind

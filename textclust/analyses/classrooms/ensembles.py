@@ -25,6 +25,8 @@ LEAST_SILHOUETTE = 0.25
 
 @dataclass(frozen=True)
 class Ensemble:
+    """The grouping that the views voted for."""
+
     labels: np.ndarray
     by_view: dict[str, np.ndarray]
     """Each view's own groups, numbered like `labels`."""
@@ -32,6 +34,8 @@ class Ensemble:
 
 @dataclass(frozen=True)
 class ForestEnsemble:
+    """The forests' ensemble, and how far it can be trusted."""
+
     ensemble: Ensemble
     chose_k: bool
     silhouette: float
@@ -41,18 +45,22 @@ class ForestEnsemble:
 
 
 def voted(by_view: Mapping[str, np.ndarray]) -> Ensemble:
-    """The groupings are aligned with the one most like the others, which also breaks ties."""
+    """Align the groupings with the one most like the others, which breaks ties, and vote."""
     groupings = list(by_view.values())
-    likeness = [sum(adjusted_rand_score(own, other) for other in groupings) for own in groupings]
+    likeness = [
+        sum(adjusted_rand_score(grouping, other) for other in groupings) for grouping in groupings
+    ]
     central = groupings[int(np.round(likeness, 9).argmax())]
-    ballots = np.array([aligned(own, central) for own in groupings])
+    ballots = np.array([aligned(grouping, central) for grouping in groupings])
     groups = np.arange(ballots.max() + 1)[:, None]
     votes = (ballots[:, None] == groups).sum(axis=0) + 0.5 * (central == groups)
     labels = numbered_by_size(votes.argmax(axis=0))
-    return Ensemble(labels, {name: aligned(own, labels) for name, own in by_view.items()})
+    return Ensemble(labels, {name: aligned(grouping, labels) for name, grouping in by_view.items()})
 
 
 def k_votes(views: Views, seed: int = 0) -> dict[str, Vote]:
+    """Return each view's vote on the number of styles."""
+
     def fit(rows: np.ndarray, k: int, seed: int) -> np.ndarray:
         return k_means(rows, k, seed, _starts(rows, 100)).labels
 
@@ -60,7 +68,7 @@ def k_votes(views: Views, seed: int = 0) -> dict[str, Vote]:
 
 
 def _starts(rows: np.ndarray, most: int) -> int:
-    """Poor local optima matter most at a few hundred rows; fewer get more starts anyway."""
+    """Return the number of k-means starts: most at a few hundred rows, where optima abound."""
     return most if 100 < len(rows) < 600 else most // 5
 
 
@@ -75,6 +83,7 @@ def pooled_k(votes: Mapping[str, Vote]) -> Counter[int]:
 
 
 def k_means_ensemble(views: Views, k: int, seed: int, starts: int | None = None) -> Ensemble:
+    """Group each view by k-means, and let the groupings vote."""
     return voted(
         {
             name: k_means(rows, k, seed, starts or _starts(rows, 400)).labels
@@ -86,8 +95,9 @@ def k_means_ensemble(views: Views, k: int, seed: int, starts: int | None = None)
 def forest_ensemble(
     views: Views, k: int, seed: int, choose_k: bool, styles: np.ndarray
 ) -> ForestEnsemble:
-    """With `choose_k`, the silhouette replaces `k` if it shows any structure.
+    """Group each view by PAM on a forest's proximities, and let the groupings vote.
 
+    With `choose_k`, the silhouette replaces `k` if it shows any structure.
     The groups are numbered like the `styles` that they match best.
     """
     drawn = sample(len(styles), MATRIX_ROWS, seed)
@@ -96,13 +106,13 @@ def forest_ensemble(
         for name in track(views, "Growing random forests")
     }
     some = {
-        name: own[:, sample(len(drawn), SILHOUETTE_ROWS, seed)] for name, own in reached.items()
+        name: nodes[:, sample(len(drawn), SILHOUETTE_ROWS, seed)] for name, nodes in reached.items()
     }
     widths = _silhouettes(some)
     best = max(widths, key=widths.__getitem__)
     chose_k = choose_k and widths[best] >= LEAST_SILHOUETTE
     k = best if chose_k else k
-    halves = [_pam_vote({name: own[at::2] for name, own in some.items()}, k) for at in (0, 1)]
+    halves = [_pam_vote({name: nodes[at::2] for name, nodes in some.items()}, k) for at in (0, 1)]
     found = _pam_vote(reached, k)
 
     def for_all(labels: np.ndarray) -> np.ndarray:
@@ -112,7 +122,7 @@ def forest_ensemble(
 
     labels = aligned(for_all(found.labels), styles)
     return ForestEnsemble(
-        Ensemble(labels, {n: aligned(for_all(own), labels) for n, own in found.by_view.items()}),
+        Ensemble(labels, {n: aligned(for_all(view), labels) for n, view in found.by_view.items()}),
         chose_k,
         widths[best],
         adjusted_rand_score(halves[0].labels, halves[1].labels),
@@ -124,14 +134,14 @@ def _pam(reached: np.ndarray, apart: np.ndarray, k: int) -> np.ndarray:
 
 
 def _pam_vote(reached: Mapping[str, np.ndarray], k: int) -> Ensemble:
-    return voted({name: _pam(own, 1 - proximities(own), k) for name, own in reached.items()})
+    return voted({name: _pam(nodes, 1 - proximities(nodes), k) for name, nodes in reached.items()})
 
 
 def _silhouettes(reached: Mapping[str, np.ndarray]) -> dict[int, float]:
     count = next(iter(reached.values())).shape[1]
     widths = dict.fromkeys(range(2, min(10, max(2, count // 3)) + 1), 0.0)
-    for own in reached.values():
-        apart = 1 - proximities(own)
+    for nodes in reached.values():
+        apart = 1 - proximities(nodes)
         for k in widths:
-            widths[k] += float(silhouettes(apart, _pam(own, apart, k)).mean()) / len(reached)
+            widths[k] += float(silhouettes(apart, _pam(nodes, apart, k)).mean()) / len(reached)
     return widths

@@ -30,7 +30,7 @@ class Members:
 
 
 def members_of(observations: Observations, column: str | None, log: ImportLog) -> Members:
-    """The sessions or, with `column`, the mean of the sessions that share a value in it."""
+    """Return the sessions or, with `column`, the mean of the sessions that share a value in it."""
     sessions = observations.attributes.index
     owner, noun = pd.Series(sessions, sessions), "sessions"
     if column:
@@ -57,14 +57,16 @@ def members_of(observations: Observations, column: str | None, log: ImportLog) -
 
 
 def _collapsed(codes: pd.DataFrame) -> pd.DataFrame:
-    """A collapsed code holds when any of its codes does. That is exact for ticks; for
-    percentages, it takes the codes to fall independently."""
+    """Return the collapsed codes, each of which holds when any of its codes does.
+
+    That is exact for ticks; for percentages, it takes the codes to fall independently.
+    """
     kinds = [CODES[name].collapsed for name in codes]
     return 100 * (1 - (1 - codes / 100).T.groupby(kinds, sort=False).prod(min_count=1).T)
 
 
 def _attributes(by_session: pd.DataFrame, owner: pd.Series) -> pd.DataFrame:
-    """Numbers are averaged over a member's sessions; a category must be the same in all."""
+    """Return each member's mean of a number, or its category if all its sessions agree."""
     found = {}
     for name, texts in by_session.items():
         values = texts.dropna().unique()

@@ -25,6 +25,7 @@ def kappa(first: np.ndarray, second: np.ndarray) -> tuple[float, float]:
 
 
 def with_observer_agreement(result: Result, codes: pd.DataFrame) -> Result:
+    """Add the kappas of the sessions that several observers coded, if there are any."""
     ticks = codes.drop(index=0, level="interval", errors="ignore")
     observers = ticks.index.droplevel("interval").unique().to_frame(index=False)
     pairs = {}

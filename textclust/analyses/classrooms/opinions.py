@@ -26,6 +26,8 @@ FEWEST_FOR_CLASSES = 20
 
 @dataclass(frozen=True)
 class Opinion:
+    """One method's grouping of the members."""
+
     name: str
     labels: np.ndarray
     """From 0, or `UNASSIGNED`."""
@@ -33,17 +35,19 @@ class Opinion:
     """What each group is called, if not by its number."""
 
     def column(self) -> pd.Series:
+        """Return the groups as a column of the table of members."""
         if self.words:
             return pd.Series(np.array([*self.words, None])[self.labels], dtype="str")
         return numbers(self.labels)
 
 
 def numbers(labels: np.ndarray) -> pd.Series:
+    """Return labels as the report numbers them: from 1, and missing if unassigned."""
     return pd.Series(labels + 1, dtype="Int64").mask(labels == UNASSIGNED)
 
 
 def latent_opinion(members: Members, main: np.ndarray, seed: int) -> list[Opinion]:
-    """As many classes as there are styles, on each code cut into two or three levels."""
+    """Fit as many latent classes as there are styles, on codes cut into up to three levels."""
     levels = members.codes.apply(lambda code: levelled(code, cuts(code.dropna())))
     levels = levels.loc[:, levels.nunique() > 1]
     if len(levels) < FEWEST_FOR_CLASSES or levels.shape[1] < 3:
@@ -53,6 +57,7 @@ def latent_opinion(members: Members, main: np.ndarray, seed: int) -> list[Opinio
 
 
 def analyzer_opinions(members: Members) -> list[Opinion]:
+    """Return the Analyzer's profiles and styles, if any member has all its codes."""
     profiles = analyzer.profiles(members.codes.reindex(columns=analyzer.CODES).to_numpy())
     if (profiles == UNASSIGNED).all():
         return []
@@ -61,7 +66,7 @@ def analyzer_opinions(members: Members) -> list[Opinion]:
 
 
 def comparison(first: np.ndarray, second: np.ndarray, seed: int = 0) -> dict[str, object]:
-    """How far two groupings agree on the members that both place."""
+    """Return how far two groupings agree on the members that both place."""
     both = (first != UNASSIGNED) & (second != UNASSIGNED)
     first, second = first[both], second[both]
     if not both.any():
@@ -75,6 +80,7 @@ def comparison(first: np.ndarray, second: np.ndarray, seed: int = 0) -> dict[str
 
 
 def agreements(opinions: list[Opinion], seed: int) -> Table:
+    """Return the table that compares the two ensembles with every other opinion."""
     rows = [
         {"first": first.name, "second": second.name} | comparison(first.labels, second.labels, seed)
         for first, second in combinations(opinions, 2)

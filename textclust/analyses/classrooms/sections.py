@@ -63,7 +63,7 @@ def with_headline(result: Result, members: Members) -> Result:
 def with_codes(
     result: Result, observations: Observations, members: Members, views: Views
 ) -> Result:
-    """Each style's codes, and each member's."""
+    """Add the tables and the chart of each style's codes, and each member's."""
     names, groups = told_apart(list(result.groups["name"])), result.members["group"].to_numpy(int)
     both = pd.concat([members.codes.rename(columns=label), members.collapsed], axis=1)
     means = both.groupby(groups).mean().T.set_axis(names, axis=1)
@@ -118,7 +118,7 @@ def with_votes(
     main: Ensemble,
     forest: ForestEnsemble | None,
 ) -> Result:
-    """The views' votes on each member, and the indices' on the number of styles."""
+    """Add the views' votes on each member, and the indices' on the number of styles."""
     table = pd.DataFrame({"id": members.codes.index})
     for name, ensemble in {"k-means": main, "forest": forest and forest.ensemble}.items():
         if ensemble:
@@ -182,6 +182,7 @@ def with_votes(
 def with_opinions(
     result: Result, found: list[Opinion], repeatability: float, forest: ForestEnsemble, seed: int
 ) -> Result:
+    """Add how far the other methods agree with the styles."""
     agreements = opinions.agreements(found, seed)
     agreed = agreements.value["agreement"][0]
     is_stable = (result.groups["stability"] >= STABLE).all()
@@ -213,6 +214,7 @@ def with_opinions(
 
 
 def with_analyzer(result: Result) -> Result:
+    """Add the shares of the Analyzer's three styles, if its codes were recorded."""
     styles = result.members.get(opinions.COLUMNS[opinions.STYLE])
     if styles is None:
         return result
@@ -233,6 +235,7 @@ def with_analyzer(result: Result) -> Result:
 def with_attributes(
     result: Result, members: Members, people: People, options: ClassroomsOptions
 ) -> Result:
+    """Add the comparison of styles and codes on the courses' attributes."""
     table = members.attributes.loc[:, (members.attributes.nunique() > 1) | bool(options.attributes)]
     if table.columns.empty:
         return result

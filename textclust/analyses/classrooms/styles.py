@@ -18,17 +18,17 @@ _IMPLIED = [*_PRESENTING, "Student.L", "Instructor.FUp", "Instructor.MG", "Instr
 
 
 def label(code: str) -> str:
-    """`Lecturing (Lec)`."""
+    """Return a code as the report shows it: `Lecturing (Lec)`."""
     return f"{CODES[code].meaning.capitalize()} ({code.split('.')[1]})"
 
 
 def typical(codes: pd.DataFrame, labels: np.ndarray) -> pd.DataFrame:
-    """Each style's means, of the codes that the sheets of most of its members have."""
+    """Return each style's means, of the codes that the sheets of most of its members have."""
     return codes.groupby(labels).mean().where(codes.notna().groupby(labels).mean() > 0.5)
 
 
 def names(members: Members, labels: np.ndarray) -> list[str]:
-    """A name says what kind a style is, and what most of its members have more of."""
+    """Name each style by its kind, and by what most of its members have more of."""
     codes = members.codes.drop(columns=_IMPLIED, errors="ignore")
     apart = typical(codes, labels) - codes.mean()
     most_are_alike = apart * (codes.groupby(labels).median() - codes.mean()) > 0
@@ -42,12 +42,12 @@ def names(members: Members, labels: np.ndarray) -> list[str]:
             found.append([f"{kind} with {listed(more[:count])}" for count in (1, 2)])
         else:
             found.append([kind, f"{kind} with less {less[-1]}" if less else kind])
-    first = [own[0] for own in found]
-    return told_apart([own[first.count(own[0]) > 1] for own in found])
+    first = [choices[0] for choices in found]
+    return told_apart([choices[first.count(choices[0]) > 1] for choices in found])
 
 
 def profiles(members: Members, labels: np.ndarray) -> list[str]:
-    """Each style's most telling codes, and how many members each figure rests on."""
+    """Return each style's most telling codes, and how many members each figure rests on."""
     overall, known = members.codes.mean(), members.codes.groupby(labels).count()
     sentences = []
     for group, style in typical(members.codes, labels).iterrows():
@@ -66,8 +66,10 @@ def profiles(members: Members, labels: np.ndarray) -> list[str]:
 
 
 def _kind(time: pd.Series) -> str:
-    """From the collapsed codes. Student work alone sets the order of the kinds, so that a style
-    with more of it never sounds the more passive."""
+    """Return a style's kind from its collapsed codes.
+
+    Student work alone orders the kinds, so a style with more of it never sounds the more passive.
+    """
     working, presenting = time.reindex(["Students working", "Instructor presenting"]).round()
     if working >= MUCH_WORK:
         return "Active learning"

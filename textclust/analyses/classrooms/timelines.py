@@ -11,7 +11,7 @@ NOTE = "1 marks a code in that interval; a half, that one of two observers saw i
 
 
 def with_timelines(result: Result, codes: pd.DataFrame, members: Members) -> Result:
-    """A table with every session, and a chart of the most typical session of each style."""
+    """Add a table with every session, and a chart of each style's most typical one."""
     intervals = codes.index.get_level_values("interval")
     ticks = codes[(intervals > 0) & (intervals <= MOST_INTERVALS)]
     ticks = ticks.groupby(["session", "interval"]).mean().rename(columns=label) / 100

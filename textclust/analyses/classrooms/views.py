@@ -12,7 +12,7 @@ Views = dict[str, np.ndarray]
 
 
 def views_of(members: Members) -> Views:
-    """Those that the sheets' codes allow. All are in percent, so none is rescaled."""
+    """Return the views that the sheets' codes allow, all in percent and so unscaled."""
     codes, collapsed = members.codes, members.collapsed
     views = {ALL: codes}
     if set(analyzer.CODES) < set(codes):

@@ -48,7 +48,7 @@ def assign(data: Input, model: SavedModel, options: ClusterOptions, known: Known
         confidence=np.where(answered, posteriors.max(axis=1), np.nan),
         reasons=[None if has_answers else "No answers" for has_answers in answered],
         member_noun="rows",
-        own_numbers=[c + 1 for c in used],
+        user_numbers=[c + 1 for c in used],
         about=replace(BY_SIZE, people=np.bincount(labels + 1, people_in(data))[1:]),
         class_weights=step.bch_weights[:, : len(used)],
     )

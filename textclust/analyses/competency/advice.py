@@ -13,13 +13,15 @@ LEAST_GAIN = 1e-9
 
 @dataclass(frozen=True)
 class NextSteps:
+    """Each teacher's most helpful skill, and what it would add."""
+
     skills: list[str | None]
     gains: np.ndarray
     """In points of the expected level. NaN where no skill would help."""
 
 
 def next_steps(model: CountInference, counts: Counts, scale: Scale) -> NextSteps:
-    """Replays the lesson once per skill, with all that skill's findings in its best state."""
+    """Replay the lesson once per skill, with all that skill's findings in its best state."""
 
     def expected(findings: Counts) -> np.ndarray:
         return scale.points @ model.beliefs(findings, [(scale.node,)]).posteriors[scale.node,]

@@ -29,14 +29,17 @@ from textclust.wording import counted, quoted
 
 @dataclass(frozen=True)
 class Lessons:
+    """The coded lessons, and the network that they were read for."""
+
     codings: Codings
     words: Vocabulary
     scale: Scale
 
 
 def read(options: CompetencyOptions, reader: TableReader) -> Lessons:
-    own = options.network
-    network = paper.NETWORK if own is None else read_network(own, reader, options)
+    """Read and check the network and the coding sheets."""
+    source = options.network
+    network = paper.NETWORK if source is None else read_network(source, reader, options)
     words = vocabulary(network, options.states)
     codings = read_codings(options, reader, words)
     scale = scale_of(words, options.level, codings.findings)
@@ -46,6 +49,7 @@ def read(options: CompetencyOptions, reader: TableReader) -> Lessons:
 
 
 def analyse(data: Lessons, options: CompetencyOptions, known: Known) -> Result:
+    """Fit the network, judge each teacher, and build the report."""
     ids, counts = data.codings.teachers, data.codings.counts()
     # A column for the level itself holds raters' levels, which are never evidence.
     in_sheet = counts.pop(data.scale.node, None)
@@ -75,7 +79,7 @@ def analyse(data: Lessons, options: CompetencyOptions, known: Known) -> Result:
 
 
 def _as_levels(data: Lessons, labels: pd.Series) -> pd.Series:
-    """The raters' words as the network's levels, with which they are compared by name."""
+    """Return the raters' words as the network's levels, with which they are compared by name."""
     levels = {}
     for label in labels.dropna().unique():
         try:

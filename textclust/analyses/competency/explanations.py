@@ -10,7 +10,7 @@ SMALL_COHORT = 30
 
 
 def cautions(fit: Fit) -> list[str]:
-    """Sentences for the summary."""
+    """Return the summary's sentence on whose standard the levels follow."""
     if fit.unchanged:
         return ["The levels follow the network that you gave, not the other teachers here."]
     if fit.ratings is not None:
@@ -25,12 +25,13 @@ def cautions(fit: Fit) -> list[str]:
 
 
 def notes(fit: Fit) -> list[str]:
+    """Return the notes on the saved network and on the limits of this fit."""
     found = [
         "The network is saved beside this report as network.bif and network.dne. Give either to "
         "--network to judge later lessons by the same standard."
     ]
     coded = {name for name, counts in fit.counts.items() if counts.any()}
-    if never := [name for name in fit.given.leaves() if name not in coded]:
+    if never := [name for name in fit.network.leaves() if name not in coded]:
         found.append(f"Never coded, and so without effect on the levels: {quoted(never)}.")
     if not fit.unchanged and fit.seen.sum() < SMALL_COHORT:
         found.append(
@@ -43,7 +44,7 @@ def notes(fit: Fit) -> list[str]:
             last="or",
         )
         found.append(f"Nobody was rated {levels}, so the network cannot recognise that level.")
-    if fit.given is paper.NETWORK:
+    if fit.network is paper.NETWORK:
         found.append(
             "The experts' tables are the published ones only in part. The table 'Network' gives "
             "the source of each row."
@@ -52,8 +53,9 @@ def notes(fit: Fit) -> list[str]:
 
 
 def methods(fit: Fit) -> list[str]:
+    """Return the sentences of the methods paragraph."""
     teachers = counted(int(fit.seen.sum()), "teacher")
-    network = f"A Bayesian network of {len(fit.given)} nodes ({listed(fit.given, 12)})"
+    network = f"A Bayesian network of {len(fit.network)} nodes ({listed(fit.network, 12)})"
     if fit.unchanged:
         how = f"was applied, with its tables as given, to the coded lessons of {teachers}"
     elif fit.method == "ranking":

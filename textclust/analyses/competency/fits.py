@@ -24,7 +24,9 @@ class Judge:
 
 @dataclass(frozen=True)
 class Fit:
-    given: Network
+    """A network before fitting, the teachers' findings, and the way to fit it to them."""
+
+    network: Network
     counts: Counts
     scale: Scale
     method: str
@@ -33,7 +35,8 @@ class Fit:
 
     @property
     def unchanged(self) -> bool:
-        return self.method == "ranking" and not self.given.unfinished()
+        """Whether the network is complete, and is used as it stands."""
+        return self.method == "ranking" and not self.network.unfinished()
 
     @property
     def seen(self) -> np.ndarray:
@@ -41,16 +44,16 @@ class Fit:
         return np.any([found.any(axis=1) for found in self.counts.values()], axis=0)
 
     def on(self, teachers: np.ndarray) -> Network:
-        """The network fitted to these teachers alone."""
-        counts = of(self.counts, teachers[self.seen[teachers]])
+        """Return the network fitted to these teachers alone."""
+        counts = select(self.counts, teachers[self.seen[teachers]])
         if self.ratings is not None:
             counts[self.scale.node] = self.ratings[teachers[self.seen[teachers]]]
         fit = fit_by_ranking if self.method == "ranking" else fit_by_em
-        upwards = [name for name, node in self.given.items() if runs_upwards(node.states)]
-        return fit(self.given, counts, self.scale.node, upwards)
+        upwards = [name for name, node in self.network.items() if runs_upwards(node.states)]
+        return fit(self.network, counts, self.scale.node, upwards)
 
     def judges(self, fitted: Network, seed: int) -> list[Judge]:
-        """No teacher is judged by a network that was fitted to them and their rating."""
+        """Assign each teacher a network that was not fitted to them and their rating."""
         everyone = np.arange(len(self.seen))
         if self.ratings is None:
             return [Judge(CountInference(fitted), everyone)]
@@ -66,12 +69,13 @@ class Fit:
         return [judge for judge in judges if len(judge.teachers)]
 
     def refit(self, teachers: np.ndarray, seed: int) -> np.ndarray:
-        """These teachers' levels under a network fitted to them alone."""
+        """Return these teachers' levels under a network fitted to them alone."""
         if not self.seen[teachers].any():
             return np.full(len(teachers), -1)
-        found = CountInference(self.on(teachers)).posteriors(of(self.counts, teachers))
+        found = CountInference(self.on(teachers)).posteriors(select(self.counts, teachers))
         return np.where(self.seen[teachers], found[self.scale.node].argmax(axis=1), -1)
 
 
-def of(counts: Counts, rows: np.ndarray) -> dict[str, np.ndarray]:
+def select(counts: Counts, rows: np.ndarray) -> dict[str, np.ndarray]:
+    """Return the counts of some teachers."""
     return {name: found[rows] for name, found in counts.items()}

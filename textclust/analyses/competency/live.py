@@ -68,6 +68,7 @@ class LiveCompetency:
 
     @property
     def probabilities(self) -> dict[str, dict[str, float]]:
+        """The probability of each state of each node, from the intervals so far."""
         return {
             name: dict(zip(node.states, self._posteriors[name][0].tolist(), strict=True))
             for name, node in self._model.network.items()

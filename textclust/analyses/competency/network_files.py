@@ -13,6 +13,7 @@ from textclust.readers.networks.remarks import NAME, identifiers, renamed
 
 
 def as_bif(network: Network) -> str:
+    """Return the network as the text of a BIF file."""
     plain, remarks = _portable(network, BIF_STATE)
     lines = ["network textclust {", "}"]
     for name, node in plain.items():
@@ -23,14 +24,15 @@ def as_bif(network: Network) -> str:
     for name, node in plain.items():
         family = f"{name} | {', '.join(node.parents)}" if node.parents else name
         lines.append(f"probability ( {family} ) {{")
-        for given, row in plain.rows(name):
-            start = f"({', '.join(given)})" if given else "table"
+        for conditions, row in plain.rows(name):
+            start = f"({', '.join(conditions)})" if conditions else "table"
             lines.append(f"  {start} {_written(row)};")
         lines.append("}")
     return "\n".join([*lines, ""])
 
 
 def as_dne(network: Network) -> str:
+    """Return the network as the text of a Netica file."""
     plain, remarks = _portable(network)
     lines = ["// ~->[DNET-1]->~", "", "bnet textclust {", "autoupdate = TRUE;"]
     lines += ["", "visual V1 {", "\tdefdispform = BELIEFBARS;", "\t};"]
@@ -55,30 +57,35 @@ def as_dne(network: Network) -> str:
 
 
 def as_frame(network: Network) -> pd.DataFrame:
-    """The network in the layout of its table, in percent."""
+    """Return the network in the layout of its table, in percent."""
     return pd.DataFrame(
         {"node": name, "states": ", ".join(node.states), "parents": ", ".join(node.parents)}
-        | {"given": ", ".join(given)}
+        | {"given": ", ".join(conditions)}
         | {f"probability_{number}": 100 * value for number, value in enumerate(row, 1)}
         for name, node in network.items()
-        for given, row in network.rows(name)
+        for conditions, row in network.rows(name)
     )
 
 
 def _portable(network: Network, allowed: str = NAME) -> tuple[Network, dict[str, str]]:
-    """The network under plain names, and its nodes' remarks. States must match `allowed`."""
+    """Return the network under plain names, and its nodes' remarks. States must match `allowed`."""
     names = dict(zip(network, identifiers(network, NAME), strict=True))
     states = {name: identifiers(node.states, allowed) for name, node in network.items()}
     plain, remarks = renamed(network, names, states), {}
-    for node, its in zip(network.values(), plain.values(), strict=True):
+    for node, portable in zip(network.values(), plain.values(), strict=True):
         fields: dict[str, Sequence[object]] = {}
-        if (node.name, node.states) != (its.name, its.states):
+        if (node.name, node.states) != (portable.name, portable.states):
             fields |= {"name": [node.name], "state": node.states}
-        if its.spread:
-            fields |= {"given": its.spread.given, "alpha": [_joined(its.spread.alpha)]}
-            fields["table"] = [_joined(plain.tables[its.name].round(6))]
+        if portable.spread:
+            fields |= {
+                "given": portable.spread.conditions,
+                "alpha": [_joined(portable.spread.alpha)],
+            }
+            fields["table"] = [_joined(plain.tables[portable.name].round(6))]
         if fields:
-            remarks[its.name] = "textclust " + urlencode({"node": [its.name]} | fields, doseq=True)
+            remarks[portable.name] = "textclust " + urlencode(
+                {"node": [portable.name]} | fields, doseq=True
+            )
     return plain, remarks
 
 
@@ -87,5 +94,5 @@ def _joined(values: np.ndarray) -> str:
 
 
 def _written(values: np.ndarray) -> str:
-    """Numbers that read back exactly, without exponents."""
+    """Return numbers that read back exactly, without exponents."""
     return ", ".join(np.format_float_positional(value, trim="0") for value in values.ravel())

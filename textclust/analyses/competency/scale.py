@@ -14,6 +14,8 @@ from textclust.wording import quoted
 
 @dataclass(frozen=True)
 class Scale:
+    """The node that holds the overall level, and its states."""
+
     node: str
     states: tuple[str, ...]
 
@@ -25,7 +27,7 @@ class Scale:
 
 
 def vocabulary(network: Network, states: Mapping[str, str]) -> Vocabulary:
-    """The paper's words for the nodes that a network shares with it, and the user's own."""
+    """Return the paper's words for the nodes that a network shares with it, and the user's own."""
     meant = {name: {**paper.LONG_STATES.get(name, {}), **states} for name in network}
     return Vocabulary(network, paper.LONG_NAMES, meant)
 

@@ -23,22 +23,25 @@ SCORE = "The score is the expected level: 100 is certainly the best, 0 certainly
 
 
 def upper_nodes(fit: Fit) -> list[str]:
-    """The level, then the sub-skills."""
-    leaves = fit.given.leaves()
-    return [fit.scale.node, *(n for n in fit.given if n not in leaves and n != fit.scale.node)]
+    """Return the level, then the sub-skills."""
+    leaves = fit.network.leaves()
+    return [fit.scale.node, *(n for n in fit.network if n not in leaves and n != fit.scale.node)]
 
 
 def good_shares(fit: Fit) -> pd.DataFrame:
     """For each teacher and skill, the percentage of findings in its best state."""
     return pd.DataFrame(
         {
-            name: 100 * pd.Series(found[:, best_state(fit.given[name].states)]) / found.sum(axis=1)
+            name: 100
+            * pd.Series(found[:, best_state(fit.network[name].states)])
+            / found.sum(axis=1)
             for name, found in fit.counts.items()
         }
     )
 
 
 def profiles(fit: Fit, labels: np.ndarray) -> list[str]:
+    """Return a sentence for each level on the skills done well most and least often."""
     means = good_shares(fit)[labels >= 0].groupby(labels[labels >= 0]).mean()
 
     def sentence(row: pd.Series) -> str:
@@ -51,6 +54,7 @@ def profiles(fit: Fit, labels: np.ndarray) -> list[str]:
 
 
 def details(fit: Fit, teachers: Teachers, called: np.ndarray) -> pd.DataFrame:
+    """Return the further columns of the table of teachers."""
     score = teachers.posteriors[fit.scale.node] @ fit.scale.points
     return pd.DataFrame(
         {
@@ -64,6 +68,7 @@ def details(fit: Fit, teachers: Teachers, called: np.ndarray) -> pd.DataFrame:
 def with_tables(
     result: Result, fit: Fit, network: Network, teachers: Teachers, course: pd.DataFrame | None
 ) -> Result:
+    """Add the tables, charts, notes and methods that follow the first page."""
     tables = [_next_steps(result, fit, teachers), _skills(fit, teachers)]
     charts = [_levels_chart(result, fit, teachers)]
     if course is not None:
@@ -93,7 +98,7 @@ def _next_steps(result: Result, fit: Fit, teachers: Teachers) -> Table:
     chances = {
         f"{name}: {state}": 100 * teachers.posteriors[name][:, at]
         for name in upper_nodes(fit)
-        for at, state in enumerate(fit.given[name].states)
+        for at, state in enumerate(fit.network[name].states)
     }
     table = result.members[["id", "name", "score", "next_step"]].assign(
         done_well=[good[s].iat[at] if s else np.nan for at, s in enumerate(teachers.next_step)],
@@ -132,9 +137,9 @@ def _network_table(fit: Fit, network: Network) -> Table:
     table = as_frame(network)
     numbers = [column for column in table if column.startswith("probability")]
     table["source"] = [
-        _source(fit, name, given, bool(np.isnan(row).all()))
-        for name in fit.given
-        for given, row in fit.given.rows(name)
+        _source(fit, name, conditions, bool(np.isnan(row).all()))
+        for name in fit.network
+        for conditions, row in fit.network.rows(name)
     ]
     return Table(
         "network",
@@ -154,20 +159,20 @@ def _network_table(fit: Fit, network: Network) -> Table:
     )
 
 
-def _source(fit: Fit, name: str, given: tuple[str, ...], blank: bool) -> str:
+def _source(fit: Fit, name: str, conditions: tuple[str, ...], blank: bool) -> str:
     if blank:
-        coded = fit.counts.keys() & {name, *fit.given.below(name)}
+        coded = fit.counts.keys() & {name, *fit.network.below(name)}
         return "fitted to these teachers" if coded else "never coded, so equal shares"
-    source = paper.SOURCES[name, given] if fit.given is paper.NETWORK else "your network"
+    source = paper.SOURCES[name, conditions] if fit.network is paper.NETWORK else "your network"
     kept = fit.method == "ranking" or (fit.method == "em" and name == fit.scale.node)
     return source if kept else f"fitted, starting from: {source}"
 
 
 def _posteriors(fit: Fit, teachers: Teachers) -> Table:
-    columns = [(name, state) for name, node in fit.given.items() for state in node.states]
+    columns = [(name, state) for name, node in fit.network.items() for state in node.states]
     table = pd.DataFrame(columns * len(teachers.ids), columns=["node", "state"])
     table.insert(0, "id", np.repeat(teachers.ids, len(columns)))
-    table["probability"] = np.hstack([teachers.posteriors[name] for name in fit.given]).ravel()
+    table["probability"] = np.hstack([teachers.posteriors[name] for name in fit.network]).ravel()
     note = "From 0 to 1. For a skill that was seen more than once, the share of its findings."
     return Table(
         "posteriors",

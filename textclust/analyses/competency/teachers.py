@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from textclust.analyses.competency.advice import next_steps
-from textclust.analyses.competency.fits import Fit, Judge, of
+from textclust.analyses.competency.fits import Fit, Judge, select
 from textclust.readers.codings import Codings
 
 INTERVALS_AT_ONCE = 50_000
@@ -14,6 +14,8 @@ INTERVALS_AT_ONCE = 50_000
 
 @dataclass(frozen=True)
 class Teachers:
+    """Each teacher's probabilities and next step at the end of the lesson."""
+
     ids: list[str]
     posteriors: dict[str, np.ndarray]
     next_step: np.ndarray
@@ -21,10 +23,11 @@ class Teachers:
 
 
 def judged(ids: list[str], fit: Fit, judges: list[Judge]) -> Teachers:
-    posteriors = {n: np.empty((len(ids), len(node.states))) for n, node in fit.given.items()}
+    """Compute each teacher's posteriors and next step with their judge's network."""
+    posteriors = {n: np.empty((len(ids), len(node.states))) for n, node in fit.network.items()}
     skills, gains = np.empty(len(ids), dtype=object), np.empty(len(ids))
     for judge in judges:
-        counts = of(fit.counts, judge.teachers)
+        counts = select(fit.counts, judge.teachers)
         for name, found in judge.model.posteriors(counts).items():
             posteriors[name][judge.teachers] = found
         steps = next_steps(judge.model, counts, fit.scale)
@@ -40,11 +43,11 @@ def course(codings: Codings, fit: Fit, judges: list[Judge], nodes: list[str]) ->
         name: pd.DataFrame(codings.findings[name]).groupby(whose).cumsum().to_numpy()
         for name in fit.counts
     }
-    found = {name: np.empty((intervals, len(fit.given[name].states))) for name in nodes}
+    found = {name: np.empty((intervals, len(fit.network[name].states))) for name in nodes}
     for judge in judges:
         rows = np.flatnonzero(np.isin(whose, judge.teachers))
         for part in np.array_split(rows, 1 + len(rows) // INTERVALS_AT_ONCE):
-            beliefs = judge.model.beliefs(of(so_far, part), [(name,) for name in nodes])
+            beliefs = judge.model.beliefs(select(so_far, part), [(name,) for name in nodes])
             for name in nodes:
                 found[name][part] = beliefs.posteriors[name,].T
     return pd.DataFrame(
@@ -56,6 +59,6 @@ def course(codings: Codings, fit: Fit, judges: list[Judge], nodes: list[str]) ->
         | {
             f"{name}: {state}": 100 * found[name][:, at]
             for name in nodes
-            for at, state in enumerate(fit.given[name].states)
+            for at, state in enumerate(fit.network[name].states)
         }
     )

@@ -27,6 +27,7 @@ MOST_GROUPS = 200
 
 
 def read(options: ScoreOptions, reader: TableReader) -> Dataset:
+    """Read and check the groups and the measurements."""
     rows = StackedSheets(reader.tables(options.files, GROUPS, options), options.missing)
     rows.check_alike()
     reader.log.raise_faults()
@@ -45,9 +46,10 @@ def read(options: ScoreOptions, reader: TableReader) -> Dataset:
 
 
 def analyse(table: Dataset, options: ScoreOptions, known: Known) -> Result:
-    given, values = table.others.iloc[:, 0], table.values
-    labels = numbered_by_size(pd.factorize(given)[0])
-    names = given[labels != UNASSIGNED].groupby(labels[labels != UNASSIGNED]).first().tolist()
+    """Score the user's groups, and build the report."""
+    groups, values = table.others.iloc[:, 0], table.values
+    labels = numbered_by_size(pd.factorize(groups)[0])
+    names = groups[labels != UNASSIGNED].groupby(labels[labels != UNASSIGNED]).first().tolist()
     measured = not values.columns.empty
     grouping = Grouping(
         table.ids,
@@ -58,12 +60,12 @@ def analyse(table: Dataset, options: ScoreOptions, known: Known) -> Result:
         profiles=describe(values, labels, options.min_people)[1] if measured else (),
         reasons=["In no group" if label == UNASSIGNED else None for label in labels],
         member_noun="rows",
-        own_numbers=_own_numbers(names),
-        is_given=True,
+        user_numbers=_user_numbers(names),
+        is_user_defined=True,
         meanings=_meanings(names, known),
     )
     result = assess(grouping, options, known)
-    methods = [f"The groups in column '{given.name}' were scored as given."]
+    methods = [f"The groups in column '{groups.name}' were scored as given."]
     if measured:
         result = with_portraits(
             result, values, grouping, centres_of(values, labels, "mean"), "mean", options.min_people
@@ -79,7 +81,7 @@ def analyse(table: Dataset, options: ScoreOptions, known: Known) -> Result:
     return in_order_of_id(with_misfits(result, grouping, options.min_people))
 
 
-def _own_numbers(names: list[str]) -> list[int] | None:
+def _user_numbers(names: list[str]) -> list[int] | None:
     numbers = [number for name in names if (number := number_in(name)) is not None]
     return numbers if len(set(numbers)) == len(names) else None
 

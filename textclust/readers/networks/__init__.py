@@ -18,6 +18,7 @@ _PARSERS = {".bif": bif.parse, ".dne": dne.parse, ".dnet": dne.parse}
 
 
 def read_network(source: Source, reader: TableReader, options: object = None) -> Network:
+    """Read a network from a BIF file, a Netica file or a table."""
     paths = reader.files(source, {*_PARSERS, *formats.ENDINGS}, OPTION)
     if len(paths) > 1:
         raise InputError(f"{source} holds several files. Name the network's.", option=OPTION)

@@ -13,6 +13,7 @@ BIF_STATE = rf"{NAME}|0|[1-9][0-9]{{0,8}}"
 
 
 def parse(text: str) -> Network:
+    """Return the network in the text of a BIF file."""
     if text.lstrip().startswith("<"):
         raise InputError("XMLBIF is not supported. Save the network as plain BIF.")
     blocks = statements(text, separators=r",|\[\]")

@@ -13,6 +13,7 @@ _UNKNOWN = ("*", "@undef")
 
 
 def parse(text: str) -> Network:
+    """Return the network in the text of a Netica file."""
     text = re.sub(r"\\\n[ \t]*", "", text)  # Netica breaks long strings this way.
     nets = [block for block in statements(text, separators=",=") if block.key == "bnet"]
     if len(nets) != 1:
@@ -22,7 +23,7 @@ def parse(text: str) -> Network:
 
 
 def _node(block: Statement) -> Node | None:
-    """None for a constant, which is how Netica keeps titles and notes."""
+    """Return a block's node, or None for a constant, as Netica calls titles and notes."""
     name, fields = "".join(block.words[1:2]), {part.key: part for part in block.block}
     values = {key: tuple(part.words[1:]) for key, part in fields.items()}
     kind = "".join(values.get("kind", ["NATURE"]))

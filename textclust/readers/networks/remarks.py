@@ -21,7 +21,7 @@ _RESERVED |= {"table", "bnet", "node", "define", "visual", "user", "TRUE", "FALS
 
 
 def identifiers(names: Iterable[str], allowed: str) -> tuple[str, ...]:
-    """Distinct names that match the pattern. Those that do already are kept."""
+    """Return distinct names that match the pattern. Those that do already are kept."""
     names = list(names)
     kept = {name for name in names if re.fullmatch(allowed, name) and name not in _RESERVED}
     found: list[str] = []
@@ -36,7 +36,7 @@ def identifiers(names: Iterable[str], allowed: str) -> tuple[str, ...]:
 
 
 def restored(network: Network, text: str, allowed: str = NAME) -> Network:
-    """The network with what the remarks in `text` add, where they still fit it."""
+    """Return the network with what the remarks in `text` add, where they still fit it."""
     found = (parse_qs(remark) for remark in _REMARK.findall(text))
     remarks = {f["node"][0]: f for f in found if f.get("node", [""])[0] in network}
     names, states, spreads = {name: name for name in network}, {}, {}
@@ -50,8 +50,8 @@ def restored(network: Network, text: str, allowed: str = NAME) -> Network:
 
 
 def _spread(network: Network, name: str, fields: Mapping[str, list[str]]) -> Spread | None:
-    """None once the node's table has been edited, since the spread would hide the edit."""
-    given, parents = tuple(fields.get("given", [])), network[name].parents
+    """Return a remark's spread, or None if it would hide a later edit of the table."""
+    conditions, parents = tuple(fields.get("given", [])), network[name].parents
     try:
         alpha, table = (np.array(fields[key][0].split(), float) for key in ("alpha", "table"))
     except (KeyError, ValueError):
@@ -59,21 +59,23 @@ def _spread(network: Network, name: str, fields: Mapping[str, list[str]]) -> Spr
     if not ((alpha >= 0) & (alpha < 1e9)).all():
         raise InputError(f"The textclust comment on '{name}' is damaged. Delete it.")
     above = {other for other in network if name in network.below(other)}
-    if not above.issuperset(given) or given not in (
+    if not above.issuperset(conditions) or conditions not in (
         parents,
-        (*(set(given) - {*parents}), *parents),
+        (*(set(conditions) - {*parents}), *parents),
     ):
         return None
-    shape, now = [len(network[other].states) for other in (*given, name)], network.tables[name]
+    shape, now = [len(network[other].states) for other in (*conditions, name)], network.tables[name]
     if (alpha.size, table.size) != (np.prod(shape), now.size):
         return None
     unedited = np.allclose(table, now.ravel(), rtol=0, atol=1e-4)
-    return Spread(given, alpha.reshape(shape)) if unedited else None
+    return Spread(conditions, alpha.reshape(shape)) if unedited else None
 
 
 def renamed(
     network: Network, names: Mapping[str, str], states: Mapping[str, tuple[str, ...]]
 ) -> Network:
+    """Return a copy of the network with other names for its nodes and states."""
+
     def all_of(old: tuple[str, ...]) -> tuple[str, ...]:
         return tuple(names[name] for name in old)
 
@@ -83,7 +85,7 @@ def renamed(
             states.get(name, node.states),
             all_of(node.parents),
             node.table,
-            node.spread and replace(node.spread, given=all_of(node.spread.given)),
+            node.spread and replace(node.spread, conditions=all_of(node.spread.conditions)),
         )
         for name, node in network.items()
     )

@@ -12,6 +12,8 @@ from textclust.errors import InputError
 
 @dataclass
 class Statement:
+    """The words up to a semicolon, or those before a block and its statements."""
+
     line: int
     words: list[str] = field(default_factory=list)
     """Without quotation marks, brackets and separators."""
@@ -24,10 +26,11 @@ class Statement:
         return self.words[0] if self.words and not self.bracketed else ""
 
     def fault(self, cause: str) -> InputError:
+        """Return an error that names this statement's line."""
         return InputError(f"Line {self.line}: {cause}")
 
     def numbers(self, start: int = 1, unknown: Iterable[str] = ()) -> np.ndarray:
-        """The words from `start` as numbers; NaN for those in `unknown`."""
+        """Return the words from `start` as numbers; NaN for those in `unknown`."""
         values = []
         for word in self.words[start:]:
             try:
@@ -38,6 +41,7 @@ class Statement:
 
 
 def statements(text: str, separators: str) -> list[Statement]:
+    """Parse text into its top-level statements. `separators` part words, like spaces."""
     token = re.compile(
         r'(?P<comment>//[^\n]*|/\*.*?(?:\*/|\Z))|"(?P<string>(?:[^"\\]|\\.)*+)"'
         rf'|(?P<word>(?:[^\s(){{}};"/{separators}]|/(?![/*]))++)|(?P<mark>\S)',

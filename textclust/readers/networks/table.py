@@ -28,11 +28,12 @@ class _Row:
     node: str
     states: tuple[str, ...]
     parents: tuple[str, ...]
-    given: tuple[str, ...]
+    conditions: tuple[str, ...]
     probabilities: np.ndarray
 
 
 def nodes(sheets: Sequence[Sheet]) -> list[Node]:
+    """Return the nodes that the sheets' rows describe."""
     by_node: dict[str, list[_Row]] = {}
     for row in (row for sheet in sheets for row in _rows(sheet)):
         by_node.setdefault(folded(row.node) or row.node, []).append(row)
@@ -58,19 +59,20 @@ def _rows(sheet: Sheet) -> list[_Row]:
         place = sheet.place(blank.idxmax(), sheet.plan.having("node")[0])
         sheet.log.fault(f"{place}: the node is missing.", "network")
     sheet.log.raise_faults()
-    states, parents, given = (sheet.joined(role).map(items) for role in NETWORK.one[1:])
+    states, parents, conditions = (sheet.joined(role).map(items) for role in NETWORK.one[1:])
     return [
-        _Row(f"{sheet.title}, row {row}", name, states[row], parents[row], given[row], chances)
+        _Row(f"{sheet.title}, row {row}", name, states[row], parents[row], conditions[row], chances)
         for (row, name), chances in zip(names.items(), values, strict=True)
     ]
 
 
 def items(text: str) -> tuple[str, ...]:
+    """Split a cell that lists states or parents."""
     return tuple(item.strip() for item in re.split(r"[,;，；、\n]", text) if item.strip())
 
 
 def _agreed(rows: list[_Row], column: str) -> tuple[str, ...]:
-    """States and parents need stand on only one of a node's rows."""
+    """Return a node's states or parents, which need stand on only one of its rows."""
     filled = [row for row in rows if getattr(row, column)]
     for row in filled[1:]:
         if list(map(folded, getattr(row, column))) != list(map(folded, getattr(filled[0], column))):
@@ -81,18 +83,22 @@ def _agreed(rows: list[_Row], column: str) -> tuple[str, ...]:
 def _table(
     rows: list[_Row], parents: tuple[str, ...], states: dict[str, tuple[str, ...]]
 ) -> np.ndarray | None:
-    own = states[rows[0].node]
-    given_rows = [row for row in rows if not np.isnan(row.probabilities).all()]
-    if not given_rows or len(own) < 2:
+    node_states = states[rows[0].node]
+    filled = [row for row in rows if not np.isnan(row.probabilities).all()]
+    if not filled or len(node_states) < 2:
         return None
-    table = np.full(checked_shape(rows[0].node, [*(states[p] for p in parents), own]), np.nan)
-    for row in given_rows:
+    table = np.full(
+        checked_shape(rows[0].node, [*(states[p] for p in parents), node_states]), np.nan
+    )
+    for row in filled:
         values = row.probabilities[~np.isnan(row.probabilities)]
-        if len(values) != len(own) or np.isnan(row.probabilities[: len(own)]).any():
-            raise _fault(row, f"give a probability for each of {quoted(own)}, and no more.")
-        if len(row.given) != len(parents):
+        if len(values) != len(node_states) or np.isnan(row.probabilities[: len(node_states)]).any():
+            raise _fault(row, f"give a probability for each of {quoted(node_states)}, and no more.")
+        if len(row.conditions) != len(parents):
             raise _fault(row, f"'given' must hold one state for each parent of '{row.node}'.")
-        at = tuple(_position(row, s, p, states[p]) for s, p in zip(row.given, parents, strict=True))
+        at = tuple(
+            _position(row, s, p, states[p]) for s, p in zip(row.conditions, parents, strict=True)
+        )
         if not np.isnan(table[at]).all():
             raise _fault(row, f"this row of '{row.node}' is given twice.")
         table[at] = values / 100 if values.sum() > 50 else values

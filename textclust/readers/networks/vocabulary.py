@@ -21,11 +21,12 @@ _LOWEST |= {"unsatisfactory", "inadequate", "unclear", "never", "beginning", "em
 
 
 def runs_upwards(states: tuple[str, ...]) -> bool:
-    """The best state should come first, but networks from elsewhere often start at `Novice`."""
+    """Return whether the worst state comes first, as in a list that starts at `Novice`."""
     return folded(states[0]) in _LOWEST
 
 
 def best_state(states: tuple[str, ...]) -> int:
+    """Return the position of the best state."""
     return len(states) - 1 if runs_upwards(states) else 0
 
 
@@ -39,9 +40,11 @@ class Vocabulary:
     """By node, the state that each further word means."""
 
     def node(self, text: str) -> str | None:
+        """Return the node that a text names, if any."""
         return text if text in self.network else self._nodes.get(folded(text))
 
     def state(self, node: str, text: str) -> int:
+        """Return the position of the state that a text names, or raise `ValueError`."""
         states = self.network[node].states
         if text in states:
             return states.index(text)
@@ -50,7 +53,7 @@ class Vocabulary:
         return found
 
     def states_in(self, node: str, text: str) -> frozenset[int]:
-        """The states that a cell lists, which may be none or several."""
+        """Return the states that a cell lists, which may be none or several."""
         try:
             return frozenset([self.state(node, text)])
         except ValueError as unknown:
@@ -63,11 +66,11 @@ class Vocabulary:
             ) from None
 
     def meant(self, text: str) -> tuple[str, int | None] | None:
-        """The node that a text names, with the state if it names one too."""
+        """Return the node that a text names, with the state if it names one too."""
         return (node, None) if (node := self.node(text)) else self.marked(text)
 
     def marked(self, header: str) -> tuple[str, int] | None:
-        """The node and state of a checklist's column."""
+        """Return the node and state of a checklist's column."""
         return self._marked.get(folded(header))
 
     @cached_property
@@ -81,9 +84,9 @@ class Vocabulary:
         for name, node in self.network.items():
             best = best_state(node.states)
             signs = [("positive", best), *[("negative", 1 - best)] * (len(node.states) == 2)]
-            own = dict(signs) | _by_key([(state, at) for at, state in enumerate(node.states)])
+            words = dict(signs) | _by_key([(state, at) for at, state in enumerate(node.states)])
             meant = self.states.get(name, {}).items()
-            found[name] = own | {_key(w): own[_key(s)] for w, s in meant if _key(s) in own}
+            found[name] = words | {_key(w): words[_key(s)] for w, s in meant if _key(s) in words}
         return found
 
     @cached_property
@@ -100,12 +103,12 @@ class Vocabulary:
 
 
 def _key(text: str) -> str:
-    """Signs such as + and - are all that tells some states apart."""
+    """Fold a word for lookup, but keep signs such as + and - that are a whole state."""
     return folded(text) if re.search(r"[^\W\d_]", text) else text.strip()
 
 
 def _by_key(pairs: list[tuple[str, Meaning]]) -> dict[str, Meaning]:
-    """Meanings by folded word, without the words that have two."""
+    """Return meanings by folded word, without the words that have two."""
     meanings: dict[str, set[Meaning]] = {}
     for word, meaning in pairs:
         meanings.setdefault(_key(word), set()).add(meaning)
