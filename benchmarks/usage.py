@@ -1,5 +1,9 @@
-"""Usage patterns: how well planted ones are found, and a large log beside pandas."""
+"""Usage patterns: how well planted ones are found, and a large log beside Polars.
 
+`python -m benchmarks.usage LOG` times only the large log, and keeps it at that path for next time.
+"""
+
+import os
 import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -7,25 +11,10 @@ from tempfile import TemporaryDirectory
 import pandas as pd
 
 import textclust
-from benchmarks.harness import TEXTCLUST, process, show
+from benchmarks.harness import TEXTCLUST, Run, process, show
 from benchmarks.simulated.usage import one_activity_level, planted_levels, recovery, write_large_log
 
-USER, TIME, KIND = "User full name", "Time", ["Component", "Event name"]
 SEEDS = range(200, 220)
-
-
-def features_in_pandas(path: str, tuned: bool) -> pd.DataFrame:
-    """The same features as ours. Tuned, it reads only the columns that they need."""
-    log = pd.read_csv(path, usecols=[USER, TIME, *KIND] if tuned else None)
-    log[TIME] = pd.to_datetime(log[TIME], format="%d/%m/%y, %H:%M")
-    log = log.sort_values([USER, TIME])
-    log["begins"] = ~(log.groupby(USER)[TIME].diff() <= pd.Timedelta(minutes=30))
-    log["day"] = log[TIME].dt.normalize()
-    users = log.groupby(USER)
-    timing = users.agg(sessions=("begins", "sum"), days=("day", "nunique"))
-    timing["span"] = (users["day"].max() - users["day"].min()).dt.days
-    counts = log.groupby([USER, *KIND]).size().unstack(KIND, fill_value=0)
-    return pd.concat([timing, counts], axis=1)
 
 
 def planted() -> None:
@@ -48,22 +37,35 @@ def continuum() -> None:
     show("Usage, one level of activity: called distinct", figure, "", "5% at most")
 
 
-def large_log() -> None:
+def timed_process(command: list[object]) -> tuple[Run, float]:
+    """Run a command, and return its CPU seconds too."""
+    before = sum(os.times()[2:4])
+    return process(command), sum(os.times()[2:4]) - before
+
+
+def large_log(log: Path | None = None) -> None:
     with TemporaryDirectory() as folder:
-        log = Path(folder) / "log.csv"
-        events = write_large_log(log)
-        ours = process([*TEXTCLUST, "usage", log, "--out", Path(folder) / "report"])
-        features, plain, tuned = (
-            process([sys.executable, "-m", "benchmarks.usage", how, log])
-            for how in ("ours", "plain", "tuned")
+        log, report = log or Path(folder) / "log.csv", Path(folder) / "report"
+        if not log.exists():
+            write_large_log(log)
+        commands = (
+            [*TEXTCLUST, "usage", log, "--out", report],
+            [sys.executable, "-m", "benchmarks.usage_polars", log],
         )
+        rounds = [[timed_process(command) for command in commands] for _ in range(3)]
+        totals = pd.read_csv(report / "features.csv", index_col="id").sum()
+    ours, peer = zip(*rounds, strict=True)
+    assert sorted(totals) == sorted(map(int, peer[0][0].output.split())), "The features differ."
+
+    def best(runs: tuple[tuple[Run, float], ...]) -> str:
+        seconds, cpu = min(run.seconds for run, _ in runs), min(cpu for _, cpu in runs)
+        return f"{seconds:.1f} s ({cpu:.1f} CPU s), {max(run.megabytes for run, _ in runs):,.0f} MB"
+
     show(
-        f"Usage, {events / 1e6:.1f} million Moodle events of 50,000 users",
-        f"whole report {ours.seconds:.1f} s, {ours.megabytes:,.0f} MB; "
-        f"features only {features.seconds:.1f} s",
-        f"pandas, features only: {plain.seconds:.1f} s, {plain.megabytes:,.0f} MB; "
-        f"reading four columns only: {tuned.seconds:.1f} s, {tuned.megabytes:,.0f} MB",
-        "no slower, under 1,500 MB",
+        f"Usage, {totals.iloc[3:].sum() / 1e6:.1f} million Moodle events, best of three",
+        f"whole report: {best(ours)}",
+        f"Polars, features only: {best(peer)}",
+        "within 2.5 times, under 1,500 MB",
     )
 
 
@@ -74,12 +76,4 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    if sys.argv[1:2] == ["ours"]:
-        # Imported here, so that pandas' runs do not pay for it.
-        from textclust.analyses.usage import analysis
-
-        analysis.read(analysis.UsageOptions(files=sys.argv[2]), analysis.TableReader())
-    elif sys.argv[1:]:
-        features_in_pandas(sys.argv[2], tuned=sys.argv[1] == "tuned")
-    else:
-        main()
+    large_log(Path(sys.argv[1])) if sys.argv[1:] else main()

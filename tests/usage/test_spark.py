@@ -1,4 +1,5 @@
 import json
+from pathlib import PureWindowsPath
 
 import pytest
 from pandas.testing import assert_frame_equal
@@ -12,7 +13,7 @@ def cluster(monkeypatch, unavailable):
     try:
         from pyspark.find_spark_home import _find_spark_home
 
-        from textclust.readers.logs.spark import session
+        from textclust.events.spark import session
     except ModuleNotFoundError:
         unavailable("the spark extra is not installed")
     monkeypatch.setenv("SPARK_HOME", _find_spark_home())
@@ -56,3 +57,10 @@ def test_spark_gives_the_same_features(log, reading, cluster, tmp_path):
     assert [account.used for account in accounts[3:5]] == [0, 0]
     assert accounts[0].read - accounts[0].used == 2
     assert len(cluster.sparkContext._jsc.sc().statusTracker().getExecutorInfos()) == 1 + 2
+
+    # Here too, since a cluster takes long to start: Hadoop finds a Windows path in its address.
+    from textclust.events.spark import address_of
+
+    address = address_of(PureWindowsPath(r"C:\My logs\日志 #1 50%25.csv"))
+    uri = cluster._jvm.org.apache.hadoop.fs.Path(address).toUri()
+    assert (uri.getScheme(), uri.getPath()) == ("file", "/C:/My logs/日志 #1 50%25.csv")

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field
+from datetime import date
 from functools import partial
 from typing import Any
 
@@ -207,21 +208,30 @@ class Sheet:
         blank = self._refuse_errors(column, texts) | texts.str.lower().isin(numbers.MISSING)
         day_texts, seconds = dates.split_times(pd.Series(texts.where(~blank, "")), utc)
         day_codes, distinct = pd.factorize(day_texts)
-        order = self.date_order or dates.order_shown(distinct.tolist())
-        if order and not self.date_order:
-            self.log.note(self.title, f"The dates in '{column}' are {order.replace('-', ' ')}.")
-            self.plan.settings["dates"] = order
-        order = order or self.plan.settings.get("dates")
-
-        if real := dates.unswapped(distinct.tolist()):
-            self.log.note(self.title, dates.SWAPPED)
+        day_of = self.day_parser(column, distinct.tolist())
 
         def convert(text: str) -> object:
-            return dates.day_of(real.get(text, text), order, yearless) if text else None
+            return day_of(text, yearless) if text else None
 
         days = self._converted(column, distinct, day_codes[codes], convert, None)
         moments = pd.to_datetime(days).take(day_codes) + pd.to_timedelta(seconds.to_numpy(), "s")
         return pd.Series(moments.take(codes), self.cells.index, name=column)
+
+    def day_parser(
+        self, column: str, days: list[str], usual_order: str | None = None
+    ) -> Callable[[str, bool], date]:
+        """Settle whether these days have the month first, and return the function that reads one.
+
+        It takes a text and whether the year may be missing.
+        """
+        shown = dates.order_shown(days)
+        if shown and not self.date_order:
+            self.log.note(self.title, f"The dates in '{column}' are {shown.replace('-', ' ')}.")
+            self.plan.settings["dates"] = shown
+        order = self.date_order or shown or usual_order or self.plan.settings.get("dates")
+        if real := dates.unswapped(days):
+            self.log.note(self.title, dates.SWAPPED)
+        return lambda text, yearless: dates.day_of(real.get(text, text), order, yearless)
 
     def _coded(self, column: str) -> tuple[np.ndarray, pd.Index]:
         cells = self.cells[column].array

@@ -1,20 +1,34 @@
 """When each user was active, week by week, and who has gone quiet."""
 
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
-from textclust.readers.logs.events import Events
+from textclust.events.table import Events
 from textclust.readers.logs.times import Calendar
 
 TRAILING = 0.25
 """A log has trailed off once its weeks have under this share of the busiest week's users."""
 LAST_DAY = "SELECT max(day) AS day FROM {events} WHERE fault = 0"
+# No session ends inside a stretch as short as the idle time, so only the stretches need sorting.
+# A week's active days are the bits of one number, which is quicker than counting distinct ones.
 WEEKS = """
-SELECT person, CAST(floor(({end:d} - day) / 7) AS INT) AS weeks_ago,
-    count(DISTINCT day) AS days, max(day) AS last_day
-FROM {events} WHERE fault = 0 GROUP BY 1, 2
+SELECT scope, person, ({end:d} - day) // 7 AS weeks_ago,
+    count(CASE WHEN pause IS NULL OR pause > {idle:d} THEN 1 END) AS sessions,
+    CAST(bit_count(bit_or(1 << (({end:d} - day) % 7))) AS INT) AS days,
+    min(day) AS first_day, max(day) AS last_day
+FROM (
+    SELECT scope, person, day, began - max(ended) OVER (
+        PARTITION BY scope, person ORDER BY began ROWS BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING
+    ) AS pause
+    FROM (
+        SELECT scope, person, day, min(second) AS began, max(second) AS ended
+        FROM {events} AS e JOIN scopes ON e.kind = scopes.kind WHERE fault = 0
+        GROUP BY scope, person, day, second // {idle:d}
+    ) AS stretches
+) AS paused GROUP BY 1, 2, 3
 """
 
 
@@ -25,7 +39,7 @@ class Activity:
     weeks: pd.DataFrame
     """A row per user and week with any event: `user` (a row of `users`), `weeks_ago` and `days`."""
     users: pd.DataFrame
-    """The number of active `days` and the `last_day`, indexed by what the log calls each user."""
+    """Their `totals`, indexed by what the log calls each user."""
     calendar: Calendar
     end: int
     """The last day that was read."""
@@ -47,18 +61,34 @@ class Activity:
         return counts.set_axis(self.end - 7 * counts.index)
 
 
-def activity_in(events: Events, quiet_days: int) -> Activity:
+def weekly_use(
+    events: Events, scopes: Sequence[Collection[int]], idle_minutes: int
+) -> pd.DataFrame:
+    """Count sessions and active days by person and week, within each set of kinds of event."""
+    pairs = [(number, kind) for number, scope in enumerate(scopes) for kind in scope]
+    events.engine.put("scopes", pd.DataFrame(pairs, columns=["scope", "kind"], dtype="int32"))
     end = int(events.fetch(LAST_DAY)["day"].item()) if events.until is None else events.until
-    weeks = events.fetch(WEEKS, end=end)
-    position, persons = pd.factorize(weeks["person"], sort=True)
-    users = weeks.groupby(position).agg({"days": "sum", "last_day": "max"})
+    return events.fetch(WEEKS, end=end, idle=60 * idle_minutes)
+
+
+def totals(weeks: pd.DataFrame) -> pd.DataFrame:
+    """Sum the weeks of one scope to each person's `sessions`, `days`, `span` and `last_day`."""
+    how = {"sessions": "sum", "days": "sum", "first_day": "min", "last_day": "max"}
+    users = weeks.groupby("person").agg(how)
+    return users.assign(span=users["last_day"] - users["first_day"])
+
+
+def activity_in(events: Events, weeks: pd.DataFrame, quiet_days: int) -> Activity:
+    """Build the activity from the `weekly_use` of all kinds of event."""
+    users = totals(weeks)
+    end = int(users["last_day"].max()) if events.until is None else events.until
     # After a course has ended, nearly everybody would count as quiet.
     active = weeks["weeks_ago"].value_counts()
     idle_weeks = active.index[active >= TRAILING * active.max()].min()
     busy_until = end - 7 * int(idle_weeks) if events.until is None else end
     return Activity(
-        weeks[["weeks_ago", "days"]].assign(user=position),
-        users.set_axis(events.people[persons]),
+        weeks[["weeks_ago", "days"]].assign(user=users.index.get_indexer(weeks["person"])),
+        users.set_axis(events.people[users.index]),
         events.calendar,
         end,
         busy_until - quiet_days + 1,

@@ -33,12 +33,12 @@ from textclust.analyses.usage.selection import expected_balance, select
 from textclust.analyses.usage.study import Study
 from textclust.codes import folded
 from textclust.errors import InputError
+from textclust.events.engines import started
+from textclust.events.table import read_events
 from textclust.findings.assessment import assess
 from textclust.findings.grouping import Grouping, Known
 from textclust.findings.known import truth
 from textclust.progress import announce
-from textclust.readers.logs.engines import started
-from textclust.readers.logs.events import read_events
 from textclust.readers.logs.opening import open_logs
 from textclust.readers.tables import TableReader
 from textclust.result import About, Result
@@ -124,8 +124,8 @@ def _amounts(features: Features) -> np.ndarray:
 
 def _study(features: Features, inactive: pd.Index, options: UsageOptions) -> Study:
     table = features.table
-    given = _by_name(options.cuts, table, "cuts")
-    limits = {name: sorted(set(given.get(name) or cuts(table[name]))) for name in table}
+    chosen = _by_name(options.cuts, table, "cuts")
+    limits = {name: sorted(set(chosen.get(name) or cuts(table[name]))) for name in table}
     answers = pd.DataFrame({name: levelled(table[name], limits[name]) for name in table})
     levels = np.column_stack([column.cat.codes for _, column in answers.items()])
 
@@ -156,7 +156,10 @@ def _study(features: Features, inactive: pd.Index, options: UsageOptions) -> Stu
 def _refit(study: Study, options: UsageOptions, rows: np.ndarray, seed: int) -> np.ndarray:
     """Do the users of a pattern stay together? Which few themes define it is partly chance, so
     they are followed to their closest new pattern. Four of the models stand in for all."""
-    levels, ks = study.levels[rows], sorted({its.k for its in study.selection.classes})
+    levels, ks = (
+        study.levels[rows],
+        sorted({user_class.k for user_class in study.selection.classes}),
+    )
     sizes = tuple(study.levels.max(axis=0) + 1)
     patterns = Patterns.of(Layout(sizes), levels)
     best = fit(patterns, study.classes.best.k, seed, starts=4)
@@ -172,7 +175,7 @@ def _check(options: UsageOptions) -> None:
     if bool(options.files) == has_table:
         raise InputError("Give either logs or, with --features, a row per user.", option="files")
     for option in ("time", "event", "count", "kinds", "define", "until") if has_table else ():
-        if isinstance(given := getattr(options, option), pd.DataFrame) or given:
+        if isinstance(value := getattr(options, option), pd.DataFrame) or value:
             raise InputError(f"'{option}' is for logs, not for --features.", option=option)
     if options.min_classes > options.max_classes:
         raise InputError("--min-classes is more than --max-classes.", option="min_classes")

@@ -1,6 +1,5 @@
 """Step 1 for those who bring their own features: a row per user."""
 
-import numpy as np
 import pandas as pd
 
 from textclust.analyses.usage.features import Features
@@ -8,10 +7,10 @@ from textclust.analyses.usage.identities import id_kinds
 from textclust.analyses.usage.options import UsageOptions
 from textclust.codes import folded
 from textclust.errors import InputError
+from textclust.events.faults import WORDING, Reason
+from textclust.events.people import skipped_users
 from textclust.readers import numbers
-from textclust.readers.logs.faults import WORDING, Reason
 from textclust.readers.logs.layouts import FEATURES, LEVELS
-from textclust.readers.logs.people import skipped_users
 from textclust.readers.sheet import Sheet
 from textclust.readers.tables import TableReader
 from textclust.wording import quoted
@@ -60,5 +59,5 @@ def _values(sheet: Sheet, column: str) -> pd.Series:
                 f"{word} = {scale[word]}" for word in sorted(words, key=scale.__getitem__)
             )
             sheet.log.note(sheet.title, f"In '{column}', {key}.")
-            return sheet.text(column).map(lambda text, its=scale: its.get(folded(text), np.nan))
+            return sheet.text(column).map(folded).map(scale).astype(float)
     return sheet.numbers(column)

@@ -7,13 +7,13 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from textclust.analyses.usage.activity import Activity, activity_in
+from textclust.analyses.usage.activity import Activity, activity_in, totals, weekly_use
 from textclust.analyses.usage.identities import hiding, id_kinds
 from textclust.analyses.usage.options import Feature, UsageOptions
 from textclust.codes import matching
 from textclust.errors import InputError
+from textclust.events.table import Events
 from textclust.progress import announce
-from textclust.readers.logs.events import Events
 from textclust.readers.logs.layouts import KINDS
 from textclust.readers.logs.opening import ONE_PAGE
 from textclust.readers.tables import TableReader
@@ -22,6 +22,7 @@ from textclust.wording import counted, quoted
 MOST_KINDS = 15
 RARE = 0.05
 """A kind of event that a smaller share of users has is counted among the others."""
+TIMED = ("sessions", "days", "span")
 PRESENCE, NAVIGATION, AUTHORING, USE = "presence", "navigation", "authoring", "use by others"
 _AUTHORING = re.compile(
     r"\b(creat|cread|submitted|submit$|post|upload|updat|edit|comment|repl|answer|respond|wrote"
@@ -34,23 +35,6 @@ COUNTS = "SELECT person, kind, sum(n) AS n FROM {events} WHERE fault = 0 GROUP B
 RECEIVED = """
 SELECT receiver AS person, sum(n) AS n FROM {events}
 WHERE fault = 0 AND receiver >= 0 AND receiver <> person GROUP BY receiver
-"""
-SCOPED = "FROM {events} AS e JOIN scopes ON e.kind = scopes.kind WHERE fault = 0"
-DAYS = f"""
-SELECT scope, person, count(*) AS days, max(day) - min(day) AS span
-FROM (SELECT DISTINCT scope, person, day {SCOPED}) AS visits GROUP BY scope, person
-"""
-# No session ends inside a stretch as short as the idle time, so only the stretches need sorting.
-SESSIONS = f"""
-SELECT scope, person, count(CASE WHEN pause IS NULL OR pause > {{idle:d}} THEN 1 END) AS sessions
-FROM (
-    SELECT scope, person,
-        began - lag(ended) OVER (PARTITION BY scope, person ORDER BY began) AS pause
-    FROM (
-        SELECT scope, person, min(second) AS began, max(second) AS ended {SCOPED}
-        GROUP BY scope, person, floor(second / {{idle:d}})
-    ) AS stretches
-) AS paused GROUP BY scope, person
 """
 
 
@@ -94,11 +78,15 @@ def from_events(events: Events, options: UsageOptions, reader: TableReader) -> F
         )
     if options.define:
         measures = {
-            name: _defined(name, its, kinds, events) for name, its in options.define.items()
+            name: _defined(name, feature, kinds, events) for name, feature in options.define.items()
         }
     else:
         measures = _usual(events, kinds, counts, notes)
-    columns = _measured(events, measures, counts, options.idle_minutes)
+    timed = (measure.kinds for measure in measures.values() if measure.what in TIMED)
+    scopes = list(dict.fromkeys([frozenset(kinds.index), *timed]))
+    weeks = weekly_use(events, scopes, options.idle_minutes)
+    by_scope = {scopes[number]: rows for number, rows in weeks.groupby("scope")}
+    columns = {name: _measured(measure, counts, by_scope) for name, measure in measures.items()}
     roles = {name: measure.role for name, measure in measures.items()}
     if not options.define and any(plan.having("receiver") for plan in events.plans):
         name = _unused("Received from others", columns)
@@ -122,7 +110,7 @@ def from_events(events: Events, options: UsageOptions, reader: TableReader) -> F
         events.staff,
         list(events.people.difference(table.index)),
         tuple(name for name, measure in measures.items() if measure.what == "count"),
-        activity_in(events, options.quiet_days),
+        activity_in(events, by_scope[scopes[0]], options.quiet_days),
     )
 
 
@@ -130,11 +118,11 @@ def _named_kinds(events: Events, options: UsageOptions, reader: TableReader) -> 
     """Adds each kind's `name`, with the component only where the event alone is vague."""
     kinds = events.kinds.copy()
     if options.kinds is not None:
-        given = _given_kinds(events, options, reader)
-        found = matching(kinds["event"], given)
+        kind_of = _listed_kinds(events, options, reader)
+        found = matching(kinds["event"], kind_of)
         if not found:
             raise InputError("The table of kinds names none of the log's events.", option="kinds")
-        kinds["given"] = kinds["event"].map(found).map(given).astype("str")
+        kinds["listed"] = kinds["event"].map(found).map(kind_of).astype("str")
     vague = kinds["event"].duplicated(keep=False) & (kinds["component"] != "")
     both = kinds["component"] + ": " + kinds["event"]
     kinds["full"] = both.where(kinds["component"] != "", kinds["event"])
@@ -142,19 +130,19 @@ def _named_kinds(events: Events, options: UsageOptions, reader: TableReader) -> 
     name = name.str.replace(": Course module viewed", " viewed")
     if not options.show_names:
         name = name.map(hiding([*events.people, *events.staff, *options.skip_users]))
-    return kinds.assign(name=kinds["given"].fillna(name) if "given" in kinds else name)
+    return kinds.assign(name=kinds["listed"].fillna(name) if "listed" in kinds else name)
 
 
-def _given_kinds(events: Events, options: UsageOptions, reader: TableReader) -> dict[str, str]:
-    given: dict[str, str] = {}
+def _listed_kinds(events: Events, options: UsageOptions, reader: TableReader) -> dict[str, str]:
+    kind_of: dict[str, str] = {}
     sheets = reader.tables(options.kinds, KINDS, options, "kinds", set(events.kinds["event"]))
     reader.log.raise_faults()
     for sheet in sheets:
         sheet.leave_out(sheet.joined("kind") == "", "no kind")
         pairs = sorted(set(zip(sheet.joined("event"), sheet.joined("kind"), strict=True)))
-        if twice := [event for event, its in pairs if given.setdefault(event, its) != its]:
+        if twice := [event for event, kind in pairs if kind_of.setdefault(event, kind) != kind]:
             raise InputError(f"{sheet.title} gives {quoted(twice)} two kinds.", option="kinds")
-    return given
+    return kind_of
 
 
 def _usual(
@@ -216,21 +204,9 @@ def _defined(name: str, feature: Feature, kinds: pd.DataFrame, events: Events) -
 
 
 def _measured(
-    events: Events, measures: Mapping[str, _Measure], counts: pd.DataFrame, idle_minutes: int
-) -> dict[str, pd.Series]:
-    timed = [m.kinds for m in measures.values() if m.what not in ("count", "kinds")]
-    scopes = list(dict.fromkeys(timed))
-    if scopes:
-        pairs = [(number, kind) for number, scope in enumerate(scopes) for kind in scope]
-        events.engine.put("scopes", pd.DataFrame(pairs, columns=["scope", "kind"], dtype="int32"))
-        sessions = events.fetch(SESSIONS, idle=60 * idle_minutes)
-        timing = events.fetch(DAYS).merge(sessions)
-
-    def column(measure: _Measure) -> pd.Series:
-        if measure.what in ("count", "kinds"):
-            its = counts[counts["kind"].isin(measure.kinds)].groupby("person")["n"]
-            return its.sum() if measure.what == "count" else its.size()
-        its = timing[timing["scope"] == scopes.index(measure.kinds)]
-        return its.set_index("person")[measure.what]
-
-    return {name: column(measure) for name, measure in measures.items()}
+    measure: _Measure, counts: pd.DataFrame, weeks: Mapping[frozenset[int], pd.DataFrame]
+) -> pd.Series:
+    if measure.what in TIMED:
+        return totals(weeks[measure.kinds])[measure.what]
+    by_person = counts[counts["kind"].isin(measure.kinds)].groupby("person")["n"]
+    return by_person.sum() if measure.what == "count" else by_person.size()

@@ -78,8 +78,8 @@ def without_names(plans: Iterable[Plan], users: Iterable[str]) -> None:
     for plan in plans:
         plan.columns = {hidden(header): role for header, role in plan.columns.items()}
         plan.files = {
-            title: given
-            for title, given in plan.files.items()
+            title: facts
+            for title, facts in plan.files.items()
             if hidden(title) == title and logins.isdisjoint(_WORD.findall(title.casefold()))
         }
 

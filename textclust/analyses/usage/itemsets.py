@@ -60,11 +60,11 @@ def frequent_itemsets(
     most: int = MOST_OF_A_SIZE,
 ) -> Itemsets:
     """Itemsets that too few users match are never grown, since a theme more only loses users."""
-    themes = sorted({theme for its in classes for theme in its})
+    themes = sorted({theme for held in classes for theme in held})
     singles = [
         Itemset(
             1 << position,
-            bits_of([theme in its for its in classes]),
+            bits_of([theme in held for held in classes]),
             bits_of(theme.holds(levels)),
             bits_of([theme.excludes(other) for other in themes]),
             1 << roles.index(roles[theme.feature]),

@@ -133,7 +133,7 @@ def _patterns(result: Result, study: Study) -> Table:
         closest_users=[int((study.nearest == at).sum()) for at in range(len(selection.chosen))],
         traits=[study.in_words(themes) for themes in study.telling_first],
         themes=[len(themes) for themes in selection.patterns],
-        roles=[listed(sorted({roles[t.feature] for t in its})) for its in selection.patterns],
+        roles=[listed(sorted({roles[t.feature] for t in themes})) for themes in selection.patterns],
         classes=[itemset.classes.bit_count() for itemset in selection.chosen],
     )
     note = (
@@ -200,6 +200,6 @@ def _csv(frame: pd.DataFrame) -> bytes:
     header = [re.sub(formula, quoted, name) for name in frame]
     texts = frame.select_dtypes("str").items()
     safe = frame.assign(
-        **{name: its.str.replace(formula, quoted, regex=True) for name, its in texts}
+        **{name: cells.str.replace(formula, quoted, regex=True) for name, cells in texts}
     )
     return safe.to_csv(index=False, header=header, lineterminator="\n").encode("utf-8-sig")

@@ -62,7 +62,7 @@ def select(
 ) -> Selection:
     """Limits that the user did not set are widened if they leave too few patterns."""
     classes = themed_classes(models, levels, options.theme_share / 100)
-    kept = [its.themes for its in classes if its.kept]
+    kept = [user_class.themes for user_class in classes if user_class.kept]
     least_classes = max(ceil(options.support * len(kept) / 100 - 1e-9), 1)
 
     def within(limits: tuple[float, float], widened: bool) -> Selection:
@@ -92,7 +92,7 @@ def _cohesive(itemsets: list[Itemset], best: Model, share: float) -> list[Itemse
     classes = [bits_of(labels == label) for label in range(best.k)]
     found = []
     for itemset in itemsets:
-        cohesion = max((itemset.users & its).bit_count() for its in classes) / itemset.size
+        cohesion = max((itemset.users & users).bit_count() for users in classes) / itemset.size
         if cohesion > share:
             found.append(itemset._replace(weight=itemset.weight * cohesion**MIXING_PENALTY))
     return found
@@ -103,14 +103,18 @@ def expected_balance(best: Model, levels: np.ndarray, options: UsageOptions) -> 
     expected, largest = options.k or 3, 0.0
     if best.relative_entropy >= CLEAR:
         classes = themed_classes([best], levels, options.theme_share / 100)
-        sizes = [its.users for its in classes if its.kept and _is_marked(its, levels.shape[1])]
+        sizes = [
+            user_class.users
+            for user_class in classes
+            if user_class.kept and _is_marked(user_class, levels.shape[1])
+        ]
         expected = options.k or max(len(sizes), 3)
         largest = 100 * max(sizes, default=0) / len(levels)
     return BALANCE[0] / expected, min(max(BALANCE[1] / expected, ceil(largest)), 100)
 
 
-def _is_marked(its: UserClass, features: int) -> bool:
-    return 2 * sum(theme.low == theme.high for theme in its.themes) > features
+def _is_marked(user_class: UserClass, features: int) -> bool:
+    return 2 * sum(theme.low == theme.high for theme in user_class.themes) > features
 
 
 def merit(itemsets: Sequence[Itemset]) -> tuple[int, float, int]:

@@ -62,7 +62,7 @@ def what_stopped(study: Study, options: UsageOptions) -> str | None:
         return (
             f"Only {counted(found, 'pattern')} qualified: {cause} (see --smallest and --support)."
         )
-    themes = Counter(theme for its in selection.classes for theme in its.themes)
+    themes = Counter(theme for user_class in selection.classes for theme in user_class.themes)
     if not themes:
         cause = f"no class has over {options.theme_share:g}% of its users at one level or two"
         return f"No pattern qualified: {cause} of any feature (see --theme-share)."
@@ -116,8 +116,11 @@ def _cohesion(study: Study, options: UsageOptions) -> str:
 
 
 def _steps(study: Study, options: UsageOptions) -> Table:
-    selection, ks = study.selection, sorted({its.k for its in study.selection.classes})
-    kept = [its for its in selection.classes if its.kept]
+    selection, ks = (
+        study.selection,
+        sorted({user_class.k for user_class in study.selection.classes}),
+    )
+    kept = [user_class for user_class in selection.classes if user_class.kept]
     sizes = Counter(itemset.themes.bit_count() for itemset in selection.itemsets.found)
     by_size = listed((f"{n:,} of {size}" for size, n in sorted(sizes.items())), 30)
     bounded = " Only the most promising of each size were followed." * (
@@ -177,16 +180,19 @@ def _with_themes(
     frame: pd.DataFrame, themes: Iterable[Iterable[Theme]], study: Study
 ) -> pd.DataFrame:
     """Adds a column per feature, with the range that each row's theme gives it."""
-    ranges = [{study.table.columns[t.feature]: study.values(*t) for t in its} for its in themes]
+    ranges = [{study.table.columns[t.feature]: study.values(*t) for t in row} for row in themes]
     wide = pd.DataFrame(ranges, columns=study.table.columns, dtype="str")
     return frame.join(wide.rename(columns={name: f"{name} (feature)" for name in frame}))
 
 
 def _classes(study: Study) -> Table:
     classes = study.selection.classes
-    rows = [(its.k, its.users, "yes" if its.kept else "too small") for its in classes]
+    rows = [
+        (user_class.k, user_class.users, "yes" if user_class.kept else "too small")
+        for user_class in classes
+    ]
     frame = pd.DataFrame(rows, columns=["model", "users", "kept"])
-    frame = _with_themes(frame, (its.themes for its in classes), study)
+    frame = _with_themes(frame, (user_class.themes for user_class in classes), study)
     note = "Every class of every model, with the ranges that most of its users are in."
     return Table(
         "classes",

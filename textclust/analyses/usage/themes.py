@@ -40,8 +40,10 @@ def themed_classes(models: Iterable[Model], levels: np.ndarray, share: float) ->
         sizes = np.bincount(labels, minlength=model.k)
         for label in np.argsort(-sizes, kind="stable"):
             kept = bool(sizes[label] > len(levels) / max(10, model.k))
-            its = levels[labels == label].T if kept else ()
-            found = (theme_of(at, one, model.layout.sizes[at], share) for at, one in enumerate(its))
+            columns = levels[labels == label].T if kept else ()
+            found = (
+                theme_of(at, one, model.layout.sizes[at], share) for at, one in enumerate(columns)
+            )
             classes.append(UserClass(model.k, int(sizes[label]), kept, tuple(filter(None, found))))
     return classes
 

@@ -1,1 +1,1 @@
-"""Event logs of any size: `sources` streams the files, `events` cleans them in one of `engines`."""
+"""Log files of any size, as streams of text columns. `textclust.events` computes with them."""

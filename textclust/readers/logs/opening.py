@@ -21,9 +21,9 @@ STREAMED = {".csv": Delimited, ".tsv": Delimited, ".txt": Delimited, ".parquet":
 ONE_PAGE = "This is one page of a record store's answer: its 'more' leads to further statements."
 
 
-def open_logs(given: Sources, options: Options, reader: TableReader) -> list[LogSource]:
-    paths = reader.distinct_files(given, (*formats.ENDINGS, *statements.ENDINGS), "files")
-    whole = [source for source in each(given) if not isinstance(source, Path)]
+def open_logs(files: Sources, options: Options, reader: TableReader) -> list[LogSource]:
+    paths = reader.distinct_files(files, (*formats.ENDINGS, *statements.ENDINGS), "files")
+    whole = [source for source in each(files) if not isinstance(source, Path)]
     sources: list[LogSource] = []
     for path in paths:
         if ending(path) in statements.ENDINGS:

@@ -23,7 +23,7 @@ from textclust.readers.grid import Dialect
 from textclust.readers.logs.layouts import LOG
 from textclust.readers.sheet import Sheet
 
-BLOCK_BYTES = 2**21
+BLOCK_BYTES = 2**23
 BLOCK_ROWS = 2**16
 DAMAGE = (OSError, EOFError, zlib.error, UnicodeError, pa.ArrowException)
 

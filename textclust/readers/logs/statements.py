@@ -106,8 +106,8 @@ def head(path: Path, document: list[str] | None) -> tuple[pd.DataFrame, dict[str
     if not keys:
         raise InputError(f"{path.name} holds no JSON records.", option="files")
     columns = {
-        name: [next((record[key] for key in its if key in record), None) for record in records]
-        for name, its in keys.items()
+        name: [next((record[key] for key in places if key in record), None) for record in records]
+        for name, places in keys.items()
     }
     return pd.DataFrame(columns, dtype=object), keys
 

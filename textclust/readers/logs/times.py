@@ -3,6 +3,7 @@ here, so a log of any length has a few thousand texts to read."""
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date, timedelta
 
@@ -16,15 +17,7 @@ from textclust.readers.sheet import Sheet
 DAY = 86_400
 _DAY_NUMBER = r"-?\d{1,4}(\.\d+)?"
 _EPOCH = date(1970, 1, 1)
-_NO_DATES = (
-    "0001-01-01",
-    "1899-12-30",
-    "1899-12-31",
-    "1900-01-01",
-    "1969-12-31",
-    "1970-01-01",
-    "9999-12-31",
-)
+_NO_DATES = "0001-01-01 1899-12-30 1899-12-31 1900-01-01 1969-12-31 1970-01-01 9999-12-31"
 """What databases and spreadsheets write for a missing time."""
 
 
@@ -71,68 +64,57 @@ def read_hours(hours: pd.DataFrame, sheets: Sequence[Sheet]) -> tuple[pd.DataFra
     texts = hours["hour"].str.strip()
     day_texts, clock = dates.split_times(texts)
     offset = clock - dates.split_times(texts, utc=True)[1]
-    days = pd.Series(np.nan, hours.index)
-    overall = dates.order_shown(day_texts.unique())
-    is_numbered, start = False, None
-    for source, its in day_texts.groupby(hours["source"]):
-        numbered = its.str.fullmatch(_DAY_NUMBER) & (its == texts[its.index])
-        if 2 * numbered.sum() > len(its):
-            sheets[source].log.note(sheets[source].title, "The times are day numbers.")
-            days.update(its[numbered].astype(float))
-            is_numbered = True
-        else:
-            days.update(its.map(_days(sorted(set(its)), overall, sheets[source])))
-    yearless = (
-        day_texts.map({text: _lacks_year(text) for text in day_texts.unique()}) & days.notna()
-    )
+    order = dates.order_shown(day_texts.unique())
+    by_source = day_texts.groupby(hours["source"])
+    is_number = texts.str.fullmatch(_DAY_NUMBER)
+    is_numbered = is_number.groupby(hours["source"]).transform("mean") > 0.5
+    days = texts.where(is_number & is_numbered).astype(float)
+    yearless = pd.Series(False, hours.index)
+    for source, written in by_source:
+        sheet = sheets[source]
+        if is_numbered[written.index].any():
+            sheet.log.note(sheet.title, "The times are day numbers.")
+            continue
+        numbers, without_year = _days(sorted(set(written)), order, sheet)
+        days.update(written.map(numbers))
+        yearless.update(written.isin(without_year))
+    start = None
     if yearless.any():
         found = {day: _EPOCH + timedelta(day) for day in days[yearless].unique()}
         start = _start_of_year(sorted(found.values()))
         days[yearless] = days[yearless].map(found).map(Calendar(start=start).number)
-        for source in sorted(set(hours["source"][yearless])):
-            note = "The dates have no year, so the log is taken to start after its longest pause."
-            sheets[source].log.note(sheets[source].title, note)
     shown = (DAY * days + clock.where(clock <= DAY)).round()
     shown.update(3600 * texts[texts.str.fullmatch(r"@\d{1,9}")].str[1:].astype(float))
     hours = hours.assign(start=(shown - offset).astype("Int64"), day=(shown // DAY).astype("Int64"))
-    order = sheets[0].date_order or overall or sheets[0].plan.settings.get("dates")
-    return hours, Calendar(is_numbered, start, order)
+    order = sheets[0].date_order or order or sheets[0].plan.settings.get("dates")
+    return hours, Calendar(bool(is_numbered.any()), start, order)
 
 
-def _days(texts: list[str], overall: str | None, sheet: Sheet) -> pd.Series:
-    title, shown = sheet.title, dates.order_shown(texts)
-    order = sheet.date_order or shown or overall or sheet.plan.settings.get("dates")
-    if shown and not sheet.date_order:
-        sheet.log.note(title, f"The dates are {shown.replace('-', ' ')}.")
-        sheet.plan.settings["dates"] = shown
-    if real := dates.unswapped(texts):
-        sheet.log.note(title, dates.SWAPPED)
-    days = {}
+def _days(texts: list[str], order: str | None, sheet: Sheet) -> tuple[pd.Series, set[str]]:
+    """Return the number of each day that can be read, and the texts that have no year."""
+    if sheet.date_order and (shown := dates.order_shown(texts)) not in (None, sheet.date_order):
+        message = f"has dates that can only be {shown}, but --dates says {sheet.date_order}."
+        raise InputError(f"{sheet.title} {message}", option="dates")
+    day_of = sheet.day_parser(sheet.column("day") or sheet.column("time") or "", texts, order)
+    found, dated = {}, set()
     for text in texts:
-        try:
-            days[text] = (dates.day_of(real.get(text, text), order, yearless=True) - _EPOCH).days
-        except dates.OpenOrderError as error:
-            raise InputError(f"{title}: the date '{text}' {error}.", option="dates") from error
-        except ValueError:
-            continue  # Its rows are counted among those left out.
-    if shown and shown != order:
-        message = f"{title} has dates that can only be {shown}, but --dates says {order}."
-        raise InputError(message, option="dates")
-    return _without_stand_ins(pd.Series(days, dtype=float))
-
-
-def _without_stand_ins(days: pd.Series) -> pd.Series:
-    """They are real if the log goes on from there, as when its times were shifted to start at 0."""
-    stand_in = days.isin([(date.fromisoformat(text) - _EPOCH).days for text in _NO_DATES])
-    return days[~stand_in | days.between(days[~stand_in].min() - 365, days[~stand_in].max())]
-
-
-def _lacks_year(text: str) -> bool:
-    try:
-        dates.day_of(text, "day-first")
-    except ValueError as error:
-        return "no year" in str(error)
-    return False
+        with suppress(ValueError):  # Its rows are counted among those left out.
+            try:
+                found[text] = (day_of(text, True) - _EPOCH).days
+            except dates.OpenOrderError as error:
+                sheet.log.fault(f"{sheet.title}: the date '{text}' {error}.", "dates")
+                break
+            day_of(text, False)
+            dated.add(text)
+    sheet.log.raise_faults()
+    if yearless := found.keys() - dated:
+        note = "The dates have no year, so the log is taken to start after its longest pause."
+        sheet.log.note(sheet.title, note)
+    days = pd.Series(found, dtype=float)
+    # Stand-ins are real if the log goes on from there, as when it was shifted to start at 0.
+    stand_in = days.isin(np.array(_NO_DATES.split(), "datetime64[D]").astype(int))
+    is_real = days.between(days[~stand_in].min() - 365, days[~stand_in].max())
+    return days[~stand_in | is_real], yearless
 
 
 def _start_of_year(days: list[date]) -> date:

@@ -36,7 +36,7 @@ def place_columns(draft: Draft) -> bool:
 def _may_be(column: Column, role: str, draft: Draft) -> bool:
     """Whether nothing shows that the columns have been moved."""
     entries = {"user": "user", "component": "component", "event": "event name"}
-    named = {its for its, entry in entries.items() if column.is_called(f"log {entry}")}
+    named = {name for name, entry in entries.items() if column.is_called(f"log {entry}")}
     return column is draft.column("time") if role == "time" else named <= {role}
 
 

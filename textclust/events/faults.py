@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from enum import IntEnum
 
 from textclust.errors import InputError
+from textclust.events.engines import Engine
 from textclust.readers.log import PLACES_SHOWN, ImportLog
-from textclust.readers.logs.engines import Engine
 from textclust.readers.logs.sources import LogSource, Streamed
 from textclust.wording import counted
 
@@ -41,14 +41,14 @@ def account_for(sources: Sequence[LogSource], engine: Engine, table: str, log: I
     first = engine.fetch(FIRST.format(events=table)).sort_values("line")
     for number, source in enumerate(sources):
         account = source.sheet.account
-        its = counts[counts["source"] == number].set_index("fault")["n"].sort_index()
+        by_fault = counts[counts["source"] == number].set_index("fault")["n"].sort_index()
         if isinstance(source, Streamed):
-            account.read, account.left_out = int(its.sum()), {}
-        for fault, n in its.drop(0, errors="ignore").items():
+            account.read, account.left_out = int(by_fault.sum()), {}
+        for fault, n in by_fault.drop(0, errors="ignore").items():
             lines = first["line"][(first["source"] == number) & (first["fault"] == fault)]
             reason = WORDING.get(fault, source.malformed)
             account.leave_out(int(n), reason, (f"row {line}" for line in lines))
-        if its.get(Reason.TIME, 0) > its.reindex([0, Reason.REPEATED, Reason.LATE]).sum():
+        if by_fault.get(Reason.TIME, 0) > by_fault.reindex([0, Reason.REPEATED, Reason.LATE]).sum():
             example = next(iter(source.sheet.distinct(source.columns["time"])), "")
             log.fault(
                 f"{source.sheet.title}: most of column '{source.columns['time']}' cannot be read"

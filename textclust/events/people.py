@@ -9,50 +9,61 @@ import pyarrow.compute as pc
 
 from textclust.codes import commonest_spellings, matching, one_spelling, tidied
 from textclust.errors import InputError
+from textclust.events.engines import Engine
+from textclust.events.faults import Reason
 from textclust.plan import Plan
-from textclust.readers.logs.engines import Engine
-from textclust.readers.logs.faults import Reason
 from textclust.wording import quoted
 
 NOBODY = frozenset({"", "-", "–", "—", "n/a", "null", "nan", "#n/a"})
 _AS = " (?:as|como|come|als|comme|en tant que) "
+# Events have few different names, so a rule is tried once on each and not on every row.
 STAFF = """
-SELECT who FROM {entries} AS e WHERE who IN (SELECT who FROM {entries} AS m WHERE {either})
-GROUP BY who HAVING bool_or({staff}) OR bool_and({system})
+SELECT who FROM {entries} AS e WHERE who IN (
+    SELECT who FROM {entries} AS m WHERE regexp_matches(description, {either})
+    UNION ALL SELECT who FROM {entries} AS m
+    WHERE event IN (SELECT event FROM spellings WHERE regexp_matches(event, {either}))
+) GROUP BY who
+HAVING bool_or(regexp_matches(event, {staff}) OR regexp_matches(description, {staff}))
+    OR bool_and(regexp_matches(event, {system}) OR regexp_matches(description, {system}))
 """
 
 
 def staff_in(engine: Engine, entries: str, plans: Sequence[Plan]) -> set[str]:
-    """Those who did anything that the plans mark as `staff`, or nothing but `system` chores."""
-    rules = {"staff": ["staff"], "system": ["system"], "either": ["staff", "system"]}
-    tests = {
-        name: _does({plan.settings.get(rule, "") for plan in plans for rule in its} - {""})
-        for name, its in rules.items()
-    }
-    return set(engine.fetch(STAFF.format(entries=entries, **tests))["who"])
+    """Find those who did anything that the plans mark as `staff`, or only `system` chores."""
+    staff, system = (
+        {p.settings.get(rule, "") for p in plans} - {""} for rule in ("staff", "system")
+    )
+    if not staff | system:
+        return set()
+    query = STAFF.format(
+        entries=entries,
+        staff=_any_of(staff),
+        system=_any_of(system),
+        either=_any_of(staff | system),
+    )
+    return set(engine.fetch(query)["who"])
 
 
-def _does(acts: set[str]) -> str:
-    """SQL for whether a row's event or description starts with one of the patterns."""
-    pattern = rf"(?i)^(?:the user with (?:the )?id \S+ )?(?:{'|'.join(sorted(acts))})"
+def _any_of(acts: set[str]) -> str:
+    """Return, as an SQL literal, a pattern for texts that start with one of the acts."""
+    pattern = rf"(?i)^(?:the user with (?:the )?id \S+ )?(?:{'|'.join(sorted(acts)) or '$.'})"
     try:
         pc.match_substring_regex(pa.array([""]), pattern)
     except pa.ArrowInvalid as error:
         raise InputError(f"The plan's rule for staff: {error}.", option="plan") from error
-    literal = "'" + pattern.replace("'", "''") + "'"
-    test = f"(regexp_matches(event, {literal}) OR regexp_matches(description, {literal}))"
-    return test if acts else "false"
+    return "'" + pattern.replace("'", "''") + "'"
 
 
 def people_of(seen: pd.DataFrame, skipped: Sequence[str], staff: set[str]) -> pd.DataFrame:
     """For each `source` and `who`: one `name` for all its spellings, and a `fault`."""
     names = seen["who"].map(tidied).astype("str").str.removeprefix("mailto:")
     # Letter case may tell two codes apart, but not two full names or e-mail addresses.
-    usual = commonest_spellings(set(names[names.str.contains("[ @]")]))
+    usual = commonest_spellings({*names[names.str.contains("[ @]")].tolist()})
     names = names.map(lambda name: usual.get(name, name))
-    names = names.map(one_spelling(its for _, its in names.groupby(seen["source"])))
+    if seen["source"].nunique() > 1:
+        names = names.map(one_spelling(in_file for _, in_file in names.groupby(seen["source"])))
     # Moodle writes `Ann Lee as Bo Kim` for what staff do in a student's place.
-    known = set(names)
+    known = set(names.tolist())
     posing = [name for name in names[names.str.contains(_AS)] if known & set(re.split(_AS, name))]
     reasons = [
         (names.isin(skipped_users(skipped, names)), Reason.SKIPPED),

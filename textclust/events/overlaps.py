@@ -4,8 +4,8 @@ Two like rows prove nothing: a user may do the same thing twice in a minute, or 
 courses. So files are judged in pairs, by whether they agree on the time and users that both cover.
 """
 
-from textclust.readers.logs.engines import Engine
-from textclust.readers.logs.faults import Reason
+from textclust.events.engines import Engine
+from textclust.events.faults import Reason
 
 AGREEMENT = 0.8
 

@@ -7,8 +7,9 @@ import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from functools import reduce
-from pathlib import Path
+from pathlib import PurePath
 from tempfile import TemporaryDirectory
+from urllib.parse import unquote
 
 import pandas as pd
 import pyarrow as pa
@@ -66,7 +67,7 @@ class Spark:
         if isinstance(source, Delimited):
             rows = self._delimited(source)
         elif isinstance(source, Parquet):
-            file = self.spark.read.parquet(_address(source.path))
+            file = self.spark.read.parquet(address_of(source.path.absolute()))
             texts = [file[f"`{f.replace('`', '``')}`"].alias(r) for r, f in source.fields.items()]
             rows = file.select(sql.lit(False).alias("broken"), *texts)
         elif isinstance(source, Statements) and source.document is None:
@@ -79,7 +80,7 @@ class Spark:
     def _delimited(self, source: Delimited) -> DataFrame:
         dialect = source.dialect
         rows = self.spark.read.csv(
-            _address(source.path),
+            address_of(source.path.absolute()),
             ", ".join(f"c{position} string" for position in range(source.width + 1)),
             sep=dialect.separator,
             encoding=codecs.lookup(dialect.encoding).name.removesuffix("-sig"),
@@ -93,7 +94,7 @@ class Spark:
         )
 
     def _statements(self, source: Statements) -> DataFrame:
-        rows = self.spark.read.text(_address(source.path))
+        rows = self.spark.read.text(address_of(source.path.absolute()))
         broken = sql.json_object_keys(rows.value).isNull() & (sql.trim(rows.value) != "")
         columns = []
         for role, column in source.columns.items():
@@ -103,9 +104,12 @@ class Spark:
         return rows.select(broken.alias("broken"), *columns)
 
 
-def _address(path: Path) -> str:
-    """Spark takes a path as a pattern, so its wildcards are escaped."""
-    return "file:" + "".join("\\" * (c in "*?[]{}\\") + c for c in path.resolve().as_posix())
+def address_of(path: PurePath) -> str:
+    """Return an absolute path as Hadoop takes it: `file:///C:/logs/a b.csv`.
+
+    Hadoop does not decode `%20`, and reads the path as a pattern, so wildcards are escaped.
+    """
+    return re.sub(r"[*?\[\]{}\\]", r"\\\g<0>", unquote(path.as_uri()))
 
 
 @contextmanager

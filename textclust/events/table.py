@@ -7,14 +7,14 @@ import pandas as pd
 
 from textclust.codes import loosely, tidied
 from textclust.errors import InputError
+from textclust.events.engines import Engine
+from textclust.events.faults import Reason, account_for
+from textclust.events.overlaps import without_repeats
+from textclust.events.people import people_of, staff_in
 from textclust.plan import Plan
 from textclust.progress import announce
 from textclust.readers import numbers
-from textclust.readers.logs.engines import Engine
-from textclust.readers.logs.faults import Reason, account_for
 from textclust.readers.logs.layouts import DESCRIBED_USER, LOG
-from textclust.readers.logs.overlaps import without_repeats
-from textclust.readers.logs.people import people_of, staff_in
 from textclust.readers.logs.sources import LogSource
 from textclust.readers.logs.times import Calendar, read_hours
 from textclust.readers.tables import TableReader
@@ -106,6 +106,7 @@ def read_events(
     announce("Checking users and times")
     entries = _entries(plans, roles)
     engine.store("moments", MOMENTS.format(entries=entries))
+    engine.store("spellings", SPELLINGS.format(entries=entries))
     engine.store("voided", VOIDED.format(entries=entries))
 
     def distinct(columns: str, table: str = entries) -> pd.DataFrame:
@@ -125,7 +126,7 @@ def read_events(
     if "label" in roles:
         known = people[person >= 0].merge(distinct("who, label")).set_index("name")["label"]
         reader.log.labels.append(known.str.strip()[lambda label: ~label.isin(["", "NA"])])
-    kinds, labels = _kinds(engine.fetch(SPELLINGS.format(entries=entries)))
+    kinds, labels = _kinds(engine.fetch("SELECT * FROM spellings"))
     engine.put("hours", hours)
     engine.put("people", people.assign(person=person.astype("int32")))
     engine.put("kinds", kinds)
@@ -150,9 +151,9 @@ def _entries(plans: Sequence[Plan], roles: Sequence[str]) -> str:
         return f"trim({first} || ' ' || {others[0]})" if others else first
 
     def where(role: str, then: str, otherwise: str) -> str:
-        its = [str(n) for n, p in enumerate(plans) if role in p.columns.values()]
-        case = f"CASE WHEN source IN ({', '.join(its)}) THEN {then} ELSE {otherwise} END"
-        return case if its else otherwise
+        sources = [str(n) for n, p in enumerate(plans) if role in p.columns.values()]
+        case = f"CASE WHEN source IN ({', '.join(sources)}) THEN {then} ELSE {otherwise} END"
+        return case if sources else otherwise
 
     found = f"regexp_extract({texts['user']}, '{DESCRIBED_USER}', 1)"
     texts["who"] = where("user:described", found, joined("user", "surname"))

@@ -18,11 +18,10 @@ from textclust.errors import InputError
 from textclust.progress import announce
 from textclust.readers.logs.sources import LogSource
 
-MEMORY = "640MB"
+MEMORY = "800MB"
 MOST_THREADS = 4
 """Each needs its own share of the memory."""
-ROWS_AT_A_TIME = 100_000
-PLACE = {"source": pa.int64(), "line": pa.int64(), "broken": pa.bool_()}
+PLACE = {"source": pa.int32(), "line": pa.int64(), "broken": pa.bool_()}
 
 
 class Engine(Protocol):
@@ -60,9 +59,9 @@ class DuckDB:
         how = {"use_dictionary": ["source", *roles], "write_statistics": False, "compression": None}
         with pq.ParquetWriter(path, schema, **how) as file, ThreadPoolExecutor(1) as writer:
             written = writer.submit(int)
-            for number, rows in _gathered(sources):
-                written.result()  # One batch is written while the next is read.
-                written = writer.submit(file.write_table, _completed(rows, number, schema))
+            for rows in _blocks(sources, schema):
+                written.result()  # One block is written while the next is read.
+                written = writer.submit(file.write_table, rows)
             written.result()
         self.database.read_parquet(str(path), hive_partitioning=False).create_view(name)
 
@@ -76,35 +75,31 @@ class DuckDB:
         return self.database.sql(query).to_arrow_table().to_pandas()
 
 
-def _gathered(sources: Sequence[LogSource]) -> Iterator[tuple[int, pa.Table]]:
+def _blocks(sources: Sequence[LogSource], schema: pa.Schema) -> Iterator[pa.Table]:
+    """Yield the rows of all sources, with blanks for the roles that a source lacks."""
     for number, source in enumerate(sources):
-        blocks: list[pa.Table] = []
         done = 0
-        for block in source.blocks():
-            if (held := sum(map(len, blocks))) >= ROWS_AT_A_TIME:
-                done += held
-                if done >= 10**6:
-                    announce(f"Reading {source.sheet.title}: over {done // 10**6} million rows")
-                yield number, pa.concat_tables(blocks)
-                blocks = []
-            blocks.append(block)
-        yield number, pa.concat_tables(blocks)
-
-
-def _completed(rows: pa.Table, source: int, schema: pa.Schema) -> pa.Table:
-    texts = (
-        rows[role].fill_null("") if role in rows.schema.names else pa.repeat("", len(rows))
-        for role in schema.names[len(PLACE) :]
-    )
-    place = [pa.repeat(source, len(rows)), rows["line"], rows["broken"]]
-    return pa.table([*place, *texts], schema=schema)
+        for rows in source.blocks():
+            texts = (
+                rows[role].fill_null("") if role in source.columns else pa.repeat("", len(rows))
+                for role in schema.names[len(PLACE) :]
+            )
+            place = [
+                pa.repeat(pa.scalar(number, pa.int32()), len(rows)),
+                rows["line"],
+                rows["broken"],
+            ]
+            yield pa.table([*place, *texts], schema=schema)
+            if (done + len(rows)) // 10**6 > done // 10**6:
+                announce(f"Reading {source.sheet.title}: over {done // 10**6 + 1} million rows")
+            done += len(rows)
 
 
 @contextmanager
 def started(name: str, master: str | None = None) -> Iterator[Engine]:
     if name == "spark":
         try:
-            from textclust.readers.logs.spark import session
+            from textclust.events.spark import session
         except ModuleNotFoundError as error:
             message = "Spark is an extra. Install it with: pip install 'textclust[spark]'"
             raise InputError(message, option="engine") from error
