@@ -52,6 +52,8 @@ class DuckDB:
             }
         )
         self.database.execute("SET enable_progress_bar = false")
+        # Every row finds its user, time and kind, so sifting rows before a join only takes time.
+        self.database.execute("SET disabled_optimizers = 'join_filter_pushdown'")
 
     def load(self, name: str, sources: Sequence[LogSource], roles: Sequence[str]) -> None:
         path = self.folder / f"{name}.parquet"

@@ -65,7 +65,12 @@ def read(options: UsageOptions, reader: TableReader) -> Features:
             )
             features = from_events(events, options, reader)
     if not options.show_names:
-        everyone = [*features.table.index, *features.staff, *features.later, *options.skip_users]
+        everyone = [
+            *features.table.index.tolist(),
+            *features.staff,
+            *features.later,
+            *options.skip_users,
+        ]
         without_names(reader.log.plans, everyone)
         hidden = hiding(everyone)
         reader.log.redact = lambda text: SOMEBODY if text in options.skip_users else hidden(text)

@@ -129,7 +129,7 @@ def _named_kinds(events: Events, options: UsageOptions, reader: TableReader) -> 
     name = kinds["full"].where(vague, kinds["event"]).str.rstrip(".")
     name = name.str.replace(": Course module viewed", " viewed")
     if not options.show_names:
-        name = name.map(hiding([*events.people, *events.staff, *options.skip_users]))
+        name = name.map(hiding([*events.people.tolist(), *events.staff, *options.skip_users]))
     return kinds.assign(name=kinds["listed"].fillna(name) if "listed" in kinds else name)
 
 

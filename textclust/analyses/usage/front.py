@@ -23,7 +23,7 @@ def closest_groups(result: Result, study: Study) -> pd.Series:
     """Return the title of each user's closest pattern, or `INACTIVE`, indexed by user."""
     names = dict(enumerate(titles(result.groups))) or {UNASSIGNED: EVERYONE}
     order = [names[label] for label in study.shown_order] or [EVERYONE]
-    groups = [*pd.Series(study.nearest).map(names), *[INACTIVE] * len(study.inactive)]
+    groups = pd.Series(study.nearest).map(names).tolist() + [INACTIVE] * len(study.inactive)
     groups = pd.Categorical(groups, order + [INACTIVE] * bool(len(study.inactive)))
     return pd.Series(groups, study.table.index.append(study.inactive))
 

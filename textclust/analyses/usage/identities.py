@@ -37,10 +37,11 @@ def inactive_among(class_list: pd.Index, users: pd.Index, left_out: Sequence[str
 
     A list that shares few ids with the log names people in another way, and gives nobody.
     """
-    found = matching(class_list, users)
+    listed = class_list.tolist()
+    found = matching(listed, users.tolist())
     if 2 * len(found) < min(len(users), len(class_list)):
         return users[:0]
-    absent = set(class_list) - set(found) - set(matching(class_list, left_out))
+    absent = set(listed) - set(found) - set(matching(listed, left_out))
     return pd.Index(sorted(absent, key=lambda name: crc32(name.encode())), dtype="str")
 
 

@@ -40,9 +40,13 @@ class Study:
     def ids(self) -> pd.Index:
         return self.all_ids[: len(self.table)]
 
+    @cached_property
+    def _level_names(self) -> list[list[str]]:
+        return [column.cat.categories.tolist() for _, column in self.answers.items()]
+
     def values(self, feature: int, low: int, high: int) -> str:
         """What the levels from `low` to `high` hold, such as `3 to 7` or `8 or more`."""
-        names = self.answers.iloc[:, feature].cat.categories
+        names = self._level_names[feature]
         least, most = names[low].split(" to ")[0], names[high].split(" to ")[-1]
         if least == most:
             return least
