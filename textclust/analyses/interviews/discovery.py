@@ -22,12 +22,15 @@ from textclust.text.coding.coder import Coder
 from textclust.text.coding.features import Rows, Space
 from textclust.text.coding.scorer import Scorer
 from textclust.text.coding.topics import Topic, choose_topics
+from textclust.text.themes import overlap
 from textclust.text.tokens import Tokens
 
 SMALL_TALK = Code(OTHER, "Greetings, introductions and other small talk.")
-UNFIT, DOUBTFUL = 0.2, 0.35
-"""A theme is a heap if its name has less merit than the first, or less than the second and two in
-five of its passages use no word of that name."""
+SUBJECT = 0.6
+"""How much of what a name shares with the commonest keywords is taken from its meaning."""
+UNFIT, DOUBTFUL = 0.18, 0.36
+"""A theme is a heap if its name has less merit than the first. In talk it also is with less than
+the second, if two thirds of its passages use no word of that name."""
 
 
 def discover_themes(
@@ -49,6 +52,8 @@ def discover_themes(
         scores = chat.scores(texts)[:, 0]
         is_stray = seeding.strays(vocabulary, themes.labels, uses[:, drawn], scores, rows, space)
         themes = themes.without(is_stray & is_free, vocabulary, keep_all=bool(options.k))
+    usage = uses.sum(axis=1)
+    subject = unit_rows(((usage - usage.mean()) @ rows.meaning)[None])[0]
     is_talk = len(material.passages) > 3 * len(material.interviews)
 
     def scorer(themes: Themes, topics: Sequence[Topic] = ()) -> Scorer:
@@ -56,7 +61,11 @@ def discover_themes(
         is_named = np.array([name not in material.regrouped_themes for name in themes.names])
         is_named &= is_judged and bool(topics)
         names = space.rows([topic.name for topic in topics] or themes.names)
-        names = Rows(names.meaning * is_named[:, None], names.letters * is_named[:, None])
+        # What the whole study is about does not tell its themes apart; a name's rarer word does.
+        meaning = names.meaning - SUBJECT * np.outer(names.meaning @ subject, subject)
+        names = Rows(
+            meaning * is_named[:, None], names.letters * space.rarity**2 * is_named[:, None]
+        )
         leaning = seeding.leanings(uses, themes.labels, themes.typicality)[drawn]
         telling = indicators(themes.labels) * themes.telling(vocabulary).clip(0.01)[:, None]
         return seeding.seeded(texts, leaning, rows, telling, names, chat, is_talk)
@@ -66,7 +75,8 @@ def discover_themes(
     members = broad.given(texts)[:, :-1]
     topics = name_groups(themes.ranked, tagged, members, meanings, space, vocabulary, ())
     topic_of = dict(zip(themes.names, topics, strict=True))
-    is_heap = _heaps(topics, tagged, scorer(themes, topics).given(texts)[:, :-1], vocabulary)
+    is_heap = _heaps(topics, tagged, members)
+    is_heap &= [is_talk or topic.merit < UNFIT for topic in topics]
     is_heap &= [name not in user_themes for name in themes.names]
     is_heap &= [is_free[group].any() and not options.k for group in themes.ranked]
     heaped = np.isin(themes.labels, np.flatnonzero(is_heap)) & is_free
@@ -86,17 +96,14 @@ def discover_themes(
     return replace(themes, names=[code.name for code in codes]), coder
 
 
-def _heaps(
-    topics: Sequence[Topic], tagged: Sequence[Tokens], members: np.ndarray, vocabulary: Vocabulary
-) -> np.ndarray:
+def _heaps(topics: Sequence[Topic], tagged: Sequence[Tokens], members: np.ndarray) -> np.ndarray:
     """Return which themes have no name that fits their passages. If most have none, none is."""
     is_heap = np.zeros(len(topics), bool)
     for theme, topic in enumerate(topics):
-        words = set(vocabulary.tagger(topic.name).content())
         passages = compress(tagged, members[:, theme])
-        is_silent = [words.isdisjoint(passage.content()) for passage in passages]
+        is_silent = [not overlap(topic.name, passage.text) for passage in passages]
         is_heap[theme] = topic.merit < (
-            DOUBTFUL if 2.5 * sum(is_silent) > len(is_silent) else UNFIT
+            DOUBTFUL if 1.5 * sum(is_silent) > len(is_silent) else UNFIT
         )
     return is_heap & (is_heap.mean() <= 0.5)
 

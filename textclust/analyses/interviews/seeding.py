@@ -14,9 +14,9 @@ WORDS, LETTERS, CLAUSE = 1.0, 0.7, 0.3
 """The weights of the keywords' meaning and letters and of the best clause. Passages have 1."""
 CUT, SHARE, GAIN = 0.8, 0.85, 8
 """On a scale where the median passage that rests on a theme's keywords scores 1."""
-NAME, NAME_LETTERS = 1.0, 1.2
+NAME, NAME_LETTERS = 1.6, 1.3
 """The weight of a theme's name, where all else has 1, and that of letters once it has a name."""
-PASSING, STRICTEST = 0.1, 1.5
+PASSING, STRICTEST = 0.1, 1.7
 """The cut rises, by up to the second, until so few other passages reach it for each one that rests
 on the theme's keywords."""
 CHAT = 0.45
@@ -92,7 +92,7 @@ def seeded(
     letters = unit_rows((keywords.letters.T @ telling).T)
     is_named = np.asarray(names.meaning.any(axis=1, keepdims=True))
     meanings = unit_rows(meanings + NAME * is_named * unit_rows(names.meaning - shared))
-    letters = unit_rows(letters + NAME * names.letters.toarray())
+    letters = unit_rows(letters + NAME * unit_rows(names.letters.toarray()))
     letters *= np.where(is_named, NAME_LETTERS, LETTERS)
     weights = Weights(
         np.vstack([CLAUSE * meanings.T, 0 * letters.T], dtype=np.float32),

@@ -16,8 +16,10 @@ from textclust.text.tokens import Tokens, has_chinese
 
 SHORTLIST = 60
 """For each group, so many phrases are compared with its meaning."""
-COVERAGE, FREQUENCY = 0.25, 0.1
+COVERAGE, FREQUENCY = 0.25, 0.2
 """The powers of the share of a group's texts that use a phrase's words, and of its uses there."""
+GENERAL = 0.12
+"""A name loses half its merit if this share of the texts use its words outside its group."""
 SECOND, KIN, SAME = 0.7, 0.3, 0.7
 """A single word is joined by one with this share of its merit and a likeness in this range."""
 
@@ -49,12 +51,13 @@ def rank_topics(
     phrases, spellings, uses = _phrases(texts, members, stop)
     if not phrases:
         return [[] for _ in meanings]
-    coverage, exclusiveness = _word_shares(texts, members, phrases)
+    coverage, exclusiveness, elsewhere = _word_shares(texts, members, phrases)
     verbs = _verbs(texts)
     form = np.array([[_form(phrase, verbs)] for phrase in phrases])
-    # `Data` alone is no topic where every group speaks of data.
-    form = form * np.where([[_is_word(phrase)] for phrase in phrases], 0.4 + 0.4 * exclusiveness, 1)
-    lexical = form * coverage**COVERAGE * uses**FREQUENCY
+    form = form * np.where([[_is_word(phrase)] for phrase in phrases], 0.4 + 0.3 * exclusiveness, 1)
+    # `Teaching` is the subject of a whole study, not a theme in it.
+    lexical = form / (1 + (elsewhere / GENERAL) ** 2) * coverage**COVERAGE * uses**FREQUENCY
+    lexical /= members.sum(axis=0).clip(1) ** (FREQUENCY / 4)
     shortlist = np.unique(np.argsort(-lexical * exclusiveness**0.5, 0, kind="stable")[:SHORTLIST])
     vectors = space.rows([spellings[at] for at in shortlist]).meaning
     # Less what all phrases share, which is that they are no sentences.
@@ -110,9 +113,10 @@ def _phrases(
 
 def _word_shares(
     texts: Sequence[Tokens], members: np.ndarray, phrases: Sequence[Candidate]
-) -> tuple[np.ndarray, np.ndarray]:
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """Return, by phrase and group, the share of the group's texts that use the phrase's words,
-    and the share of the texts with those words that are in the group. Both are geometric means."""
+    and the share of the texts with those words that are in the group, both as geometric means.
+    Last comes the share of all texts that use its most particular word outside the group."""
     index = {key: at for at, key in enumerate({w.key for p in phrases for w in p.words})}
 
     def incidence(items: Sequence[Tokens] | Sequence[Candidate]) -> sparse.csr_array:
@@ -125,7 +129,9 @@ def _word_shares(
     shares = counts / members.sum(axis=0).clip(1), counts / in_texts.sum(axis=0)[:, None]
     lengths = in_phrases.sum(axis=1)[:, None]
     coverage, exclusiveness = (np.exp(in_phrases @ np.log(share) / lengths) for share in shares)
-    return coverage, exclusiveness
+    outside = (in_texts.sum(axis=0)[:, None] - counts) / len(texts)
+    elsewhere = np.minimum.reduceat(outside[in_phrases.indices], in_phrases.indptr[:-1])
+    return coverage, exclusiveness, elsewhere
 
 
 def _is_word(phrase: Candidate) -> bool:
@@ -146,8 +152,8 @@ def _form(phrase: Candidate, verbs: Collection[str]) -> float:
     tags = phrase.tags
     if has_chinese(phrase.spellings[0]):
         return 0.7 ** ((len(phrase.spellings[0]) > 6) + (tags[0] in "vc") + (tags[-1] in "vc") / 2)
-    is_verbal = tags[0] == "D" or phrase.words[0].key in verbs
-    return 0.8 ** ((len(tags) > 2) + (tags[0] in "ADG") + 2 * is_verbal)
+    is_verbal = phrase.words[0].key in verbs
+    return 0.8 ** ((len(tags) > 2) + 2 * (tags[0] in "AD") + (tags[0] == "G") + 2 * is_verbal)
 
 
 def _pairs(first: Topic, partners: Sequence[Topic]) -> Iterator[Topic]:
