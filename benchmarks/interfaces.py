@@ -1,6 +1,5 @@
 """Each example from files to a saved report, through the command, Python and the page."""
 
-import json
 import re
 import subprocess
 import tempfile
@@ -17,16 +16,20 @@ from textclust.study.examples import copy_example, with_examples
 
 
 def through_page(client: httpx.Client, analysis: str) -> float:
-    opened = client.post(f"{analysis}/desks?example").json()
-    time.sleep(2)  # A person takes longer than that, while the page gets a worker ready.
+    def finish(report: str) -> None:
+        while "data-busy" in (screen := client.get(report).text):
+            time.sleep(0.1)
+        assert "matches your files" in screen, screen
+
+    opened = client.post("studies", data={"analysis": analysis, "example": "yes"})
+    report = opened.headers["location"].split("/", 2)[2]
+    finish(report)
 
     def run() -> None:
-        events = client.post(f"desks/{opened['desk']}/job?run", json=opened["values"]).text
-        assert "report" in json.loads(events.splitlines()[-1]), events
+        client.post(report.removesuffix("report") + "run")
+        finish(report)
 
-    seconds = timed(run)
-    time.sleep(2)
-    return seconds
+    return timed(run)
 
 
 def ten_times(folder: Path) -> None:
@@ -45,10 +48,10 @@ def ten_times(folder: Path) -> None:
 def main() -> None:
     help_seconds = min(process([*TEXTCLUST, "--help"]).seconds for _ in range(5))
     show("`textclust --help`", f"{help_seconds:.2f} s", target="under 0.5 s")
-    serve = [*TEXTCLUST, "serve", "--no-browser"]
+    serve = [*TEXTCLUST, "serve", "--no-browser", "--studies"]
     with (
         tempfile.TemporaryDirectory() as folder,
-        subprocess.Popen(serve, stdout=subprocess.PIPE, text=True) as server,
+        subprocess.Popen([*serve, folder], stdout=subprocess.PIPE, text=True) as server,
     ):
         try:
             address = re.search(r"http\S+", server.stdout.readline())[0]
@@ -59,7 +62,7 @@ def main() -> None:
                 command = process([*TEXTCLUST, "run", study])
                 page = through_page(client, name)
                 show(
-                    f"`{name}` example: command, Python (libraries loaded), page",
+                    f"`{name}` example: command, Python and page (libraries loaded)",
                     f"{command.seconds:.1f} s, {python:.1f} s, {page:.1f} s",
                 )
         finally:

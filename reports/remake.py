@@ -7,7 +7,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from playwright.sync_api import expect, sync_playwright
+from selenium import webdriver
 
 import textclust
 from textclust.study.examples import copy_example
@@ -30,21 +30,29 @@ def workbook_picture(scratch: Path) -> None:
     subprocess.run([*first_page, scratch / "courses.pdf", HERE / "workbook"], check=True)
 
 
-def page_picture(example: Path) -> None:
-    serve = [sys.executable, "-m", "textclust", "serve", "--no-browser"]
+def page_picture(studies: Path) -> None:
+    serve = [sys.executable, "-m", "textclust", "serve", "--no-browser", "--studies", studies]
+    options = webdriver.ChromeOptions()
+    options.binary_location = shutil.which("chromium")
+    for argument in ("--headless", "--no-sandbox", "--hide-scrollbars", "--window-size=1280,1250"):
+        options.add_argument(argument)
     with (
         subprocess.Popen(serve, stdout=subprocess.PIPE, text=True) as server,
-        sync_playwright() as playwright,
+        webdriver.Chrome(options, webdriver.ChromeService(shutil.which("chromedriver"))) as browser,
     ):
         try:
-            browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-            page = browser.new_page(viewport={"width": 1280, "height": 860})
-            page.goto(re.search(r"http\S+", server.stdout.readline())[0] + "courses")
-            page.set_input_files("#field-files", example / "evaluations.csv")
-            for option in ("paragraphs", "exams", "catalogue"):
-                page.set_input_files(f"#field-{option}", example / f"{option}.csv")
-            expect(page.locator("#preview details")).to_have_count(4, timeout=60_000)
-            page.screenshot(path=HERE / "page.png")
+            browser.implicitly_wait(120)
+            browser.get(re.search(r"http\S+", server.stdout.readline())[0])
+            for link in (
+                "[action$=courses] [name=example]",
+                "#match",
+                ".heading nav a",
+                "#more-files summary",
+            ):
+                browser.find_element("css selector", link).click()
+            browser.find_element("css selector", ".plan")
+            browser.execute_script("scrollTo(0, 0); document.activeElement.blur()")
+            browser.save_screenshot(HERE / "page.png")
         finally:
             server.terminate()
 
@@ -53,4 +61,4 @@ if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder:
         reports(Path(folder))
         workbook_picture(Path(folder))
-        page_picture(Path(folder, "courses"))
+        page_picture(Path(folder, "studies"))

@@ -164,7 +164,9 @@ class Options(BaseModel):
         default=5, ge=1, description="Hide any figure that rests on fewer people than this."
     )
     names: dict[str, str] = Field(
-        default={}, description="Your own names for the groups, by number, such as 1=Lecturers."
+        default={},
+        title="Groups' names",
+        description="Your own names for the groups, by number, such as 1=Lecturers.",
     )
     named: Annotated[dict[str, str], Mark.STUDY] = Field(
         default={}, description="Written by a run: which group each of the names was given to."

@@ -1,4 +1,3 @@
-import zipfile
 from dataclasses import replace
 
 import numpy as np
@@ -104,13 +103,3 @@ def test_a_rare_label_is_not_named_and_a_few_labels_give_no_score():
     options = {"k": 4, "stability": False, "compare": True}
     assert "Expelled" not in text_of(textclust.cluster(table, labels=labels, **options))
     assert textclust.cluster(table, labels=labels[:4], **options).scores["accuracy"] is None
-
-
-def test_the_pages_archive_leaves_out_the_private_folder(monkeypatch, tmp_path):
-    from textclust.web import job
-
-    result = replace(EMPTY, attachments={"private/key.csv": b"Ann"})
-    monkeypatch.setattr(job.pipeline, "analyse", lambda options: result)
-    files = job.report(ANALYSES["cluster"](files=students(9)), tmp_path)["files"]
-    with zipfile.ZipFile(tmp_path / job.ARCHIVE) as archive:
-        assert set(files) - set(archive.namelist()) == {"private/key.csv"}

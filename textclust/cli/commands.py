@@ -112,13 +112,16 @@ def template(*, out: Path = Path("textclust-templates")) -> None:
     print(f"Wrote {names} in {out.resolve()}." if written else f"{out} already has every template.")
 
 
-def serve(*, port: int = 0, browser: bool = True) -> None:
+def serve(
+    *, port: int = 0, browser: bool = True, studies: Path = Path("~/textclust-studies")
+) -> None:
     """Open a page in your browser that runs every analysis on this computer.
 
     Args:
         port: The port to listen on; 0 takes a free one.
         browser: Open the page, as well as printing its address.
+        studies: The folder that keeps the studies, with their files and reports.
     """
     from textclust.web.server import serve
 
-    serve(port, browser)
+    serve(port, browser, studies)

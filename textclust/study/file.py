@@ -41,9 +41,9 @@ def read_study(path: Path) -> Options:
 
 def _unmasked(path: Path) -> dict[str, Any]:
     """With people's real names again, in the options that have not been edited since."""
-    values = _parsed(path)
+    values = parsed(path)
     if (real := path.parent / REAL_NAMES).is_file():
-        for name, both in _parsed(real).items():
+        for name, both in parsed(real).items():
             if name in values and isinstance(both, dict) and values[name] == both.get("masked"):
                 values[name] = both.get("real")
     return values
@@ -61,7 +61,8 @@ def real_names_text(masked: str, real: str) -> str:
     )
 
 
-def _parsed(path: Path) -> dict[str, Any]:
+def parsed(path: Path) -> dict[str, Any]:
+    """Return the keys of a study file as they are written."""
     from textclust.readers.files import files_at, read_text
 
     try:

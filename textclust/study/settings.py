@@ -10,7 +10,7 @@ from pydantic import ValidationError
 from pydantic.fields import FieldInfo
 
 from textclust.errors import Fault, InputError
-from textclust.options import ColumnOf, Mark, Options
+from textclust.options import ColumnOf, Mark, Offered, Options
 from textclust.wording import flag
 
 Kind = Literal["file", "files", "choice", "switch", "integer", "number", "text", "texts", "pairs"]
@@ -22,6 +22,14 @@ _KINDS: dict[Any, Kind] = {
     dict: "pairs",
 }
 _LABELS = {"k": "Number of groups", "id": "ID"}
+_EXPECTED = {
+    **dict.fromkeys(("int_parsing", "int_from_float", "int_type"), "it should be a whole number"),
+    **dict.fromkeys(("float_parsing", "float_type", "finite_number"), "it should be a number"),
+    **dict.fromkeys(("bool_parsing", "bool_type"), "it should be true or false"),
+    "int_parsing_size": "it is too large",
+    "dict_type": "it should be pairs like name=value",
+}
+"""In place of pydantic's words for programmers, by its type of error."""
 INPUT = "files"
 """The option that every analysis takes first."""
 
@@ -40,6 +48,7 @@ class Setting:
     columns_of: str | None
     """The option whose files hold the columns that this one names."""
     marks: frozenset[Mark]
+    offered: Offered | None = None
 
     @property
     def is_file(self) -> bool:
@@ -47,7 +56,22 @@ class Setting:
 
     @property
     def is_on_page(self) -> bool:
-        return self.is_typed and Mark.LOCAL not in self.marks
+        return self.is_typed and (Mark.LOCAL not in self.marks or self.offered is not None)
+
+    @property
+    def page_choices(self) -> dict[str, str]:
+        """The label of each value in its drop-down."""
+        return dict(self.offered.labels) if self.offered else {c: c for c in self.choices}
+
+    @property
+    def page_help(self) -> str:
+        return self.offered.help if self.offered else self.help
+
+    def is_safe(self, value: Any) -> bool:
+        """Whether the page may pass this value on: it cannot name a path or a server."""
+        if self.offered:
+            return isinstance(value, str) and value in self.page_choices
+        return not (self.is_file or self.marks & {Mark.LOCAL, Mark.PYTHON})
 
     @property
     def is_typed(self) -> bool:
@@ -85,6 +109,7 @@ def _setting(name: str, field: FieldInfo, everyday: bool) -> Setting:
         tuple(field.examples or ()),
         (column.option or INPUT) if column else None,
         marks,
+        next((mark for mark in field.metadata if isinstance(mark, Offered)), None),
     )
 
 
@@ -126,6 +151,7 @@ def _fault(analysis: type[Options], problem: Mapping[str, Any]) -> Fault:
         )
         return Fault(needed, name)
     where = " ".join([flag(name), *inside]) if name != INPUT else "The input"
-    given = problem["input"]
-    shown = f" is {given!r}" if isinstance(given, str | int | float) else ""
+    value = problem["input"]
+    shown = f" is {value!r}" if isinstance(value, str | int | float) else ""
+    cause = _EXPECTED.get(problem["type"], cause)
     return Fault(f"{where}{shown}: {cause.replace('Input should', 'it should')}.", name)

@@ -11,7 +11,7 @@ LOOPBACK = "127.0.0.1"
 _HEADERS = {
     "Content-Security-Policy": (
         "default-src 'self'; style-src 'self' 'unsafe-inline'; img-src 'self' data:;"
-        " base-uri 'none'; form-action 'none'; frame-ancestors 'self'"
+        " base-uri 'none'; form-action 'self'; frame-ancestors 'self'"
     ),
     "Referrer-Policy": "same-origin",
     "X-Content-Type-Options": "nosniff",
@@ -35,15 +35,17 @@ class Guard:
 
         app = self.app
         if scope["type"] != "lifespan" and not self._admits(scope):
-            app = PlainTextResponse("Open the whole address that 'textclust serve' printed.", 403)
+            app = PlainTextResponse(
+                "Open the whole address that textclust showed when it started.", 403
+            )
         await app(scope, receive, send_guarded)
 
     def _admits(self, scope: Scope) -> bool:
         headers = Headers(scope=scope)
         host = headers.get("host")
-        given = scope["path"].removeprefix("/").partition("/")[0]
+        offered = scope["path"].removeprefix("/").partition("/")[0]
         return (
             host in (f"{LOOPBACK}:{self.port}", f"localhost:{self.port}")
             and headers.get("origin") in (None, f"http://{host}")
-            and secrets.compare_digest(given.encode(), self.secret.encode())
+            and secrets.compare_digest(offered.encode(), self.secret.encode())
         )

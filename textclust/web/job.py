@@ -1,70 +1,70 @@
-"""A worker process: one job from standard input, its events as JSON lines on standard output."""
+"""A worker process: a job on each line of standard input, its events on standard output."""
 
+import gc
 import json
+import os
 import signal
 import sys
-import zipfile
-from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
 from textclust.analyses import ANALYSES, pipeline
-from textclust.disclosure.gate import is_private
 from textclust.errors import InputError
 from textclust.options import Options
 from textclust.progress import listening
+from textclust.readers.log import ImportLog
 from textclust.report import folder, fonts, saving
 from textclust.study import checking
 from textclust.study import file as study_file
 from textclust.study.settings import options_from
+from textclust.web import preview
+from textclust.web.phrasing import Phrasing
 
-ARCHIVE = "everything.zip"
 BESIDE = "# First put this file in the folder of the files that it names.\n"
 
 
-def preview(options: Options) -> dict[str, Any]:
-    check = checking.check(options)
-    return {
-        "sheets": [asdict(account) | {"used": account.used} for account in check.log.accounts],
-        "notes": check.log.notes,
-        "matched": check.log.settings,
-        "faults": [asdict(fault) for fault in check.faults],
-    }
-
-
-def report(options: Options, out: Path) -> dict[str, Any]:
-    result = fonts.with_font_advice(pipeline.analyse(options), options.figures)
+def report(options: Options, out: Path, phrasing: Phrasing) -> dict[str, Any]:
+    """Write the report, and return what the study keeps of the run."""
+    result = phrasing.result(fonts.with_font_advice(pipeline.analyse(options), options.figures))
     files = saving.files_of(result, options.figures)
     study = {name: _by_name(value) for name, value in result.study.items()}
     files[study_file.NAME] = (BESIDE + study_file.study_text(result.analysis, study, out)).encode()
     folder.replace_report(out, files, ())
-    with zipfile.ZipFile(out / ARCHIVE, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
-        for name, content in files.items():
-            if not is_private(name):
-                archive.writestr(name, content)
-    return {"report": out.name, "files": list(files)}
+    unmasked = result.private_study or result.study
+    return {"kept": {name: unmasked.get(name) for name in ("plan", "named")}}
 
 
 def _by_name(value: Any) -> Any:
-    """The uploads will be gone, so the study file is for the folder where the user has them."""
+    """A study file that is passed on does not tell where the uploads are."""
     if isinstance(value, list):
         return [_by_name(item) for item in value]
     return value.name if isinstance(value, Path) else value
 
 
+def outcome_of(order: dict[str, Any]) -> dict[str, Any]:
+    """Carry out an order: a run if it says where the report goes, and otherwise a preview."""
+    analysis, values = ANALYSES[order["analysis"]], order["values"]
+    phrasing = Phrasing(analysis, Path(order["shelf"]))
+    try:
+        options = options_from(analysis, values)
+        if order["out"]:
+            return report(options, Path(order["out"]), phrasing)
+        check = checking.check(options)
+        log, faults = check.log, check.faults
+    except InputError as error:
+        log, faults = ImportLog(), error.faults
+    return preview.described(analysis, values, log, faults, phrasing)
+
+
 def main() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the server's to handle.
-    events, sys.stdout = sys.stdout, sys.stderr
+    events = os.fdopen(os.dup(1), "w")
+    os.dup2(2, 1)  # What a library prints is no event.
 
     def tell(event: dict[str, Any]) -> None:
         print(json.dumps(event, default=str), file=events, flush=True)
 
-    job = json.loads(sys.stdin.read() or "null")
-    if job is None:
-        return
-    try:
+    for line in sys.stdin:
         with listening(lambda step, fraction: tell({"step": step, "fraction": fraction})):
-            options = options_from(ANALYSES[job["analysis"]], job["values"])
-            tell(report(options, Path(job["out"])) if job["out"] else preview(options))
-    except InputError as error:
-        tell({"faults": [asdict(fault) for fault in error.faults]})
+            tell(outcome_of(json.loads(line)))
+        gc.collect()

@@ -1,4 +1,4 @@
-"""Starts the page on this computer alone, and leaves nothing behind when it stops."""
+"""Starts the page on this computer alone."""
 
 import secrets
 import signal
@@ -14,6 +14,8 @@ import uvicorn
 from textclust.errors import InputError
 from textclust.web.guard import LOOPBACK, Guard
 from textclust.web.routes import application
+from textclust.web.runs import Runs
+from textclust.web.studies import LOCK, Library
 from textclust.web.workers import Workers
 
 _STOP_SIGNALS = [
@@ -21,25 +23,27 @@ _STOP_SIGNALS = [
 ]
 
 
-def serve(port: int, browser: bool) -> None:
+def serve(port: int, browser: bool, studies: Path) -> None:
+    library = Library(studies.expanduser().resolve())
     try:
         listener = socket.create_server((LOOPBACK, port))
     except (OSError, OverflowError) as error:
         raise InputError(f"Port {port} cannot be used ({error}). Try without --port.") from error
     port, secret = listener.getsockname()[1], secrets.token_urlsafe(24)
     address = f"http://{LOOPBACK}:{port}/{secret}/"
-    # However it is told to stop, it must get as far as deleting the uploads.
+    # However it is told to stop, it must get as far as ending the workers.
     for stop in _STOP_SIGNALS:
         signal.signal(stop, signal.default_int_handler)
     with (
         suppress(KeyboardInterrupt),
         listener,
         tempfile.TemporaryDirectory(prefix="textclust-") as folder,
-        Workers(Path(folder)) as workers,
+        Workers(Path(folder), LOCK) as workers,
     ):
-        app = Guard(application(Path(folder), workers, secret), port, secret)
+        app = Guard(application(library, Runs(workers), secret), port, secret)
         print(f"textclust is at {address}", flush=True)
-        print("Keep this window open. Ctrl-C stops the page and deletes the uploads.", flush=True)
+        print(f"Studies are kept in {library.folder} until you delete them on the page.")
+        print("Keep this window open. Ctrl-C stops the page.", flush=True)
         if browser:
             _open_browser(address, Path(folder))
         config = uvicorn.Config(app, log_level="critical", timeout_graceful_shutdown=1)

@@ -34,7 +34,7 @@ class CoursesOptions(Options):
     parts = ("exams", "catalogue")
     audiences = (
         Audience("programmes/*", "For coordinators", "Send each the workbook of their programme."),
-        Audience("report.*", "For the office", "Every programme's figures and comments."),
+        Audience("report.*", "For heads of faculty", "Every programme's figures and comments."),
         Audience("private/handouts/*", "For teachers", "Send each teacher only their own."),
     )
     everyday = ("files", "paragraphs", "exams", "catalogue", "answers", "course", "year")

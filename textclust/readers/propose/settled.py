@@ -22,8 +22,8 @@ def entries_for_file(
     Those for this file or input alone come last, and so overrule the others.
     """
     path, known = PurePosixPath(file), {folded(role): role for role in roles}
-    scopes = {file, path.name, path.stem, option or "files"}
-    for scope in ("", *(f"{scope}:".casefold() for scope in sorted(scopes))):
+    scopes = dict.fromkeys([option or "files", path.stem, path.name, file])
+    for scope in ("", *(f"{scope}:".casefold() for scope in scopes)):
         for key, text in read.items():
             name, colon, detail = text.partition(":")
             role = known.get(folded(name)) or known.get(folded(name).removesuffix("s"))

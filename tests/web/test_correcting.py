@@ -1,0 +1,130 @@
+"""What the preview, the tables and the corrections offer."""
+
+import pandas as pd
+from selenium.webdriver import Keys
+
+from tests.web.tab import labelled
+
+
+def test_doubts_come_first_and_next_years_export_asks_nothing(tab, tmp_path):
+    for name, years in (("a.csv", [2021, 2022]), ("b.csv", [2023, 2024])):
+        rows = {"Course": "A", "Zorp": years * 6, "The aims were clear": [5, 4, 2] * 4}
+        pd.DataFrame(rows).to_csv(tmp_path / name, index=False)
+    tab.new_study("courses")
+    tab.add(tmp_path / "a.csv")
+    tab.sees("2 questions before the run", "#doubts")
+    assert (tab.value("#doubts select"), tab.value("#doubts [type=text]")) == ("year", "1..5")
+    tab.click("Use these answers")
+    tab.settle()
+    assert tab.value(labelled("Scale, worst first: The aims were clear")) == "1..5"
+    assert len(tab.run()["members"]) == 2
+    tab.go("Files and settings")
+    tab.add(tmp_path / "b.csv")
+    assert len(tab.run()["members"]) == 4
+
+
+def test_a_choice_that_stops_the_reading_can_be_undone(tab, tmp_path, points):
+    rows = {"Course": "A", "Year": 2023, "The aims were clear": ["Agree", "Disagree"] * 6}
+    pd.DataFrame(rows).to_csv(tmp_path / "a.csv", index=False)
+    tab.new_study("courses")
+    tab.add(tmp_path / "a.csv")
+    tab.settle()
+    scale = labelled("Scale, worst first: The aims were clear")
+    tab.fill(scale, "1..")
+    tab.sees("is not an answer scale", "#faults")
+    tab.fill(scale, "")
+    tab.settle()
+    assert not tab.text("#faults") and tab.driver.switch_to.active_element == tab.find(scale)
+
+
+def test_a_speakers_role_is_changed_in_one_transcript(tab, example):
+    tab.new_study("interviews")
+    tab.add(*(example("interviews") / "transcripts" / name for name in ("T01.txt", "T02.txt")))
+    tab.settle()
+    before = tab.texts(".sheet summary")
+    assert all("interviewer" in summary for summary in before)
+    tab.choose(".sheet select:has([value=interviewer][selected])", "ignore")
+    tab.settle()
+    after = tab.texts(".sheet summary")
+    assert ": ignore" in after[0] and after[1] == before[1] and not tab.text("#faults")
+
+
+def test_a_column_can_serve_an_option_that_is_no_role_and_any_timeline_is_shown(tab, example):
+    tab.new_study("classrooms")
+    tab.add(example("classrooms") / "observations.csv")
+    tab.unfold()
+    tab.find("#field-stability").send_keys(Keys.SPACE)
+    tab.settle()
+    tab.choose(labelled("Also use course for"), "id")
+    result = tab.run()
+    assert len(result["members"]) == 30
+    session = result["tables"]["timelines"][-1]["session"]
+    tab.open(tab.driver.current_url.replace("/report", "/tables?table=timelines"))
+    tab.choose("#section", session)
+    tab.go("Show")
+    codes = [row["code"] for row in result["tables"]["timelines"] if row["session"] == session]
+    assert tab.texts("#rows tbody td:nth-child(3)") == codes
+    assert tab.find("#rows td[style]").text in ("1", "0")
+
+
+def test_tables_are_paged_and_searched_and_markup_stays_text(tab, points):
+    markup = "<img src=x onerror=alert(1)>"
+    path = points(f"{markup}.csv", 120)
+    table = pd.read_csv(path).rename(columns={"x": markup})
+    table.assign(id=markup + table["id"]).to_csv(path, index=False)
+    tab.new_study("cluster")
+    tab.add(path)
+    tab.fill("#name", markup)
+    tab.sees(markup, ".plan")
+    tab.run()
+    tab.driver.switch_to.frame(tab.find("iframe"))
+    assert markup in tab.find("body").get_property("textContent") and not tab.texts("img")
+    tab.driver.switch_to.default_content()
+    tab.open(tab.driver.current_url.replace("/report", "/tables?table=members"))
+    tab.go("Last page")
+    assert tab.text("#count") == "120 rows, page 3 of 3" and len(tab.texts("#rows tbody tr")) == 20
+    tab.fill("#search", "R117 <img")
+    tab.go("Show")
+    assert tab.texts("#rows tbody td:first-child") == [f"{markup}r117"]
+    for screen in ("Correct", "Files and settings", "textclust"):
+        assert not tab.texts("img")
+        tab.go(screen)
+    assert markup in tab.text("#studies")
+
+
+def test_a_group_is_renamed_and_the_study_deleted(tab, served, points):
+    tab.new_study("cluster")
+    tab.add(points())
+    tab.fill("#name", "To delete")
+    folder = served.studies / tab.driver.current_url.split("/")[-2]
+    tab.run()
+    tab.go("Correct")
+    tab.fill(labelled("Name of number 2"), "Night owls")
+    tab.sees("does not match", "#match")
+    assert tab.run()["groups"][1]["name"] == "Night owls"
+    tab.open()
+    tab.go("Delete To delete")
+    tab.go("Delete the study")
+    assert "To delete" not in tab.text() and not folder.exists()
+
+
+def test_codes_are_corrected_by_keyboard_and_the_agreement_is_shown(tab, example, models):
+    tab.new_study("comments")
+    tab.add(example("comments") / "survey.csv")
+    tab.fill("#field-k", "5")
+    before = tab.run()
+    tab.go("Correct")
+    tab.reach(labelled("Name of number 1"))
+    tab.press("Renamed")
+    tab.settle()
+    tab.reach(".text select")
+    tab.press("Renamed")
+    tab.reach(".text .accept")
+    tab.press(*[Keys.ENTER] * 15)
+    tab.sees("You have checked 15 texts", "#agreement")
+    after = tab.run()
+    first = before["tables"]["to_check"][0]
+    [changed] = [row for row in after["members"] if row["id"] == first["id"]]
+    assert "Renamed" in changed["themes"].split("; ") and len(after["groups"]) == 5
+    tab.go("Correct")
+    assert f"kappa {after['scores']['examples_kappa']:.2f}" in tab.text("#agreement")
