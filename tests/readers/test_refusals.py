@@ -59,6 +59,44 @@ def test_a_formula_error_is_not_a_blank(tmp_path):
         reader.log.raise_faults()
 
 
+@pytest.mark.parametrize("cell", ["CQ1000000", "C900000", "GJH1000"])
+@pytest.mark.parametrize("stated_size", [True, False])
+def test_a_stray_cell_is_named_before_the_sheet_is_loaded(tmp_path, cell, stated_size):
+    book = openpyxl.Workbook()
+    for row in (["course", "mark"], ["A", 1]):
+        book.active.append(row)
+    book.active[cell].number_format = "0.0"
+    book.save(tmp_path / "formatted.xlsx")
+    assert len(TableReader().sheets(tmp_path / "formatted.xlsx")[0].cells) == 1
+    book.active[cell] = "x"
+    if not stated_size:
+        book.active.calculate_dimension = lambda: "A1"
+    book.save(tmp_path / "a.xlsx")
+    with pytest.raises(InputError, match=f"a.xlsx, sheet 'Sheet' has a value in cell {cell}, far"):
+        TableReader().sheets(tmp_path / "a.xlsx")
+
+
+def test_a_stray_cell_in_an_open_document(tmp_path):
+    table = pd.DataFrame({"course": ["A", "x"], "mark": [1, 2]})
+    table.to_excel(tmp_path / "b.ods", index=False, engine="odf")
+    with (
+        zipfile.ZipFile(tmp_path / "b.ods") as near,
+        zipfile.ZipFile(tmp_path / "a.ods", "w") as far,
+    ):
+        gap = b'<table:table-row table:number-rows-repeated="1040000"><table:table-cell/>'
+        for name in near.namelist():
+            head, row, last = near.read(name).rpartition(b"<table:table-row>")
+            far.writestr(name, head + (gap + b"</table:table-row>" + row) * bool(row) + last)
+    with pytest.raises(InputError, match="cell B1040003, far"):
+        TableReader().sheets(tmp_path / "a.ods")
+
+
+def test_a_huge_cell_is_named(tmp_path):
+    (tmp_path / "a.csv").write_text("course,comment\nA,Fine\nB," + "word " * 200_000 + "\n")
+    with pytest.raises(InputError, match="cell B3 has 999,999 characters"):
+        TableReader().sheets(tmp_path / "a.csv")
+
+
 def test_copies_of_one_file_do_not_count_twice(tmp_path):
     for name in ("a.csv", "a (1).csv"):
         (tmp_path / name).write_text("a,b\nx,1\n")

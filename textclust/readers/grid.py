@@ -11,6 +11,7 @@ import pandas as pd
 from textclust.errors import InputError
 
 MOST_COLUMNS = 5000
+LONGEST_CELL = 500_000
 _PADDING = "\0 \t\r\n\xa0\u3000\u200b\ufeff"
 
 
@@ -58,6 +59,17 @@ def letters(column: int) -> str:
 def check_width(columns: int, file: str) -> None:
     if columns > MOST_COLUMNS:
         raise InputError(f"{file} has {columns:,} columns; the limit is {MOST_COLUMNS:,}.")
+
+
+def check_lengths(grid: Grid) -> None:
+    """Refuse a cell that is longer than any answer or transcript."""
+    for column, cells in grid.cells.items():
+        texts = cells.cat.categories
+        if len(too_long := texts[texts.astype("str").str.len() > LONGEST_CELL]):
+            raise InputError(
+                f"{grid.place((cells == too_long[0]).idxmax(), column)} has {len(too_long[0]):,}"
+                f" characters; the limit is {LONGEST_CELL:,}. Shorten or delete it."
+            )
 
 
 def cells_of(columns: Sequence[pd.Categorical]) -> pd.DataFrame:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from textclust.readers.files import ending, read_bytes
 from textclust.readers.formats import delimited, frames, markup, workbooks
-from textclust.readers.grid import Grid
+from textclust.readers.grid import Grid, check_lengths
 
 _READERS = {
     **dict.fromkeys((".csv", ".tsv", ".txt"), delimited.read),
@@ -24,4 +24,7 @@ def read_grids(path: Path, rows: int | None = None) -> list[Grid]:
     if ending(path) == ".xls" and not (head := read_bytes(path, 4096)).startswith(_WORKBOOKS):
         # Registries export web pages, XML and plain text under this ending, and Excel opens them.
         read = markup.read if _MARKUP.match(head.replace(b"\0", b"")) else delimited.read
-    return read(path, rows)
+    grids = read(path, rows)
+    for grid in grids:
+        check_lengths(grid)
+    return grids
