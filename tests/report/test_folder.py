@@ -1,10 +1,13 @@
 import errno
+import os
+import shutil
+import stat
 from pathlib import Path
 
 import pytest
 
 from textclust.errors import InputError
-from textclust.report.folder import replace_report
+from textclust.report.folder import check, replace_report
 
 OLD = {"report.xlsx": b"old", "programmes/Law.xlsx": b"law"}
 NEW = {"report.xlsx": b"new", "result.json": b"{}"}
@@ -50,9 +53,13 @@ def test_an_edited_file_of_the_earlier_report_is_kept(folder):
     assert contents(folder)["programmes/Law.xlsx"] == b"my actions"
 
 
-@pytest.mark.parametrize(
-    ("step", "calls"), [("write_bytes", 0), ("write_bytes", 1), *(("replace", n) for n in range(6))]
-)
+STEPS = [
+    *(("write_bytes", 0), ("write_bytes", 1), ("write_text", 0), ("unlink", 0)),
+    *(("replace", calls) for calls in range(3)),
+]
+
+
+@pytest.mark.parametrize(("step", "calls"), STEPS)
 @pytest.mark.parametrize(
     ("failure", "raised", "message"),
     [
@@ -66,12 +73,54 @@ def test_a_failure_at_any_point_leaves_the_earlier_report_whole(
 ):
     before, real, made = contents(folder), getattr(Path, step), iter(range(100))
 
-    def failing(*arguments):
+    def failing(*arguments, **options):
         if next(made) == calls:
             raise failure
-        return real(*arguments)
+        return real(*arguments, **options)
 
     monkeypatch.setattr(Path, step, failing)
     with pytest.raises(raised, match=message):
         replace_report(folder, NEW, ())
     assert contents(folder) == before
+
+
+@pytest.mark.parametrize(("step", "calls"), STEPS)
+def test_the_next_run_undoes_a_save_that_was_killed(
+    folder, monkeypatch, tmp_path_factory, step, calls
+):
+    before, real, made = contents(folder), getattr(Path, step), iter(range(100))
+    killed = tmp_path_factory.mktemp("killed") / "report"
+
+    def watched(*arguments, **options):
+        if next(made) == calls:
+            shutil.copytree(folder, killed)  # As a kill at this moment would leave it.
+        return real(*arguments, **options)
+
+    monkeypatch.setattr(Path, step, watched)
+    replace_report(folder, NEW, ())
+    assert (killed / "report.xlsx").read_bytes() in (b"old", b"new")
+    check(killed, NEW, ())
+    assert contents(killed) == before
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows has no such modes.")
+def test_only_the_private_folder_is_kept_from_colleagues(tmp_path, monkeypatch):
+    """On Windows a file keeps the rights of the folder that it was written in."""
+    real, stages = Path.write_bytes, {}
+
+    def mode(path):
+        return stat.S_IMODE(path.stat().st_mode)
+
+    def watched(path, content):
+        stages[path.name] = {mode(parent) for parent in path.parents if tmp_path in parent.parents}
+        return real(path, content)
+
+    monkeypatch.setattr(Path, "write_bytes", watched)
+    usual = os.umask(0o022)
+    try:
+        replace_report(tmp_path / "out", OLD | {"private/names.xlsx": b"names"}, ())
+    finally:
+        os.umask(usual)
+    assert stages == {"report.xlsx": {0o755}, "Law.xlsx": {0o755}, "names.xlsx": {0o755, 0o700}}
+    names = ("report.xlsx", "programmes", "private", "private/names.xlsx")
+    assert [mode(tmp_path / "out" / name) for name in names] == [0o644, 0o755, 0o700, 0o600]
