@@ -84,7 +84,7 @@ def test_sheets_are_ready_to_read_and_print(result_with):
     sheet = book["Title"]
     assert book.sheetnames[0] == "Summary" and book["Summary"].page_setup.fitToHeight in (1, None)
     assert (sheet.freeze_panes, sheet.auto_filter.ref) == ("A4", "A3:C5")
-    assert (sheet["B4"].value, sheet["B4"].number_format) == (pytest.approx(1 / 3), "#,##0.00")
+    assert (sheet["B4"].value, sheet["B4"].number_format) == (pytest.approx(1 / 3), "#,##0.00_)_)")
     archive = zipfile.ZipFile(io.BytesIO(content))
     charts = [archive.read(n).decode() for n in archive.namelist() if "charts/chart" in n]
     assert len(charts) == 3 and all(re.search(r"numCache>.*<(c:)?v>3", chart) for chart in charts)

@@ -61,7 +61,9 @@ def flagged_lines(flags: pd.DataFrame, figures: Figures) -> Chart:
         f"{course} {paragraph}"[:40]: figures.by_paragraph.loc[course, paragraph]
         for course, paragraph in flags[["course", "paragraph"]].to_numpy()
     }
-    return _lines("Courses to look at, over the years", pd.DataFrame(lines).sort_index(), figures)
+    note = "Whole courses: a line can hide a low class." * any(flags["kind"] == "class")
+    shares = pd.DataFrame(lines).sort_index()
+    return _lines("Courses to look at, over the years", shares, figures, note=note)
 
 
 def trajectory_charts(found: Sequence[Trajectories], figures: Figures, seed: int) -> list[Chart]:

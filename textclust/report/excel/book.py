@@ -17,6 +17,13 @@ NUMBER_FORMATS = {
     "p": "[<0.001]0.0E+00;0.000",
     "figure": "#,##0.000",
 }
+
+
+def _padded(pattern: str) -> str:
+    """Add a margin to a number format. LibreOffice loses a number's indent in some cells."""
+    return ";".join(f"{part}_)_)" for part in pattern.split(";"))
+
+
 _USUAL = {"font_size": 10, "font_color": f"#{style.INK}", "valign": "top", "text_wrap": True}
 _HEADING = {"font_color": f"#{style.ACCENT}", "bold": True, "text_wrap": False}
 _HEADER = {"font_color": "#FFFFFF", "bold": True, "bg_color": f"#{style.ACCENT}"}
@@ -32,14 +39,14 @@ LOOKS: dict[str, dict[str, Any]] = {
     "remark": {"font_size": 9, "font_color": f"#{style.MUTED}"},
     "key": {"font_size": 9, "align": "center"},
     "header": _HEADER | _LEFT,
-    "number header": _HEADER | _RIGHT,
+    "number header": _HEADER | _RIGHT | {"indent": 1},
     "narrow header": _HEADER | _NARROW,
     "narrow cell": _RULED | _NARROW,
     "link": _RULED | {"font_color": f"#{style.PALETTE[0]}", "underline": 1},
     **{
         f"cell {form}": _RULED
         | (_LEFT if form in ("text", "figure") else _RIGHT | {"text_wrap": False})
-        | {"num_format": pattern}
+        | {"num_format": pattern if form in ("text", "figure") else _padded(pattern)}
         for form, pattern in NUMBER_FORMATS.items()
     },
 }
