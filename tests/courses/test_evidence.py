@@ -144,3 +144,32 @@ def test_dates_show_that_a_year_beside_a_term_is_the_calendars(shares):
     assert {year for _, year, _ in shares(frame)} == {2022}
     with pytest.raises(InputError, match="--years"):
         shares(frame.assign(date="2024-05-20"))
+
+
+def test_a_figure_that_a_terms_classes_share_is_no_question(shares):
+    frame = pd.DataFrame(
+        {"course": [f"BIO10{n}" for n in range(4)] * 2, "year": np.repeat([2022, 2023], 4)}
+        | {"responses": 20, "Blix": np.linspace(3.1, 4.5, 8), "Zorp": np.repeat([3.7, 3.8], 4)}
+    )
+    assert {key[2] for key in shares(frame, answers="1..5")} == {"Blix"}
+
+
+def test_each_questions_number_of_responses_is_no_distribution(shares):
+    frame = pd.DataFrame({"course": [f"BIO10{n}" for n in range(4)], "Q1": [4.1, 3.2, 4.4, 3.9]})
+    frame = frame.assign(n1=[20, 31, 4, 50], n2=[20, 30, 4, 48], n3=[19, 31, 4, 50], year=2023)
+    with pytest.raises(InputError, match="n1=responses"):
+        shares(frame, answers="1..3")
+
+
+def test_a_word_in_a_grids_header_does_not_drop_its_rows(shares):
+    frame = forms(0)
+    grid = {
+        f"Rank the module [{row}]": frame["Q1"].sample(frac=1, random_state=1).array
+        for row in "abc"
+    }
+    assert len({key[2] for key in shares(frame.assign(**grid))}) == 6
+
+
+def test_numbered_choices_of_one_question_are_not_judged(shares):
+    frame = forms(0).assign(Q4=["1 : Day class", "2 : Evening class"] * 40)
+    assert {key[2] for key in shares(frame, answers="1..5")} == {"Q1", "Q2", "Q3"}

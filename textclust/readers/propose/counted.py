@@ -153,7 +153,14 @@ def ask_about_weights(draft: Draft, key: np.ndarray) -> None:
     if is_listing or any(kinds(key, c) == len(key) for c in (key, *(p.codes for p in parts))):
         asked = draft.groups("question")  # A question's own number counts nobody.
         found = draft.open(lambda c: may_count(c) and not follows(c, asked))
-        draft.doubt(first(found), "count", "could count the people in each row, and so weight it")
+        classes = draft.groups("course", "subject", "year", "term", "section", "question")
+        # No list of people gives each answer once. Percentages would add up to 100.
+        is_sure = len(found) == 1 and kinds(key) == len(key) >= max(20, 3 * kinds(classes))
+        if is_sure and np.ptp(np.bincount(classes, np.nan_to_num(found[0].numbers))) > 5:
+            draft.give(found[0], "count")
+        else:
+            stake = "could count the people in each row, and so weight it"
+            draft.doubt(first(found), "count", stake)
 
 
 def ask_about_enrolment(

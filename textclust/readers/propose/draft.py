@@ -153,6 +153,11 @@ class Draft:
             elif column.distinct < 2:
                 self.give(column, f"{IGNORE}:{IDLE[column.distinct]}")
             else:
-                is_idle = groups is not None and follows(column, groups)
+                # Where each row is a class, any figure follows from it.
+                is_idle = (
+                    groups is not None
+                    and follows(column, groups)
+                    and not (column.is_figure and kinds(groups) == len(groups))
+                )
                 self.give(column, f"{IGNORE}:{IDLE[2] if is_idle else 'unexplained'}")
         self.plan.columns = {header: self.plan.columns[header] for header in self.columns}

@@ -189,8 +189,10 @@ def ask_about_course(draft: Draft, test: Test) -> None:
     found = sorted(
         draft.open(lambda c: fits(c) and test(c)), key=lambda c: not c.mentions("course")
     )
-    for column in found[:1] if found and found[0].mentions("course") else found:
-        is_likely = column.mentions("course") or (
+    for column in found:
+        # Most questions speak of the course, but one that asks for it is short or has codes.
+        is_brief = len(column.wording.split()) < 7 or column.share(r".*\d.*") > 0.5
+        is_likely = (column.mentions("course") and is_brief) or (
             column.position < 2 and not (column.is_asked or column.is_numeric)
         )
         likely, other = ("course", IGNORE) if is_likely else (IGNORE, "course")
@@ -247,6 +249,11 @@ def ask_about_repeats(draft: Draft, key: np.ndarray, stake: str, role: str = "se
         is_part = column.is_small and 2 * kinds(key) <= len(key)
         return column.is_category and not is_other and (is_part or not column.is_numeric)
 
+    if not (draft.column("course") or draft.options.for_course):
+        titles = draft.splitter(key, lambda c: c.is_prose and c.filled == len(key))
+        if titles and not draft.column("question"):
+            draft.doubt(titles, "course", f"tells apart rows that are otherwise {stake}")
+            return
     column = draft.splitter(key, is_label)
     if column is None:
         return

@@ -40,7 +40,7 @@ def rank(entry: str, header: str) -> int | None:
 @lru_cache(2**16)
 def mentions(entry: str, text: str) -> bool:
     """Whether any of the entry's words occurs in the text."""
-    words = re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=[a-z])\.(?=[a-z])", " ", unnumbered(text))
+    words = re.sub(r"(?<=[a-z])(?=[A-Z\d])|(?<=[a-z])\.(?=[a-z])", " ", unnumbered(text))
     return bool(pattern("mentions", entry).search(spelling(words)))
 
 

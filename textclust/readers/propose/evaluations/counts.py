@@ -2,10 +2,12 @@
 
 import re
 
+import pandas as pd
+
 from textclust.plan import IGNORE
 from textclust.readers.propose import counted
 from textclust.readers.propose.draft import Draft
-from textclust.readers.propose.evidence import Column, first
+from textclust.readers.propose.evidence import Column, first, kinds
 from textclust.readers.propose.offerings import classes_of, spread
 from textclust.readers.scales import best_scale, means_no_answer, spelling
 
@@ -42,7 +44,7 @@ def take_answers(draft: Draft) -> bool:
         # Without a column of questions, columns 1, 2, 3 are the questions themselves.
         numbered = [c for c in labels if draft.column("question") or free[c][0] in ("n", "count")]
         found = max(worded, [c for c in numbered if re.fullmatch(r"-?\d\d?", labels[c])], key=len)
-        if len(found) + sum(map(bool, counted_labels)) > 1:
+        if not _are_sizes(found) and len(found) + sum(map(bool, counted_labels)) > 1:
             found += [c for c in labels if means_no_answer(labels[c], draft.hints.missing)]
             answers = {labels[column] for column in found}
             for column in (column for column in free if free[column][1] in answers):
@@ -62,6 +64,12 @@ def take_answers(draft: Draft) -> bool:
     return bool(run)
 
 
+def _are_sizes(columns: list[Column]) -> bool:
+    """Whether the numbers are nearly equal in each row, as several questions' responses are."""
+    numbers = pd.DataFrame({column.header: column.numbers for column in columns})
+    return min(numbers.shape) > 2 and (numbers.min(axis=1) / numbers.max(axis=1)).median() > 0.8
+
+
 def propose(draft: Draft, holds: str | None) -> str:
     responses = draft.take("responses", lambda column: column.is_numeric)
     counted.ask_about_neighbours(draft, lambda column: _likeliest_answer(draft, column))
@@ -79,10 +87,13 @@ def propose(draft: Draft, holds: str | None) -> str:
         counted.ask_for_people(draft, "responses")
     if not draft.column("question"):
         classes = classes_of(draft, "teacher")
-        column = draft.splitter(classes, lambda c: c.share(r"(\S+ ){3}.+") > 0.5)
-        column = column or draft.splitter(classes, lambda c: c.is_category or c.is_prose)
+        worded = draft.splitter(classes, lambda c: c.share(r"(\S+ ){3}.+") > 0.5)
+        column = worded or draft.splitter(classes, lambda c: c.is_category or c.is_prose)
         if column and spread(column, classes_of(draft))[0] > 0.7 * column.distinct:
-            draft.doubt(column, "question", "may list the questions", "section")
+            if worded and kinds(classes) > 1:
+                draft.give(column, "question")
+            else:
+                draft.doubt(column, "question", "may list the questions", "section")
     return holds
 
 

@@ -10,7 +10,7 @@ from textclust.plan import IGNORE
 from textclust.readers.propose import counted, years
 from textclust.readers.propose.draft import Draft
 from textclust.readers.propose.evaluations import named
-from textclust.readers.propose.evidence import Column, follows
+from textclust.readers.propose.evidence import Column, follows, kinds
 from textclust.wording import quoted
 
 
@@ -66,12 +66,12 @@ def propose(draft: Draft, holds: str | None) -> str:
         draft.take(role)
     lettered = draft.open(lambda c: c.share(r"[A-F][-+]? ?\([\d.,]+\)") and not c.is_background)
     draft.require("average grade", lettered, "the average grade")
-    for column in counted.shares_of_a_whole(draft):
+    for column in (*counted.shares_of_a_whole(draft), *_benchmarks(draft)):
         draft.give(column, f"{IGNORE}:unexplained")
     free = draft.open(lambda c: _may_be_question(c) and not _is_response_rate(draft, c))
     uses = Counter(map(_kind, draft.having("rating") or free))
-    kinds = ("means", "percentages") if draft.hints.scale else ("percentages", "means")
-    kind = holds or max(kinds, key=uses.__getitem__)
+    order = ("means", "percentages") if draft.hints.scale else ("percentages", "means")
+    kind = holds or max(order, key=uses.__getitem__)
     unmarked = [c for c in free if not _kind(c) and (c.is_figure or c.is_asked)]
     alike = [c for c in free if _kind(c) == kind] + unmarked * bool(holds or not uses[kind])
     if named.are_named(draft):
@@ -81,6 +81,16 @@ def propose(draft: Draft, holds: str | None) -> str:
             draft.give(column, "rating")
         _ask_about_others(draft, [column for column in free if column not in alike], kind)
     return holds or (what_they_hold(draft, rated) if (rated := draft.having("rating")) else kind)
+
+
+def _benchmarks(draft: Draft) -> list[Column]:
+    """Return the figures that are the same for all classes of a term, or of a subject in it."""
+    terms = draft.groups("year", "term", "subject", "programme")
+    if len(terms) - kinds(terms) < counted.FEWEST_ROWS:
+        return []
+    figures = draft.open(lambda column: column.is_figure and 2 * column.filled > len(terms))
+    same = [column for column in figures if follows(column, terms)]
+    return same if len(same) < len(figures) else []
 
 
 def _is_response_rate(draft: Draft, column: Column) -> bool:

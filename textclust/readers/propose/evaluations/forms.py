@@ -1,6 +1,7 @@
 """A row per respondent: which columns are ratings and comments, and who is behind the rows."""
 
 from collections import Counter
+from itertools import groupby
 from warnings import catch_warnings
 
 import numpy as np
@@ -25,6 +26,7 @@ def propose(draft: Draft) -> str:
         named.leave_out_others(draft, [c for c in found if c.scale or draft.hints.scale])
     else:
         _take_ratings(draft, found)
+        _take_batteries(draft)
         _take_unknown_scales(draft)
     classes = classes_of(draft, "teacher")
     offerings.propose_student(draft, classes)
@@ -78,6 +80,17 @@ def _take_ratings(draft: Draft, found: list[Column]) -> None:
             draft.give(column, "rating")
 
 
+def _take_batteries(draft: Draft) -> None:
+    """Three questions side by side with the ratings' numbers are ratings, whatever they mention."""
+    numbers = {text for c in draft.having("rating") if c.is_numeric for text in c.answers}
+    found = draft.open(lambda c: c.is_asked and c.is_small and c.share(numbers.__contains__) > 0.7)
+    for _, run in groupby(enumerate(found), lambda pair: pair[1].position - pair[0]):
+        battery = [column for _, column in run]
+        is_grid = len(battery) > 2 and len({column.wording[:4] for column in battery}) == 1
+        for column in battery if is_grid else ():
+            draft.give(column, "rating")
+
+
 def with_the_rest(points: pd.DataFrame) -> pd.DataFrame:
     """For each column, its correlation `r` with the mean of the others, over `n` rows."""
     points = points[:: len(points) // FORMS_COMPARED + 1]
@@ -105,7 +118,12 @@ def _take_unknown_scales(draft: Draft) -> None:
     if not (shared or rated):  # Then yes and no, or any choice, are all that could be rated.
         asked = [column for column in choices if column.is_asked and not column.mentions("course")]
         shared = draft.open(lambda column: column.scale and column.is_asked) or asked
-    for column in shared:
+    # In a small class, a choice that is a sentence may stand once, or be everybody's.
+    labels = {text for column in shared for text in column.answers if len(text) > 12}
+    for column in (
+        *shared,
+        *draft.open(lambda c: c.is_asked and c.share(labels.__contains__) >= 0.5),
+    ):
         draft.give(column, "rating")
 
 

@@ -14,7 +14,7 @@ from textclust.readers.propose.draft import Draft
 from textclust.readers.propose.evaluations import bare, forms, listed, named, scales
 from textclust.readers.propose.evidence import Column, grouped
 from textclust.readers.propose.offerings import classes_of
-from textclust.readers.scales import Direction, Scale, best_scale, declared
+from textclust.readers.scales import Direction, Scale, best_scale, declared, number_and_label
 from textclust.wording import quoted
 
 CONTRARY = -0.2
@@ -49,6 +49,9 @@ def settle(draft: Draft) -> None:
     found = [_question(draft, column, kept.get(column.header, ""), beside) for column in columns]
     numbered = draft.options.answers or _take_evident_scale(draft, found)
     _settle_unknown_scales(draft, found)
+    for question in found if len(found) > 2 else ():
+        if not question.is_stated and _has_labels_of_its_own(question.column, beside):
+            question.direction = question.direction or "unjudged"
     contrary = _contrary(draft, [question for question in found if question.scale])
     for question in found:
         is_contrary = question.column in contrary
@@ -126,6 +129,13 @@ def _direction(question: _Question, is_contrary: bool) -> Direction:
         is_contrary or is_two_edged or _is_heaped(question) or column.mentions("about the student")
     )
     return "unjudged" if is_doubted else "normal"
+
+
+def _has_labels_of_its_own(column: Column, beside: Counter[str]) -> bool:
+    """Whether every number has a label that says no verdict and that no other question uses."""
+    labels = [number_and_label(text)[1] for text in column.answers]
+    is_alone = all(beside[text] == 1 for text in column.answers)
+    return all(labels) and is_alone and not (column.scale or scales.anchored(column, None))
 
 
 def _is_heaped(question: _Question) -> bool:

@@ -21,7 +21,7 @@ def scale_of(draft: Draft, column: Column, beside: Mapping[str, int], kept: str)
     user_scale: Scale | None = draft.hints.scale
     user_answers: str | None = draft.options.answers
     if draft.plan.settings["holds"] == "means":
-        return _anchored(column, user_scale) or user_answers or kept or None
+        return anchored(column, user_scale) or user_answers or kept or None
     known = None if column.is_numeric else best_scale(column.answers, beside)
     if (
         user_scale
@@ -39,7 +39,7 @@ def scale_of(draft: Draft, column: Column, beside: Mapping[str, int], kept: str)
     numbered = user_answers if is_coded or column.covered(user_scale) > 0.1 else None
     # One strange label is a slip or a word for no answer, which binding then names.
     nearly = known.name if known and len(strangers) == 1 and column.covered(known) > 0.3 else None
-    return _anchored(column, user_scale) or numbered or nearly
+    return anchored(column, user_scale) or numbered or nearly
 
 
 def anchors(column: Column) -> dict[int, str]:
@@ -49,7 +49,7 @@ def anchors(column: Column) -> dict[int, str]:
     return {int(n): re.sub(joining, "", label.strip(" -–'")) for n, label in pairs if n}
 
 
-def _anchored(column: Column, user_scale: Scale | None) -> str | None:
+def anchored(column: Column, user_scale: Scale | None) -> str | None:
     """The ends of a scale of numbers, if their labels show which is good."""
     signs = {}
     for number, label in anchors(column).items():
@@ -78,7 +78,9 @@ def _likeliest_ends(columns: list[Column]) -> tuple[int, int]:
     highest = np.quantile([*map(_highest, columns)], 0.7, method="lower")
     is_four = 3 < highest <= 4 and sum(column.filled for column in columns) > FEWEST_TO_SHOW_A_SCALE
     top = 4 if is_four else next((top for top in (5, 6, 7, 10) if top >= highest), 100)
-    return int(min(1, *(min(_numbers(column)) for column in columns))), top
+    seen = {number for column in columns for number in _numbers(column)}
+    # A 0 without a 1 is likelier a code for no answer than the scale's end.
+    return int(min(1, *seen)) if 1 in seen or min(seen) else 1, top
 
 
 def _leans_low(columns: list[Column], ends: tuple[int, int]) -> bool:
