@@ -80,6 +80,7 @@ def figures(analysis, values, real={}):  # noqa: B006
         ]
     else:
         others = [pd.DataFrame(its).reset_index() for its in (known.labels, known.profiles)]
+        data = getattr(data, "table", data)
         frames = [pd.concat([data.values, data.others], axis=1).assign(member=data.ids), *others]
     texts = [frame.round(8).to_csv(index=False) for frame in frames]
     for made_up, header in real.items():
