@@ -125,6 +125,13 @@ def test_a_class_list_may_be_names_alone(log, tmp_path):
     assert "Ines Vasquez,,Inactive" in (tmp_path / "private/names-key.csv").read_text("utf-8")
 
 
+def test_without_patterns_the_absent_are_still_listed(course):
+    log, grades, *_ = course
+    result = textclust.usage(log, profiles=grades.reset_index(), smallest=99, **QUICK)
+    assert result.summary[0].startswith("No patterns were found")
+    assert "Inactive: 6 people" in " ".join(result.summary)
+
+
 def test_a_list_of_other_ids_makes_nobody_inactive(log):
     others = pd.DataFrame({"id": range(5000, 5030), "grade": range(30)})
     result = textclust.usage(log, profiles=others, **QUICK)

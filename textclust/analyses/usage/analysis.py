@@ -113,7 +113,7 @@ def analyse(features: Features, options: UsageOptions, known: Known) -> Result:
             hidden = [*left_out, *(name for name in features.later if name not in inactive)]
             profiles = coded_profiles(profiles, groups.index, study.all_ids, hidden)
         outcomes = compare_outcomes(
-            groups, [label + 1 for label in study.shown_order], profiles, leading, options
+            groups, [label + 1 for label in study.shown_order] or [1], profiles, leading, options
         )
     return front.with_first_page(result, study, outcomes)
 
@@ -194,9 +194,10 @@ def _usable(features: Features, options: UsageOptions, file: str) -> Features:
     if options.columns:
         table = table[list(_by_name(dict.fromkeys(options.columns), table, "columns"))]
     if len(table) < FEWEST_USERS:
-        staff = f" besides {len(features.staff):,} of staff" if features.staff else ""
+        which = f" besides {len(features.staff):,} of staff" if features.staff else ""
+        which += f" up to {options.until}" if options.until else ""
         raise InputError(
-            f"{file} has {counted(len(table), 'user')}{staff}; patterns need at least"
+            f"{file} has {counted(len(table), 'user')}{which}; patterns need at least"
             f" {FEWEST_USERS}.",
             option="files" if options.files else "features",
         )

@@ -136,7 +136,8 @@ def _largest_gap(rows: pd.DataFrame, details: Table, variable: str) -> str | Non
     written, is_mean = _written(row), row["figure"] == "Mean"
 
     def figure_of(column: str) -> str:
-        number, _, name = details.column(column).label.partition(". ")
+        number = column.removeprefix("group_")
+        name = details.column(column).label.removeprefix(f"{number}. ")
         return f"{written[column]} {'in' if is_mean else 'of'} pattern {number} ({name})"
 
     verb = "averages" if is_mean else f"is '{row['figure'].removeprefix('% ')}' for"
