@@ -190,7 +190,6 @@ def test_a_log_may_truly_start_in_1970(log, moments, clean, reading):
 
 
 def test_an_accent_that_comes_late(log, reading, saved, monkeypatch):
-    monkeypatch.setattr(sources, "BLOCK_BYTES", 2**14)
     monkeypatch.setattr("textclust.readers.formats.delimited.SAMPLE_BYTES", 2**12)
     monkeypatch.setattr("textclust.readers.logs.opening.HEAD_ROWS", 10)
     late = pd.concat([log, log[:9].assign(**{USER: "José Muñoz García"})])

@@ -19,6 +19,7 @@ import pyarrow.parquet as pq
 
 from textclust.errors import InputError
 from textclust.readers.files import damaged, encoding_of
+from textclust.readers.formats import delimited
 from textclust.readers.grid import Dialect
 from textclust.readers.logs.layouts import LOG
 from textclust.readers.sheet import Sheet
@@ -89,9 +90,9 @@ class Delimited(Streamed):
         dialect = self.sheet.grid.dialect
         assert dialect
         with damaged(self.path, *DAMAGE), opened(self.path) as file:
-            if (data := file.read(BLOCK_BYTES)).isascii() and b"\0" not in data:
+            if (data := file.read(delimited.SAMPLE_BYTES)).isascii() and b"\0" not in data:
                 while data and data.isascii():
-                    data = file.read(BLOCK_BYTES)
+                    data = file.read(delimited.SAMPLE_BYTES)
                 # Arrow reads UTF-8 as it is, and any other encoding at half the speed.
                 return replace(dialect, encoding=encoding_of(data, self.path) if data else "utf-8")
         return dialect
