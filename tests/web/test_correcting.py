@@ -117,6 +117,9 @@ def test_codes_are_corrected_by_keyboard_and_the_agreement_is_shown(tab, example
     tab.reach(labelled("Name of number 1"))
     tab.press("Renamed")
     tab.settle()
+    tab.reach(labelled("Merge number 5 into"))
+    tab.press("Renamed")
+    tab.settle()
     tab.reach(".text select")
     tab.press("Renamed")
     tab.reach(".text .accept")
@@ -125,6 +128,7 @@ def test_codes_are_corrected_by_keyboard_and_the_agreement_is_shown(tab, example
     after = tab.run()
     first = before["tables"]["to_check"][0]
     [changed] = [row for row in after["members"] if row["id"] == first["id"]]
-    assert "Renamed" in changed["themes"].split("; ") and len(after["groups"]) == 5
+    assert "Renamed" in changed["themes"].split("; ") and len(after["groups"]) == 4
     tab.go("Correct")
+    assert "is merged into “Renamed”" in tab.text("#groups")
     assert f"kappa {after['scores']['examples_kappa']:.2f}" in tab.text("#agreement")

@@ -72,6 +72,7 @@ def analyse(inputs: Inputs, options: CommentsOptions, known: Known) -> Result:
         preset=options.preset,
         start=inputs.start,
         offered=inputs.examples.offered,
+        merge=options.merge,
         model=options.model,
         k=options.k,
         seed=options.seed,

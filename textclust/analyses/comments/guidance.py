@@ -1,7 +1,7 @@
 """Reading what the user knows: the codebook, a saved coder, and answers that people coded."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -17,6 +17,7 @@ from textclust.readers.tables import TableReader
 from textclust.readers.wordlists import in_list
 from textclust.text.coding.codebook import Code, key_of
 from textclust.text.coding.coder import Coder
+from textclust.text.coding.merging import merged_name
 from textclust.wording import counted, quoted
 
 CODEBOOK = Layout("codes", ("theme",), ("definition", "keyword", "example"), ("theme",))
@@ -97,7 +98,12 @@ def read_coded(
 ) -> Coded:
     """From `examples` or `labels`. An empty label means that no code applies."""
     if option == "labels" and survey.labels is not None:
-        return Coded({(row, ANY): _codes_in(label) for row, label in survey.labels.items()})
+        return Coded(
+            {
+                (row, ANY): _merged(_codes_in(label), options.merge)
+                for row, label in survey.labels.items()
+            }
+        )
     header = reader.log.settings.get("id")
     sheets = reader.tables(getattr(options, option), CODED, options, option, [header or "id"])
     reader.log.raise_faults()
@@ -111,6 +117,9 @@ def read_coded(
         offered.update(code for label in sheet.joined("suggested") for code in _codes_in(label))
     known = {key_of(name) for its in (themes, offered, *codes.values()) for name in its}
     codes = {key: _parted(its, known) for key, its in codes.items()}
+    if merge := options.merge:
+        offered = {merged_name(name, merge) for name in offered}
+        codes = {key: _merged(names, merge) for key, names in codes.items()}
     names = {key_of(name) for its in codes.values() for name in its}
     if sheets and not names:
         raise InputError(f"{sheets[0].title} gives no answer a code.", option=option)
@@ -125,6 +134,10 @@ def read_coded(
             option=option,
         )
     return coded
+
+
+def _merged(codes: Iterable[str], merge: Mapping[str, str]) -> tuple[str, ...]:
+    return (*dict.fromkeys(merged_name(code, merge) for code in codes),)
 
 
 def _codes_in(label: str) -> tuple[str, ...]:

@@ -41,6 +41,9 @@ class CommentsOptions(Options):
     k: int | None = Field(
         default=None, ge=1, le=100, description="The number of themes to find. By default up to 30."
     )
+    merge: dict[str, str] = Field(
+        default={}, description="Themes to join, by the names that were found, such as Bus=Travel."
+    )
     keep_names: Texts = Field(
         default=(), description="Names and terms to leave unmasked, such as Piaget."
     )

@@ -25,6 +25,7 @@ from textclust.findings.grouping import Grouping, Known
 from textclust.progress import announce
 from textclust.readers.tables import TableReader
 from textclust.result import About, Attachment, Result
+from textclust.text.coding.merging import check_merges
 from textclust.text.coding.storage import dumps
 
 PROFILE_KEYWORDS = 12
@@ -65,6 +66,9 @@ def themed(
     """All that follows once the keywords are settled."""
     coding = code_passages(material, vocabulary, guidance, options) if vocabulary.corpus else None
     themes = coding.themes if coding else find_themes(vocabulary, material, options)
+    if not coding:
+        check_merges(options.merge, themes.names)
+        themes = themes.merged(options.merge, vocabulary)
     result = _assessed(material, vocabulary, themes, options, known)
     result = sections.with_broader_themes(result, themes, vocabulary)
     charts = sections.keyword_map(result, themes, vocabulary, front=True)

@@ -56,6 +56,7 @@ def code_passages(
         codes=guidance.codes,
         examples=[(" ".join(texts[at] for at in its), names) for its, names in taught],
         start=start,
+        merge=options.merge,
         model=model,
         seed=options.seed,
     )
@@ -76,6 +77,7 @@ def code_passages(
             codings.given[passages] = codings.probabilities[passages] = own
     if themes is None:
         themes = _by_codes(material, vocabulary, options, fitted.coder, codings.given & ~is_chat)
+    themes = themes.merged(options.merge, vocabulary)
     columns = [fitted.coder.names.index(name) for name in themes.names]
     columns += [at for at in np.flatnonzero(~is_chat).tolist() if at not in columns]
     is_other = codings.given[:, is_chat].sum(axis=1) > codings.given[:, ~is_chat].sum(axis=1)

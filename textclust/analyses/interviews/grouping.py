@@ -1,6 +1,6 @@
 """Steps 2 and 3: keywords to vectors, and vectors to named themes."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -15,6 +15,7 @@ from textclust.analyses.interviews.vocabulary import Vocabulary
 from textclust.errors import InputError
 from textclust.progress import announce
 from textclust.text.coding.codebook import key_of
+from textclust.text.coding.merging import merged_name
 from textclust.text.models import NO_MODEL
 from textclust.text.own_vectors import load_word2vec, own_vectors
 from textclust.text.themes import name_from, typicality
@@ -52,6 +53,16 @@ class Themes:
             return self
         rest = arranged(self.vectors, labels, self.names, vocabulary, self.refit, self.source)
         return replace(rest, is_other=self.is_other | is_other)
+
+    def merged(self, merge: Mapping[str, str], vocabulary: Vocabulary) -> "Themes":
+        """Return the themes with each of these joined to another."""
+        if not merge:
+            return self
+        names = [merged_name(name, merge) for name in self.names]
+        keys = [key_of(name) for name in names]
+        labels = np.array([*map(keys.index, keys), UNASSIGNED])[self.labels]
+        joined = arranged(self.vectors, labels, names, vocabulary, self.refit, self.source)
+        return replace(joined, is_other=self.is_other)
 
 
 def find_themes(vocabulary: Vocabulary, material: Material, options: ThemeOptions) -> Themes:

@@ -23,6 +23,9 @@ class ThemeOptions(Options):
         description="Your themes with keywords, or a corrected report.xlsx. For interviews, also "
         "with definitions or examples.",
     )
+    merge: dict[str, str] = Field(
+        default={}, description="Themes to join, by the names that were found, such as Bus=Travel."
+    )
     speakers: Texts = Field(
         default=(),
         description="Whose turns to use, such as P* or all. By default, all but the interviewer's.",

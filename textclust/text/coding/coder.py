@@ -1,7 +1,7 @@
 """The coder: it gives codes to any number of texts, a batch at a time."""
 
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -13,6 +13,7 @@ from textclust.progress import listening, track
 from textclust.text.coding.codebook import Code
 from textclust.text.coding.empty import says_nothing
 from textclust.text.coding.features import Features, Space
+from textclust.text.coding.merging import best_columns, columns_by_name, merged_name, united
 from textclust.text.coding.scorer import Scorer, Weights
 from textclust.text.coding.tones import TONES, tones_of
 from textclust.text.models import ENGLISH, MULTILINGUAL
@@ -67,6 +68,8 @@ class Coder:
     spare: Scorer | None = None
     """Themes for the texts that get none of the other codes."""
     tone: Weights | None = None
+    parts: Sequence[Code] = ()
+    """If some are merged: the code of each of the scorers' columns, under its merged name."""
 
     @property
     def names(self) -> list[str]:
@@ -92,8 +95,26 @@ class Coder:
         return frame.assign(text=given.index[frame["text"]]).rename(columns={"text": "id"})
 
     def renamed(self, names: Sequence[str]) -> "Coder":
-        pairs = zip(self.codes, names, strict=True)
-        return replace(self, codes=[replace(code, name=name) for code, name in pairs])
+        new = dict(zip(self.names, names, strict=True))
+        codes, parts = (
+            [replace(code, name=new[code.name]) for code in old] for old in (self.codes, self.parts)
+        )
+        return replace(self, codes=codes, parts=parts)
+
+    def merged(self, merge: Mapping[str, str]) -> "Coder":
+        """Return a coder with each of these themes joined to another, and those of one name."""
+        parts = [
+            replace(code, name=merged_name(code.name, merge)) for code in self.unmerged().codes
+        ]
+        groups = columns_by_name([part.name for part in parts])
+        names = {column: parts[columns[0]].name for columns in groups for column in columns}
+        parts = [replace(part, name=names[column]) for column, part in enumerate(parts)]
+        codes = [united([parts[column] for column in columns]) for columns in groups]
+        return replace(self, codes=codes, parts=parts if len(codes) < len(parts) else ())
+
+    def unmerged(self) -> "Coder":
+        """Return a coder with a code for each column, where merged ones share a name."""
+        return replace(self, codes=self.parts or self.codes, parts=())
 
     def code(self, texts: Sequence[str]) -> Codings:
         distinct = sorted(set(texts)) or [""]
@@ -113,6 +134,10 @@ class Coder:
         return Codings(*map(np.concatenate, zip(*parts, strict=True)))[rows]
 
     def _batch(self, texts: Sequence[str]) -> Codings:
+        if self.parts:
+            apart = self.unmerged()._batch(texts)
+            best = best_columns(apart.given + apart.probabilities, self.unmerged().names)
+            return Codings(*(np.take_along_axis(array, best, 1) for array in vars(apart).values()))
         features = self.space.features(texts)
         scorers = [self.scorer, *filter(None, [self.spare])]
         chances = np.hstack([scorer.probabilities(features) for scorer in scorers])

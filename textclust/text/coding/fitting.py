@@ -15,6 +15,7 @@ from textclust.text.coding.discovered import discovered
 from textclust.text.coding.empty import says_nothing
 from textclust.text.coding.features import Features, Space
 from textclust.text.coding.learning import cross_validated, learned
+from textclust.text.coding.merging import best_columns, check_merges
 from textclust.text.coding.naming import named
 from textclust.text.coding.preset import Preset
 from textclust.text.coding.scorer import Scorer
@@ -48,6 +49,7 @@ def fit(
     preset: str | None = None,
     start: Coder | None = None,
     offered: Collection[str] = (),
+    merge: Mapping[str, str] | None = None,
     model: str | None = None,
     k: int | None = None,
     seed: int = 0,
@@ -59,9 +61,12 @@ def fit(
         examples: Coded texts. A name that is not yet a code becomes one.
         start: An earlier coder to go on from. Without examples it is returned as it is.
         offered: The themes that an earlier run had given the examples, if they are its corrections.
+        merge: The theme that each of these joins. The examples have the merged names.
     """
+    merge = merge or {}
     if start and not examples:
-        return Fitted(start)
+        check_merges(merge, start.names)
+        return Fitted(start.merged(merge))
     pool = sorted(text for text in texts if not says_nothing(text))
     pool = [pool[at] for at in sample(len(pool), FITTED, seed)]
     examples = sorted(examples, key=lambda example: (example[0], sorted(example[1])))
@@ -80,9 +85,11 @@ def fit(
     elif not start and (offered or not examples):
         scorer, found = _themes(features, k, seed)
         start = Coder(space, [Code(name) for name in found], scorer)
-        start = _still_wanted(start, examples, offered) if examples else start
+        if examples:
+            start = _still_wanted(start.merged(merge).unmerged(), examples, offered)
     checks = None
     if examples:
+        start = start.merged(merge).unmerged() if start else None
         start, checks = _taught(start, space, pool, examples, seed)
     assert start is not None
     left = start.scorer.given(features).sum(axis=1) == 0
@@ -90,7 +97,12 @@ def fit(
         count = k or max(round(left.sum() ** 0.5 / 2), 2)
         spare, found = _themes(features.among(left), min(count, k or 10), seed, start.names)
         start = replace(start, codes=[*start.codes, *map(Code, found)], spare=spare)
-    return Fitted(start, found, checks)
+    check_merges({} if examples else merge, start.names)
+    if checks:
+        best = best_columns(checks[0], start.names[: checks[0].shape[1]])
+        checks = np.take_along_axis(checks[0], best, 1), np.take_along_axis(checks[1], best, 1)
+    start = start.merged(merge)
+    return Fitted(start, {name: found[name] for name in found if name in start.names}, checks)
 
 
 def _model_for(texts: Sequence[str], wording: Sequence[str]) -> str:

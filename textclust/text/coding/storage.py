@@ -22,7 +22,7 @@ def dumps(coder: Coder) -> bytes:
         "format": FORMAT,
         "kind": "textclust coder",
         "model": space.model,
-        "codes": [asdict(code) for code in coder.codes],
+        "codes": [asdict(code) for code in coder.unmerged().codes],
         "centres": _plain(space.centres),
         "rarity": _plain(space.rarity),
         "scorer": _plain(coder.scorer),
@@ -37,7 +37,7 @@ def loads(saved: bytes) -> Coder:
         content = json.loads(saved)
         if content["kind"] == "textclust coder" and content["format"] > FORMAT:
             raise InputError("This coder is from a newer textclust. Upgrade it.", option="coder")
-        return _coder(content)
+        return _coder(content).merged({})
     except InputError:
         raise
     except (ValueError, KeyError, TypeError, IndexError, AttributeError) as error:
