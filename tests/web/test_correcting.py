@@ -132,3 +132,49 @@ def test_codes_are_corrected_by_keyboard_and_the_agreement_is_shown(tab, example
     tab.go("Correct")
     assert "is merged into “Renamed”" in tab.text("#groups")
     assert f"kappa {after['scores']['examples_kappa']:.2f}" in tab.text("#agreement")
+
+
+def test_pasted_words_are_grouped(tab, models):
+    words = ["exam", "quiz", "grade", "test", "bus", "train", "tram", "café"]
+    tab.new_study("keywords")
+    tab.click("Files: paste")
+    tab.fill(labelled("Files: pasted text"), "\n".join(words))
+    tab.click("Add this text")
+    tab.fill("#field-k", "2")
+    assert sorted(member["id"] for member in tab.run()["members"]) == sorted(words)
+
+
+def test_a_passage_gets_a_new_theme(tab, example, models):
+    first, second = (example("interviews") / "transcripts" / n for n in ("T01.txt", "T02.txt"))
+    tab.new_study("interviews")
+    tab.add(first, second)
+    tab.unfold()
+    tab.find("#field-stability").send_keys(Keys.SPACE)
+    before = tab.run()
+    assert tab.texts("#downloads > li")[0].startswith("For NVivo")
+    tab.go("Correct")
+    tab.fill("#new-theme", "Mine\n")
+    tab.settle()
+    passage = tab.texts(".text .note")[0]
+    tab.choose(".text select", "Mine")
+    after = tab.run()
+    assert (passage, "Mine") in [(row["id"], row["theme"]) for row in after["tables"]["codings"]]
+    assert len(after["groups"]) == len(before["groups"]) + 1 and not tab.text("#misplaced")
+
+
+def test_corrections_that_a_new_file_has_moved_are_noticed(tab, example, tmp_path):
+    answers = pd.read_csv(example("comments") / "survey.csv").iloc[:, -2:-1].dropna()
+    answers[:40].to_csv(tmp_path / "b.csv", index=False)
+    answers[40:80].to_csv(tmp_path / "a.csv", index=False)
+    tab.new_study("comments")
+    tab.add(tmp_path / "b.csv")
+    tab.choose("#field-model", "none")
+    tab.run()
+    tab.go("Correct")
+    tab.click("Accept")
+    tab.press(Keys.ENTER, Keys.ENTER)
+    tab.sees("You have checked 3 texts", "#agreement")
+    tab.go("Files and settings")
+    tab.add(tmp_path / "a.csv")
+    tab.run()
+    assert "stand for other texts" in tab.text("#misplaced")

@@ -1,6 +1,5 @@
 """Each study's run and preview. They belong to the server, and go on whatever a tab does."""
 
-import json
 import os
 import shutil
 import tempfile
@@ -8,10 +7,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from textclust.web.studies import Fingerprint, Study, read_json, write_whole
+from textclust.web.studies import Fingerprint, Study
 from textclust.web.workers import Job, Outcome, Workers
 
-PREVIEW = "preview.json"
 _ENDINGS = {
     "running": "The last run was cut short when textclust was closed.",
     "cancelled": "The last run was cancelled.",
@@ -38,7 +36,8 @@ class Runs:
     def __init__(self, workers: Workers) -> None:
         self._workers = workers
         self._runs: dict[str, Job] = {}
-        self._previews: dict[str, Job] = {}
+        self._readings: dict[str, Job] = {}
+        self._previews: dict[str, Outcome] = {}
 
     def is_running(self, study: Study) -> bool:
         return study.id in self._runs
@@ -73,6 +72,9 @@ class Runs:
                 record = {"used": _keep_plan(study, used, outcome["kept"]), "names": names}
                 study.add_report(work / "report", record)
                 study.update(run={})
+                preview = self.last_preview(study)
+                if preview.get("used") == used:  # It shows that very plan.
+                    preview.update(used=record["used"], faults=[])
             else:
                 study.update(run={"ending": "failed", "used": used, "faults": outcome["faults"]})
             shutil.rmtree(work, ignore_errors=True)
@@ -89,11 +91,11 @@ class Runs:
 
     def stop_reading(self, study: Study) -> None:
         """Stop the preview, since Windows does not delete a file that is being read."""
-        if job := self._previews.pop(study.id, None):
+        if job := self._readings.pop(study.id, None):
             job.cancel()
 
     def last_preview(self, study: Study) -> dict[str, Any]:
-        return read_json(study.folder / PREVIEW)
+        return self._previews.get(study.id, {})
 
     def preview(self, study: Study) -> tuple[dict[str, Any], bool]:
         """Return the last preview and whether it is up to date. If not, a new one is started."""
@@ -102,7 +104,7 @@ class Runs:
         last, now = self.last_preview(study), study.fingerprint()
 
         def finish(outcome: Outcome) -> None:
-            del self._previews[study.id]
+            del self._readings[study.id]
             tables = outcome.get("tables", [])
             # A choice that stops the reading must stay on the page, or it could not be undone.
             planned = {table["option"] for table in tables if table["roles"]}
@@ -113,12 +115,11 @@ class Runs:
                 and last["used"].get(table["option"]) == now.get(table["option"])
             ]
             tables = [t for t in tables if all(t["option"] != old["option"] for old in lost)]
-            preview = outcome | {"tables": tables + lost, "used": now}
-            write_whole(study.folder / PREVIEW, json.dumps(preview))
+            self._previews[study.id] = outcome | {"tables": tables + lost, "used": now}
 
-        if last.get("used") != now and study.id not in self._previews:
+        if last.get("used") != now and study.id not in self._readings:
             order = _order(study, study.folder / "files", None)
-            self._previews[study.id] = self._workers.start(order, finish)
+            self._readings[study.id] = self._workers.start(order, finish)
         return last, last.get("used") == now
 
 
@@ -140,10 +141,7 @@ def _keep_plan(study: Study, used: Fingerprint, kept: dict[str, Any]) -> Fingerp
         return used
     with study.editing() as settings:
         settings.update(kept)
-    now, preview = study.fingerprint(), read_json(study.folder / PREVIEW)
-    if preview.get("used") == used:
-        write_whole(study.folder / PREVIEW, json.dumps(preview | {"used": now}))
-    return now
+    return study.fingerprint()
 
 
 def _changes(study: Study, used: Fingerprint, now: Fingerprint) -> list[str]:

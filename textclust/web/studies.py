@@ -4,7 +4,6 @@ A study's folder holds:
 
     study.toml          the settings and the plan, which the command can run too
     page.json           its name, and how its last run ended
-    preview.json        how the files were last read
     files/OPTION/       the uploads, each a file or a folder
     waiting/OPTION/     uploads that would replace one of those
     reports/N/          a report, with what its run used in reports/N.json

@@ -12,6 +12,7 @@ from starlette.staticfiles import StaticFiles
 from textclust.analyses import ANALYSES
 from textclust.study.examples import with_examples
 from textclust.web import downloads, fields, preview, uploads
+from textclust.web.corrections import CORRECTIONS
 from textclust.web.phrasing import Phrasing
 from textclust.web.studies import files_in
 from textclust.web.visit import Visit
@@ -35,7 +36,15 @@ def render(name: str, root: str, status_code: int = 200, /, **context: Any) -> R
 def _study_screen(visit: Visit, screen: str, **context: Any) -> Response:
     study, status = visit.study, visit.runs.status(visit.study, visit.report)
     context = {"study": study, "here": visit.here, "status": status, "is_reading": False} | context
+    context["misplaced"] = _misplaced(visit) if screen != "form" else 0
     return render(f"{screen}.html", visit.root, screen=screen, **context)
+
+
+def _misplaced(visit: Visit) -> int:
+    checklist = visit.study.analysis.checklist
+    if not (checklist and visit.report and visit.study.uploads(checklist.option)):
+        return 0
+    return visit.corrections.misplaced(checklist)
 
 
 def home(visit: Visit) -> Response:
@@ -74,6 +83,7 @@ def form(visit: Visit) -> Response:
         text_of=fields.text_of,
         help_of=lambda setting: phrasing.text(setting.page_help),
         files_in=files_in,
+        corrections=CORRECTIONS,
         rival=uploads.rival,
         most_bytes=uploads.MOST_BYTES,
         is_reading=not is_current,
@@ -124,7 +134,6 @@ def corrections(visit: Visit) -> Response:
             "paging": paging,
             "asked": {"search": visit.get("search")},
             "checked": len(found.decisions(checklist)),
-            "misplaced": found.misplaced(checklist),
             "agreement": found.result.scores.entries.get(checklist.agreement),
         }
     merges = visit.study.settings().get("merge", {}) if "merge" in visit.study.declared else None

@@ -97,6 +97,7 @@ main.addEventListener("submit", (event) => {
   const form = event.target;
   if (form.method !== "post") return;
   event.preventDefault();
+  if (form.dataset.confirm && !confirm(form.dataset.confirm)) return;
   const [address, body] = [form.getAttribute("action"), bodyOf(form, event.submitter)];
   enqueue(async () => {
     const hasLeft = await post(address, body);
