@@ -23,6 +23,8 @@ from textclust.progress import announce
 CONFIG, WEIGHTS = "config.json", "model.safetensors"
 ATTEMPTS = 3
 """How many tries in a row may bring no new byte."""
+LONGEST_WAIT = 2_000_000
+"""Seconds. Windows' sockets refuse a longer timeout, which users set to mean none."""
 
 
 class DownloadError(Exception):
@@ -123,10 +125,11 @@ class HubModel:
         headers = {"Accept-Encoding": "identity"} | ({"Range": f"bytes={start}-"} if start else {})
         if not self.pin and (token := get_token()):  # The pinned models are public.
             headers["Authorization"] = f"Bearer {token}"
+        patience = constants.HF_HUB_DOWNLOAD_TIMEOUT, constants.HF_HUB_ETAG_TIMEOUT
         client = httpx2.Client(
             transport=_SystemProxies(),
             follow_redirects=True,
-            timeout=max(constants.HF_HUB_DOWNLOAD_TIMEOUT, constants.HF_HUB_ETAG_TIMEOUT),
+            timeout=min(max(patience), LONGEST_WAIT),
         )
         try:
             url = httpx2.URL(hf_hub_url(self.name, file, revision=revision))
