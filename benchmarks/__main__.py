@@ -15,6 +15,7 @@ ALL = (
     "competency",
     "claims",
     "interfaces",
+    "large",
 )
 
 for name in sys.argv[1:] or ALL:

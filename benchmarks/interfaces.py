@@ -11,7 +11,6 @@ import httpx
 
 import textclust
 from benchmarks.harness import TEXTCLUST, process, show, timed
-from benchmarks.simulated import classrooms, competency
 from textclust.study.examples import copy_example, with_examples
 
 
@@ -30,19 +29,6 @@ def through_page(client: httpx.Client, analysis: str) -> float:
         finish(report)
 
     return timed(run)
-
-
-def ten_times(folder: Path) -> None:
-    """The other analyses have their large inputs in their own benchmarks."""
-    sessions = classrooms.observations(courses=1250, seed=7)[0]
-    lessons = competency.sheets(teachers=500, seed=7)[0]
-    for name, table, size in (
-        ("classrooms", sessions, "2,500 sessions of 25 intervals"),
-        ("competency", lessons, "500 teachers of 40 intervals"),
-    ):
-        table.to_csv(folder / f"{name}.csv", index=False)
-        run = process([*TEXTCLUST, name, folder / f"{name}.csv", "--out", folder / f"{name}-large"])
-        show(f"`{name}`, {size}: command", f"{run.seconds:.1f} s, {run.megabytes:,.0f} MB")
 
 
 def main() -> None:
@@ -67,4 +53,3 @@ def main() -> None:
                 )
         finally:
             server.terminate()
-        ten_times(Path(folder))

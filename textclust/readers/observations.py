@@ -3,6 +3,7 @@
 import math
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Sequence
 from pathlib import PurePath
 from typing import Any
@@ -45,22 +46,24 @@ def named_sheets(
             message = f"{grid.file}, which starts with {start}, has no rows under {lacking}."
             reader.log.fault(message, option)
     reader.log.raise_faults()
-    return [(sheet, _sheet_name(sheet.grid, read)) for sheet in sheets]
+    return list(zip(sheets, _sheet_names(read), strict=True))
 
 
-def _sheet_name(grid: Grid, grids: Sequence[Grid]) -> str:
-    """What to call the session or teacher that a whole sheet is about, among these sheets."""
-
-    def parts(one: Grid) -> tuple[str, str, str]:
-        folder = one.path.resolve().parent.name if one.path else ""
-        return folder, PurePath(one.file).stem, one.name or ""
-
-    folder, file, tab = parts(grid)
-    every = [parts(other) for other in grids]
-    tabs = sum(other[:2] == (folder, file) for other in every) > 1
-    namesakes = any(other[1] == file and other[0] != folder for other in every)
-    only_file = all(other[:2] == (folder, file) for other in every)
-    return " / ".join([folder] * namesakes + [file] * (not (tabs and only_file)) + [tab] * tabs)
+def _sheet_names(grids: Sequence[Grid]) -> list[str]:
+    """Return what to call the session or teacher that each whole sheet is about."""
+    places = [
+        (g.path.resolve().parent.name if g.path else "", PurePath(g.file).stem) for g in grids
+    ]
+    sheets_in = Counter(places)
+    folders_with = Counter(file for _, file in sheets_in)
+    names = []
+    for grid, (folder, file) in zip(grids, places, strict=True):
+        has_tabs = sheets_in[folder, file] > 1
+        parts = [folder] if folders_with[file] > 1 else []
+        parts += [] if has_tabs and len(sheets_in) == 1 else [file]
+        parts += [grid.name or ""] if has_tabs else []
+        names.append(" / ".join(parts))
+    return names
 
 
 def tidied(cells: pd.Series) -> pd.Series:
