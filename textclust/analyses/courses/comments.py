@@ -79,7 +79,7 @@ def _masker(texts: pd.Series, inputs: Inputs, options: CoursesOptions) -> Masker
 
 def _coded(texts: pd.DataFrame, masker: Masker, options: CoursesOptions) -> Comments:
     from textclust.text.coding.fitting import fit
-    from textclust.text.coding.naming import named
+    from textclust.text.coding.naming import keywords_of
     from textclust.text.coding.quoting import quotable
 
     written = texts["text"].tolist()
@@ -87,7 +87,7 @@ def _coded(texts: pd.DataFrame, masker: Masker, options: CoursesOptions) -> Comm
     rows = fitted.coder.code(written).frame(fitted.coder.names)
     rows = quotable(rows.assign(id=texts.index[rows.pop("text")]).join(texts, on="id"))
     clauses = {theme: [*own.unique()] for theme, own in rows.groupby("theme")["clause"]}
-    keywords = {t: its for t, (_, its) in zip(clauses, named([*clauses.values()]), strict=True)}
+    keywords = dict(zip(clauses, keywords_of([*clauses.values()]), strict=True))
     method = (
         f"{fitted.coder.space.method} Comments were given topics and tones that were learnt from"
         " made-up example sentences, and those on no topic were grouped into themes by DB-Kmeans."

@@ -7,8 +7,9 @@ import numpy as np
 from scipy.special import softmax
 
 from textclust.algorithms.distances import unit_rows
+from textclust.text.coding.clauses import clauses_of
 from textclust.text.coding.codebook import Code
-from textclust.text.coding.features import Features, Space
+from textclust.text.coding.features import Features, Rows, Space
 from textclust.text.coding.scorer import Scorer, Weights, rivals
 
 SHARED = 0.7
@@ -34,9 +35,10 @@ def described(codes: Sequence[Code], texts: Features, space: Space) -> Scorer:
     likeness = np.sort(clauses @ unit_rows(meanings - centres).T, axis=0)[-2:].mean(axis=0)
 
     distinct = np.unique(texts.wording, return_index=True)[1]
-    meanings = _adapted(_contrasted(unit_rows(meanings - centres / 2)), clauses[distinct]).T
+    meanings = _adapted(_contrasted(unit_rows(meanings - centres / 2)), clauses[distinct])
+    meanings = texts.whitened(meanings).T
     wording = [" ".join([c.name, c.definition, *c.keywords, *c.examples]) for c in codes]
-    letters = _contrasted(space.letters(wording).toarray()).T
+    letters = _respelt(_contrasted(space.letters(wording).toarray()), meanings, texts.clauses).T
 
     def scaled(weights: np.ndarray, scores: np.ndarray) -> np.ndarray:
         return np.asarray(weights / max(scores.std(axis=0).mean(), 0.02), np.float32)
@@ -59,9 +61,10 @@ def described(codes: Sequence[Code], texts: Features, space: Space) -> Scorer:
 
 
 def _meaning(code: Code, space: Space) -> np.ndarray:
-    """The name, the definition, the keywords and the examples each have one voice."""
+    """The name, the definition and its clauses, the keywords and the examples each have a voice."""
     defined = [f"{code.name}: {code.definition}"] if code.definition else []
-    voices = filter(None, ([code.name], defined, code.keywords, code.examples))
+    parts = clauses_of(code.definition) if code.definition else []
+    voices = filter(None, ([code.name], defined, parts, code.keywords, code.examples))
     return np.asarray(unit_rows(np.array([space.vectors(its).mean(0) for its in voices])).sum(0))
 
 
@@ -74,6 +77,18 @@ def _adapted(meanings: np.ndarray, clauses: np.ndarray) -> np.ndarray:
     likeness = np.column_stack([clauses @ meanings.T, np.full(len(clauses), PRESENT / 2)])
     leaning = softmax(15 * likeness, axis=1)[:, :-1]
     return unit_rows(meanings + PULLS[1] * unit_rows(leaning.T @ clauses))
+
+
+def _respelt(letters: np.ndarray, meanings: np.ndarray, clauses: Rows) -> np.ndarray:
+    """Move each description's letters towards those of the clauses that are clearly its own."""
+
+    def standardised(scores: np.ndarray) -> np.ndarray:
+        return np.asarray((scores - scores.mean(axis=0)) / max(scores.std(axis=0).mean(), 1e-6))
+
+    odds = 2 * standardised(clauses.meaning @ meanings) + standardised(clauses.letters @ letters.T)
+    leaning = softmax(np.column_stack([odds, np.full(len(odds), 2.5)]), axis=1)[:, :-1]
+    used = (clauses.letters.T @ (leaning - leaning.mean(axis=0))).T
+    return unit_rows(letters + PULLS[0] * unit_rows(used))
 
 
 def _contrasted(rows: np.ndarray) -> np.ndarray:

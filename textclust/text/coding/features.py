@@ -20,6 +20,8 @@ BUCKETS = 2**15
 """Letter n-grams are hashed, so a saved coder spells out no word of the texts."""
 FOLDED = 256
 """Without a model, the letters are folded into so many columns to stand for the meaning."""
+SHRINKAGE = 15
+"""How little `whitened` changes, against the mean variance of a direction."""
 _WORD = re.compile(rf"[{HAN}]+|[^\W{HAN}]+|[?？]")
 
 
@@ -79,6 +81,12 @@ class Features:
 
     def total(self, values: np.ndarray) -> np.ndarray:
         return np.add.reduceat(values, self.starts)
+
+    def whitened(self, meanings: np.ndarray) -> np.ndarray:
+        """Return unit rows that count less on the directions in which all clauses vary most."""
+        rows = self.clauses.meaning
+        spread = rows.T @ rows * (rows.shape[1] / len(rows)) + SHRINKAGE * np.eye(rows.shape[1])
+        return unit_rows(np.linalg.solve(spread, meanings.T).T).astype(np.float32)
 
     def among(self, kept: np.ndarray) -> "Features":
         """The texts where the mask is true."""

@@ -14,9 +14,9 @@ from textclust.text.coding.described import described
 from textclust.text.coding.discovered import discovered
 from textclust.text.coding.empty import says_nothing
 from textclust.text.coding.features import Features, Space
-from textclust.text.coding.learning import cross_validated, learned
+from textclust.text.coding.learning import cross_validated, learned, theme_axes
 from textclust.text.coding.merging import best_columns, check_merges
-from textclust.text.coding.naming import named
+from textclust.text.coding.naming import keywords_of, name_themes
 from textclust.text.coding.preset import Preset
 from textclust.text.coding.scorer import Scorer
 from textclust.text.models import MULTILINGUAL
@@ -27,6 +27,8 @@ FITTED = 3000
 FEWEST_LEFT = 15
 """Fewer different texts than this, outside a preset's topics, get no themes of their own."""
 FEWEST_CHECKED = 10
+HEAP = 0.1
+"""A found theme is dropped if its best name has less merit."""
 
 Example = tuple[str, Collection[str]]
 """A text, and the names of the codes that a person gave it."""
@@ -83,7 +85,7 @@ def fit(
     elif codes:
         start = Coder(space, codes, described(codes, features, space))
     elif not start and (offered or not examples):
-        scorer, found = _themes(features, k, seed)
+        scorer, found = _themes(features, space, k, seed)
         start = Coder(space, [Code(name) for name in found], scorer)
         if examples:
             start = _still_wanted(start.merged(merge).unmerged(), examples, offered)
@@ -95,7 +97,7 @@ def fit(
     left = start.scorer.given(features).sum(axis=1) == 0
     if topics and len({*np.array(pool, object)[left]}) >= FEWEST_LEFT:
         count = k or max(round(left.sum() ** 0.5 / 2), 2)
-        spare, found = _themes(features.among(left), min(count, k or 10), seed, start.names)
+        spare, found = _themes(features.among(left), space, min(count, k or 10), seed, start.names)
         start = replace(start, codes=[*start.codes, *map(Code, found)], spare=spare)
     check_merges({} if examples else merge, start.names)
     if checks:
@@ -110,21 +112,25 @@ def _model_for(texts: Sequence[str], wording: Sequence[str]) -> str:
 
 
 def _themes(
-    texts: Features, k: int | None, seed: int, taken: Sequence[str] = ()
+    texts: Features, space: Space, k: int | None, seed: int, taken: Sequence[str] = ()
 ) -> tuple[Scorer, dict[str, Sequence[str]]]:
-    """Discovered themes, the largest first, with their names and keywords. One text is no theme."""
+    """Return discovered themes, the largest first, with their names and keywords.
+
+    One text is no theme, and neither is a heap that no name fits, unless `k` asks for it.
+    """
     scorer = discovered(texts, k, seed)
     sizes = scorer.given(texts).sum(axis=0)
     scorer = scorer.taken(np.argsort(-sizes, kind="stable")[: max((sizes > 1).sum(), 1)].tolist())
     likeness = texts.clauses @ scorer.weights.clause
-    is_member = (likeness == likeness.max(axis=1, keepdims=True)) & scorer.given(texts)[
-        texts.owners
-    ]
-    ranked = np.argsort(-likeness, axis=0, kind="stable")
-    clauses = [
-        texts.wording[rows[is_member[rows, at]]].tolist() for at, rows in enumerate(ranked.T)
-    ]
-    return scorer, dict(named(clauses, taken))
+    members = (likeness == likeness.max(axis=1, keepdims=True)) & scorer.given(texts)[texts.owners]
+    topics = name_themes(texts, members, space, taken)
+    kept = [at for at, topic in enumerate(topics) if k or topic.merit >= HEAP]
+    kept = kept or list(range(len(topics)))
+    ranked = np.argsort(-likeness, axis=0, kind="stable").T
+    keywords = keywords_of(
+        [texts.wording[ranked[at][members[ranked[at], at]]].tolist() for at in kept]
+    )
+    return scorer.taken(kept), dict(zip((topics[at].name for at in kept), keywords, strict=True))
 
 
 def _still_wanted(
@@ -153,11 +159,11 @@ def _taught(
     codes, prior = [*codes, *new], priors[0].beside(priors[1]) if priors[1:] else priors[0]
     given = [set(map(key_of, names)) for _, names in examples]
     truth = np.array([[key_of(code.name) in its for code in codes] for its in given])
-    coded = np.arange(len(examples))
+    coded, axes = np.arange(len(examples)), theme_axes(texts, seed)
     coder = Coder(
-        space, codes, learned(prior, texts, coded, truth), tone=start.tone if start else None
+        space, codes, learned(prior, axes, texts, coded, truth), tone=start.tone if start else None
     )
     if len(examples) < FEWEST_CHECKED:
         return coder, None
     held = np.array([[code.holds(text) for code in codes] for text, _ in examples])
-    return coder, (cross_validated(prior, texts, coded, truth, seed) | held, truth)
+    return coder, (cross_validated(prior, axes, texts, coded, truth, seed) | held, truth)

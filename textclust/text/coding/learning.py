@@ -5,22 +5,43 @@ from dataclasses import replace
 import numpy as np
 from scipy.special import expit
 
+from textclust.algorithms.distances import sample
+from textclust.text.coding.discovered import discovered
 from textclust.text.coding.features import Features
 from textclust.text.coding.scorer import Scorer, Weights, rivals
 
-RIDGE, LETTERS = 1.2, 1.2
-PRIOR = 0.3
+RIDGE, LETTERS = 2.0, 1.2
+THEMES = 0.7
+"""The weight of sharing a discovered theme, where sharing the meaning has 1."""
+MAPPED = 1500
+"""The axes of the themes are fitted on a sample of so many texts."""
+PRIOR = 0.4
 """The correlation with people's codes that the earlier scores are taken to have."""
-FIRMNESS = 0.4
+FIRMNESS = 1.2
 """How firmly a code's own offset is held to the common one."""
 FOLDS = 10
 
 
-def learned(prior: Weights, texts: Features, coded: np.ndarray, truth: np.ndarray) -> Scorer:
-    """`truth` has a row for each of the texts at the positions `coded`, and a column for each code.
+def theme_axes(texts: Features, seed: int = 0) -> np.ndarray:
+    """Return weights of whole texts that predict each theme which can be discovered among them.
 
-    Kernel ridge regression learns what the prior scores miss. Logistic regressions over all codes
-    then turn its leave-one-out scores into probabilities.
+    Uncoded texts then help: what is learnt from an example carries over to the rest of its theme.
+    """
+    drawn = sample(len(texts), MAPPED, seed)
+    rows, chances = texts.texts[drawn], discovered(texts, seed=seed).probabilities(texts)[drawn]
+    amounts = np.linalg.solve(_centred(rows.kernel(LETTERS)) + np.eye(len(drawn)), chances)
+    axes = rows.weights(amounts - amounts.mean(axis=0), LETTERS)
+    return np.asarray(axes * (THEMES / max((rows @ axes).var(axis=0).sum(), 0.01)) ** 0.5)
+
+
+def learned(
+    prior: Weights, axes: np.ndarray, texts: Features, coded: np.ndarray, truth: np.ndarray
+) -> Scorer:
+    """Return a scorer for the codes in `truth`, which has a row for each text at `coded`.
+
+    Kernel ridge regression learns what the prior scores miss, from the texts and their places on
+    the `theme_axes`. Logistic regressions over all codes then turn its leave-one-out scores into
+    probabilities.
     """
     prior, truth = prior.standardised(texts), truth.astype(float)
     before = prior.scores(texts)[coded]
@@ -29,13 +50,13 @@ def learned(prior: Weights, texts: Features, coded: np.ndarray, truth: np.ndarra
     missed = truth - shares - expected
 
     rows = texts.texts[coded]
-    kernel = rows.kernel(LETTERS)
-    # Centred, so that what all texts share is no evidence for a code.
-    kernel += kernel.mean() - kernel.mean(axis=0) - kernel.mean(axis=1, keepdims=True)
+    places = rows @ axes
+    kernel = _centred(rows.kernel(LETTERS) + places @ places.T)
     inverse = np.linalg.inv(kernel + RIDGE * np.eye(len(coded)) + 1)
     amounts = inverse @ missed
     left_out = missed - amounts / np.diag(inverse)[:, None]
-    ridge = rows.weights(amounts - amounts.mean(axis=0), LETTERS)
+    amounts -= amounts.mean(axis=0)
+    ridge = rows.weights(amounts, LETTERS) + axes @ (places.T @ amounts).astype(np.float32)
 
     (own, old), offsets = _logistic([left_out, before], truth, usual=[4, 1], firmness=[0.2, 0.5])
     weights = prior.times(old)
@@ -51,14 +72,25 @@ def learned(prior: Weights, texts: Features, coded: np.ndarray, truth: np.ndarra
 
 
 def cross_validated(
-    prior: Weights, texts: Features, coded: np.ndarray, truth: np.ndarray, seed: int = 0
+    prior: Weights,
+    axes: np.ndarray,
+    texts: Features,
+    coded: np.ndarray,
+    truth: np.ndarray,
+    seed: int = 0,
 ) -> np.ndarray:
     """The codes that each coded text gets from a scorer that has not seen it."""
     folds = np.random.default_rng(seed).permutation(len(coded)) % FOLDS
     given = np.zeros(truth.shape, bool)
     for held in (folds == fold for fold in np.unique(folds)):
-        given[held] = learned(prior, texts, coded[~held], truth[~held]).given(texts)[coded[held]]
+        scorer = learned(prior, axes, texts, coded[~held], truth[~held])
+        given[held] = scorer.given(texts)[coded[held]]
     return given
+
+
+def _centred(kernel: np.ndarray) -> np.ndarray:
+    """Return the kernel without what all texts share, which is no evidence for a code."""
+    return np.asarray(kernel + kernel.mean() - kernel.mean(axis=0) - kernel.mean(axis=1)[:, None])
 
 
 def _logistic(

@@ -1,37 +1,53 @@
-"""Names for discovered themes, in the words of their own clauses."""
+"""Names and keywords for discovered themes, in the words of their own clauses."""
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
+import numpy as np
+
+from textclust.algorithms.distances import sample, unit_rows
 from textclust.text.coding.clauses import words_in
-from textclust.text.coding.codebook import key_of
+from textclust.text.coding.features import Features, Space
+from textclust.text.coding.topics import Topic, choose_topics, rank_topics
 from textclust.text.keyphrases import candidates, usual_spellings
 from textclust.text.tagging import Tagger
-from textclust.text.themes import name_from
-from textclust.text.tokens import has_chinese
 
-READ = 80
-"""The clauses of each theme that are searched for phrases."""
-KEYWORDS = 6
-COVERED = 0.3
-"""Where its two best phrases are in fewer of its clauses, a theme is rather named by a clause."""
-MOSTLY = 0.5
+SAMPLED = 2500
+"""Names are looked for in so many clauses."""
+READ, KEYWORDS = 80, 6
+"""So many of a theme's clauses are searched for so many keywords."""
 SAYING = range(2, 9)
-"""The number of words in a clause that can serve as a name."""
+"""The number of words in a sentence that can serve as a name."""
+SAYING_MERIT = 0.3
+"""The least merit for a sentence: its likeness to the theme, times the median member's."""
+PHRASE_MERIT = 0.33
+"""A phrase with more merit is preferred to any sentence."""
 _TRIMMINGS = re.compile(r"(?i)^[^\w[]*(?:(?:and|but|so|also|or|because)\b[^\w[]*)?|[\s.!,。！]+$")
 
 
-def named(
-    themes: Sequence[Sequence[str]], taken: Sequence[str] = ()
-) -> list[tuple[str, list[str]]]:
-    """A name and keywords for each theme, given as its clauses with the most typical first.
+def name_themes(
+    texts: Features, members: np.ndarray, space: Space, taken: Sequence[str] = ()
+) -> list[Topic]:
+    """Name each theme, given which clauses it has.
 
-    The name is the phrase that the clauses share, as in `Group project`. Where they say one thing
-    in many words, it is the most typical short clause, as in `Never heard of it`.
+    The name is the phrase that fits them best, as in `Group project`. Where they say one thing in
+    many words, it is their most typical short sentence, as in `Never heard of it`.
     """
-    themes = [its[:READ] for its in themes]
-    tagger = Tagger(sample=[clause for its in themes for clause in its])
+    meanings = unit_rows(members.T @ texts.clauses.meaning)
+    drawn = np.flatnonzero(members.any(axis=1))
+    drawn = drawn[sample(len(drawn), SAMPLED, 0)]
+    tagger = Tagger(sample=texts.wording[drawn])
+    rankings = rank_topics([*map(tagger, texts.wording[drawn])], members[drawn], meanings, space)
+    for topics, rows, meaning in zip(rankings, members.T, meanings, strict=True):
+        topics += _sayings(texts, np.flatnonzero(rows), meaning)
+    return choose_topics(rankings, taken)
+
+
+def keywords_of(themes: Sequence[Sequence[str]]) -> list[list[str]]:
+    """Return the phrases that set each theme apart, given its clauses, the most typical first."""
+    themes = [clauses[:READ] for clauses in themes]
+    tagger = Tagger(sample=[clause for clauses in themes for clause in clauses])
     within: list[Counter[str]] = [Counter() for _ in themes]
     spellings: Counter[tuple[str, str]] = Counter()
     for clauses, counts in zip(themes, within, strict=True):
@@ -40,45 +56,25 @@ def named(
                 counts[key] += 1
                 spellings[key, phrase.spellings[0]] += 1
     spelling, overall = usual_spellings(spellings), sum(within, Counter[str]())
-    used = {key_of(name) for name in taken}
-    found: list[tuple[str, list[str]]] = []
-    for clauses, counts in zip(themes, within, strict=True):
+    found = []
+    for counts in within:
         merit = {k: n * n / overall[k] * words_in(spelling[k]) ** 0.7 for k, n in counts.items()}
         keys = sorted(counts, key=lambda key: (counts[key] < 2, -merit[key], key))[:KEYWORDS]
-        # A word that many themes share does not tell this one apart.
-        own = [key for key in keys if counts[key] >= max(2, overall[key] / 4)]
-        own = [key for key in own if 4 * counts[key] >= counts[own[0]]][:3]
-        phrases, sayings = _from_phrases([spelling[key] for key in own]), _sayings(clauses)
-        is_shared = sum(counts[key] for key in own[:2]) >= COVERED * len(clauses)
-        # `Course` or `teacher` alone says little where it is used all over.
-        if words_in(phrases) == 1 and counts[own[0]] < MOSTLY * overall[own[0]]:
-            is_shared = False
-        plain = [saying for saying in sayings[:4] if _is_plain(saying)]
-        options = [*([] if is_shared else plain), phrases, *filter(_is_plain, sayings), *sayings]
-        options = [_as_title(option) for option in options if option]
-        options += (f"Theme {number}" for number in range(1, len(used) + 2))
-        name = next(option for option in options if key_of(option) not in used)
-        used.add(key_of(name))
-        found.append((name, [spelling[key] for key in keys]))
+        found.append([spelling[key] for key in keys])
     return found
 
 
-def _from_phrases(phrases: Sequence[str]) -> str:
-    two = re.split(", |、", name_from(phrases))[:2]
-    return ("与" if all(map(has_chinese, two)) else " and ").join(two)
-
-
-def _sayings(clauses: Sequence[str]) -> list[str]:
-    bare = (_TRIMMINGS.sub("", clause) for clause in dict.fromkeys(clauses))
-    starts = (c if len(c) < 50 else f"{c[:48].rsplit(' ', 1)[0]}…" for c in bare)
-    # Labels are joined by semicolons.
-    return [" ".join(re.sub("[;；]", ",", saying).split()) for saying in starts]
+def _sayings(texts: Features, rows: np.ndarray, meaning: np.ndarray) -> Iterator[Topic]:
+    """Yield the short clauses that open a sentence, or are a whole answer, and say one thing."""
+    likeness = texts.clauses.meaning[rows] @ meaning
+    is_whole = np.bincount(texts.owners)[texts.owners[rows]] == 1
+    merits = likeness * np.median(likeness) if len(rows) else likeness
+    for clause, merit, whole in zip(texts.wording[rows], merits.tolist(), is_whole, strict=True):
+        saying = " ".join(_TRIMMINGS.sub("", clause).split())
+        if merit >= SAYING_MERIT and (whole or clause[0].isupper()) and _is_plain(saying):
+            yield Topic(saying, min(0.8 * merit, PHRASE_MERIT + merit / 100))
 
 
 def _is_plain(saying: str) -> bool:
-    """Short, whole, and without figures or masked names."""
-    return words_in(saying) in SAYING and not re.search(r"[][()\d…,，]", saying)
-
-
-def _as_title(name: str) -> str:
-    return name.capitalize() if name.isupper() and len(name) > 5 else name[:1].upper() + name[1:]
+    """Return whether it is short, and without figures or masked names."""
+    return words_in(saying) in SAYING and not re.search(r"[][()\d…,，;；/\\\"]", saying)

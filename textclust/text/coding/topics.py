@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 from scipy import sparse
@@ -101,6 +102,7 @@ def _phrases(
             rows.setdefault(key, []).append(row)
             spellings[key, phrase.spellings[0]] += 1
             whole |= {key} if phrase.alone else set()
+    whole = {key for key in whole if key[0].isalnum()}
     keys = sorted(key for key in whole if len(found[key].words) < 4 and says_something(found[key]))
     keys = [key for key in keys if len(rows[key]) > 1] if len(keys) > 10 * SHORTLIST else keys
     for key, text in spellings:  # A heading is `Cloud services` rather than `Cloud service`.
@@ -140,11 +142,12 @@ def _is_word(phrase: Candidate) -> bool:
 
 
 def _verbs(texts: Sequence[Tokens]) -> set[str]:
-    """Return the words that the texts often use as verbs, such as `train`."""
-    tags = Counter(pair for text in texts for pair in zip(text.words, text.tags, strict=True))
+    """Return the words that mostly stand where a verb does, or often do and also take -ing."""
     uses = Counter(word.key for text in texts for word in text.words)
-    verbs = {word.key for word, tag in tags if 10 * tags[word, "V"] > tags[word, tag]}
-    return {key for key in verbs if 2 * uses[key.removesuffix("e") + "ing"] > uses[key]}
+    pairs = (pair for text in texts for pair in pairwise(text.words))
+    led = Counter(word.key for last, word in pairs if last.tag in "tp" or last.key == "not")
+    is_active = {key: 2 * uses[key.removesuffix("e") + "ing"] > uses[key] for key in led}
+    return {key for key in led if (10 if is_active[key] else 2) * led[key] > uses[key]}
 
 
 def _form(phrase: Candidate, verbs: Collection[str]) -> float:
