@@ -60,8 +60,9 @@ def test_a_session_ends_only_after_more_than_the_idle_time(reading, seed, idle):
     pauses = np.random.default_rng(seed).choice([1, 60 * idle, 60 * idle + 1, 90_000], (20, 12))
     times = 1_700_000_000 + pauses.cumsum(axis=1)
     events = pd.DataFrame({"user": np.repeat(range(10, 30), 12), "time": times.ravel()})
-    sessions = reading(events, idle_minutes=idle)[0]["Sessions"]
-    assert list(sessions) == list(1 + (pauses[:, 1:] > 60 * idle).sum(axis=1))
+    for log in (events, events.assign(time=pd.to_datetime(events["time"], unit="s").astype(str))):
+        sessions = reading(log, idle_minutes=idle)[0]["Sessions"]
+        assert list(sessions) == list(1 + (pauses[:, 1:] > 60 * idle).sum(axis=1))
 
 
 @pytest.mark.parametrize(

@@ -35,7 +35,7 @@ def test_spark_gives_the_same_features(log, reading, cluster, tmp_path):
     (folder / "a.csv").write_bytes(
         (text + log[:1].to_csv(index=False, header=False, sep=";")).encode("utf-16")
     )
-    log[1::4].to_parquet(folder / "b.parquet")
+    log[1::4].assign(Time=log["Time"] + ":59").to_parquet(folder / "b.parquet")
     log[2::4].to_json(folder / "c.jsonl.gz", orient="records", lines=True)
     staff = log[:2].assign(**{"User full name": ["Tess Teacher", "Site Robot"], "Event name": "?"})
     acts = ["viewed the report 'overview' for the quiz", "enrolled the user with id '4'"]

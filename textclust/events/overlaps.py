@@ -47,7 +47,7 @@ FROM events AS a LEFT JOIN (
 
 
 def without_repeats(engine: Engine, has_clock: bool) -> str:
-    """The name of a table like `events` in which what two exports share counts once."""
+    """Return the name of a table like `events` in which what two exports share counts once."""
     periods = engine.fetch(PERIODS).sort_values("began")
     if not (periods["began"] <= periods["ended"].cummax().shift()).any():
         return "events"

@@ -55,7 +55,7 @@ def _any_of(acts: set[str]) -> str:
 
 
 def people_of(seen: pd.DataFrame, skipped: Sequence[str], staff: set[str]) -> pd.DataFrame:
-    """For each `source` and `who`: one `name` for all its spellings, and a `fault`."""
+    """Give each `who` one `name` for all its spellings, and a `fault`."""
     names = seen["who"].map(tidied).astype("str").str.removeprefix("mailto:")
     # Letter case may tell two codes apart, but not two full names or e-mail addresses.
     usual = commonest_spellings({*names[names.str.contains("[ @]")].tolist()})
@@ -76,7 +76,7 @@ def people_of(seen: pd.DataFrame, skipped: Sequence[str], staff: set[str]) -> pd
 
 
 def skipped_users(named: Sequence[str], users: Iterable[str]) -> list[str]:
-    """The input's own spelling of the users to leave out."""
+    """Return the input's spelling of the users to leave out."""
     found = matching(named, users) if named else {}
     if unknown := [name for name in named if name not in found]:
         raise InputError(f"There is no user {quoted(unknown, last='or')}.", option="skip_users")

@@ -114,7 +114,7 @@ def address_of(path: PurePath) -> str:
 
 @contextmanager
 def session(master: str | None) -> Iterator[Spark]:
-    """A session that the caller already has is used, and left running."""
+    """Start Spark, or use the caller's session and leave it running."""
     master = master or "local[*]"
     try:
         with ExitStack() as stack, warnings.catch_warnings():

@@ -24,7 +24,6 @@ MOMENTS = """
 SELECT source, moment,
     CASE WHEN epoch IS NOT NULL THEN '@' || CAST(CAST(floor(epoch / 3600) AS BIGINT) AS TEXT)
         WHEN minute IS NULL THEN moment
-        WHEN length(moment) = colon + 5 AND second IS NOT NULL THEN left(moment, colon) || '00'
         ELSE left(moment, colon) || '00' || ltrim(substr(moment, colon + 3), ':.,0123456789')
     END AS hour,
     CAST(coalesce(epoch % 3600, 60 * minute + coalesce(second, 0), 0) AS INT) AS seconds
@@ -46,7 +45,7 @@ SPELLINGS = "SELECT component, event, count(*) AS n FROM {entries} AS e GROUP BY
 VOIDED = "SELECT DISTINCT target FROM {entries} AS e WHERE event LIKE '%/voided' AND target <> ''"
 EVENTS = f"""
 SELECT CAST(e.source AS INT) AS source, u.person, k.kind, a.n, r.person AS receiver,
-    t.second, t.day,
+    t.second + e.seconds AS second, t.day,
     CAST(CASE WHEN e.broken THEN {Reason.BROKEN}
         WHEN u.fault = {Reason.NOBODY} AND t.second IS NULL AND k.blank THEN {Reason.EMPTY}
         WHEN k.voids OR v.target IS NOT NULL THEN {Reason.VOID}
@@ -88,7 +87,7 @@ class Events:
     """The last day that counts, if the log goes on after it."""
 
     def fetch(self, query: str, **numbers: int) -> pd.DataFrame:
-        """The result of a query in which `{events}` stands for the table."""
+        """Run a query in which `{events}` stands for the table."""
         return self.engine.fetch(query.format(events=self.table, **numbers))
 
 
@@ -100,6 +99,7 @@ def read_events(
     keep_staff: bool,
     until: str | None,
 ) -> Events:
+    """Load the sources, and give each row its person, kind, time and any reason to leave it out."""
     plans = [source.sheet.plan for source in sources]
     roles = sorted({role for source in sources for role in source.columns})
     engine.load("raw", sources, roles)
@@ -143,7 +143,7 @@ def read_events(
 
 
 def _entries(plans: Sequence[Plan], roles: Sequence[str]) -> str:
-    """Each row's text by meaning, whichever columns its file has."""
+    """Return SQL for each row's text by meaning, whichever columns its file has."""
     texts = {role: f'"{role}"' if role in roles else "''" for role in (*LOG.one, "label")}
 
     def joined(*parts: str) -> str:
@@ -158,14 +158,19 @@ def _entries(plans: Sequence[Plan], roles: Sequence[str]) -> str:
     found = f"regexp_extract({texts['user']}, '{DESCRIBED_USER}', 1)"
     texts["who"] = where("user:described", found, joined("user", "surname"))
     texts["description"] = where("user:described", texts["user"], texts["description"])
-    texts["moment"] = joined("day", "time")
+    # Without their final seconds, a term's times are some thousands of texts and not millions.
+    moment = joined("day", "time")
+    to_second = f"CASE WHEN {moment} LIKE '%:__:__' THEN"
+    texts["moment"] = f"{to_second} left({moment}, length({moment}) - 3) ELSE {moment} END"
+    texts["seconds"] = f"coalesce({to_second} TRY_CAST(right({moment}, 2) AS INT) END, 0)"
     texts["amount"] = where("count", texts["count"], "'1'")
     columns = ", ".join(f'{text} AS "{name}"' for name, text in texts.items())
     return f"(SELECT source, line, broken, {columns} FROM raw)"
 
 
 def _kinds(seen: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """An xAPI verb is an address that ends in its name. A kind has its commonest spelling."""
+    """Return the kind of each spelling of an event, and each kind's commonest spelling."""
+    # An xAPI verb is an address that ends in its name.
     tidy = seen[["component", "event"]].map(tidied).astype("str")
     tidy["event"] = tidy["event"].str.replace(_VERB, r"\1", regex=True)
     kind = tidy.map(loosely).groupby(["component", "event"]).ngroup().astype("int32")

@@ -119,8 +119,11 @@ def analyse(features: Features, options: UsageOptions, known: Known) -> Result:
 
 
 def _amounts(features: Features) -> np.ndarray:
-    """Where gaps are looked for. Not in spans: those leap from 0 at the second visit, so even
-    users who differ only in how active they are would seem to be of two kinds."""
+    """Return the scaled logarithms in which gaps are looked for.
+
+    Spans are left out: they leap from 0 at the second visit, so even users who differ only in how
+    active they are would seem to be of two kinds.
+    """
     amounts = features.table.drop(columns=list(features.spans), errors="ignore")
     amounts = features.table if amounts.empty else amounts
     logs = np.sign(amounts) * np.log1p(amounts.abs())
@@ -159,8 +162,10 @@ def _study(features: Features, inactive: pd.Index, options: UsageOptions) -> Stu
 
 
 def _refit(study: Study, options: UsageOptions, rows: np.ndarray, seed: int) -> np.ndarray:
-    """Do the users of a pattern stay together? Which few themes define it is partly chance, so
-    they are followed to their closest new pattern. Four of the models stand in for all."""
+    """Find patterns afresh in these rows, and return each matched user's closest new one.
+
+    Which few themes define a pattern is partly chance. Four of the models stand in for all.
+    """
     levels, ks = (
         study.levels[rows],
         sorted({user_class.k for user_class in study.selection.classes}),
@@ -189,7 +194,7 @@ def _check(options: UsageOptions) -> None:
 
 
 def _usable(features: Features, options: UsageOptions, file: str) -> Features:
-    """The features that vary, with users in an order that neither rows nor names decide."""
+    """Keep the features that vary, with users in an order that neither rows nor names decide."""
     table = features.table
     if options.columns:
         table = table[list(_by_name(dict.fromkeys(options.columns), table, "columns"))]

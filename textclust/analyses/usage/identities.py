@@ -23,7 +23,7 @@ def id_kinds(plans: Iterable[Plan]) -> frozenset[str]:
 
 
 def shown_ids(users: pd.Index, kinds: Collection[str] = ()) -> pd.Index:
-    """Codes follow the order given, so that order must not be by name."""
+    """Replace names by codes. These follow the order given, which must not be by name."""
     hidden = ~_is_plain(users, set(kinds))
     prefix = "U"
     while users[~hidden].str.fullmatch(rf"{prefix}\d+", case=False).any():
@@ -73,7 +73,7 @@ def _run_together(users: frozenset[str]) -> tuple[set[str], int]:
 
 
 def without_names(plans: Iterable[Plan], users: Iterable[str]) -> None:
-    """Plans go into `study.toml`, but a file in a folder, or a JSON key, may be a user's name."""
+    """Take users' names, as of a file or a JSON key, out of the plans for `study.toml`."""
     everyone = frozenset(users)
     hidden, logins = hiding(everyone), {user.casefold() for user in everyone if not user.isdigit()}
     for plan in plans:
@@ -88,7 +88,7 @@ def without_names(plans: Iterable[Plan], users: Iterable[str]) -> None:
 def coded_profiles(
     profiles: pd.DataFrame, users: pd.Index, shown: pd.Index, skipped: Sequence[str]
 ) -> pd.DataFrame:
-    """A variable may name users too, such as each student's tutor."""
+    """Replace names by codes in variables that name users, such as each student's tutor."""
     codes = {name: f"Skipped user {number}" for number, name in enumerate(skipped, 1)}
     codes |= {name: code for name, code in zip(users, shown, strict=True) if name != code}
 

@@ -99,7 +99,7 @@ def _staff(study: Study) -> list[str]:
 
 
 def with_closest_accuracy(result: Result, study: Study, known: Truth) -> Result:
-    """The shared scores count every unmatched user as wrong, which says little about `closest`."""
+    """Add the accuracy of `closest`, since the shared scores count unmatched users as wrong."""
     if not len(known.positions) or not study.selection.chosen:
         return result
     scores = label_scores(study.nearest[known.positions], known.labels, len(result.groups))
@@ -195,7 +195,7 @@ def _features(study: Study) -> pd.DataFrame:
 
 
 def _csv(frame: pd.DataFrame) -> bytes:
-    """With the mark by which Excel knows UTF-8, and no text that it would take for a formula."""
+    """Write CSV that Excel opens as UTF-8, with no text that it would take for a formula."""
     formula, quoted = r"^([=+@\t\r]|-\d*\D)", r"'\1"
     header = [re.sub(formula, quoted, name) for name in frame]
     texts = frame.select_dtypes("str").items()
