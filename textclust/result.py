@@ -12,8 +12,9 @@ if TYPE_CHECKING:
     import numpy as np
     import pandas as pd
 
-Format = Literal["text", "integer", "plain", "number", "percent", "p"]
-"""`integer` is 1,234; `plain` 2024; `number` 3.14; `percent` runs from 0 to 100; `p` a p-value."""
+Format = Literal["text", "integer", "plain", "number", "precise", "percent", "p"]
+"""`integer` is 1,234; `plain` 2024; `number` 3.14; `precise` 3.142; `percent` runs from 0 to 100;
+`p` a p-value."""
 Count: TypeAlias = "str | float | np.ndarray | pd.Series"
 """A number of people: the column that holds it, one for all rows, or one for each in order."""
 Reader = Literal["acts", "checks", "program"]

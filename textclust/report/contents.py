@@ -43,7 +43,13 @@ def shown(value: Any, form: Format) -> str:
         return str(value)
     if form == "p":
         return f"{value:.3f}" if value >= 0.001 else f"{value:.1e}"
-    patterns = {"integer": "{:,.0f}", "plain": "{:.0f}", "percent": "{:.1f}%", "number": "{:,.2f}"}
+    patterns = {
+        "integer": "{:,.0f}",
+        "plain": "{:.0f}",
+        "percent": "{:.1f}%",
+        "number": "{:,.2f}",
+        "precise": "{:,.3f}",
+    }
     return patterns.get(form, "{:,.0f}" if value == int(value) else "{:,.3f}").format(value)
 
 

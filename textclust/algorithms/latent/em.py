@@ -17,6 +17,8 @@ SPREAD = 0.3
 POOL = 400
 """Rows from which the starting means are drawn."""
 START_LOG_VARIANCE = -0.5
+NEW_LOG_ODDS = -2.5
+"""Of a class that begins anew, against the largest."""
 
 
 def softmax(logits: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -101,6 +103,25 @@ class EM:
             means.append(rows[chosen])
         return np.array(means)
 
+    def relocated(
+        self, parameters: np.ndarray, number: int, random: np.random.Generator
+    ) -> np.ndarray:
+        """Return starts in which one of a solution's two smallest classes begins anew at a row."""
+        layout, weights = self.layout, self.patterns.weights
+        by_size = np.argsort(self.shares(parameters))
+        new = parameters[[by_size[-1]] * number]
+        rows = random.choice(len(weights), number, p=weights / weights.sum())
+        new[:, layout.means] = self.patterns.design[rows, layout.means]
+        new[:, layout.log_variances] += START_LOG_VARIANCE * layout.free_variances
+        new[:, self.patterns.coefficients.start] += NEW_LOG_ODDS
+        starts = parameters[:, None].repeat(number, axis=1)
+        starts[np.resize(by_size[:2], number), np.arange(number)] = new
+        return starts
+
+    def shares(self, parameters: np.ndarray) -> np.ndarray:
+        """Return the classes' shares among those with average covariates."""
+        return softmax(parameters[..., self.patterns.coefficients.start])[0]
+
     def climb(
         self, parameters: np.ndarray, steps: int, tolerance: float
     ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
@@ -166,11 +187,10 @@ class EM:
         """Return the starts from best to worst, with those that have collapsed last."""
         collapsed: np.ndarray | np.bool = np.zeros(len(heights), dtype=bool)
         if self.layout.continuous:
-            shares = softmax(parameters[..., self.patterns.coefficients.start])[0]
             collapsed = gaussian.has_collapsed(
                 parameters[..., self.layout.log_variances],
                 self.least_variances,
-                shares * self.weights.sum(),
+                self.shares(parameters) * self.weights.sum(),
             ).any(axis=(0, 2))
         return np.lexsort((-heights, collapsed))
 

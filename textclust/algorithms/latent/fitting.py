@@ -14,6 +14,11 @@ STARTS = 32
 HEATS = ((25, 0.25, 4_000, 3), (20, 0.02, 16_000, 2))
 """Steps, smoothing, most rows looked at, and one in how many starts goes on. Smoothing keeps
 probabilities off zero, where a start would be trapped before it had found its way."""
+CONTINUOUS_HEATS = ((7, 0.02, 4_000, 3), (10, 0.002, 16_000, 2))
+"""Means start at rows that lie far apart, and so need less time and less smoothing."""
+MOVES, MOVE_STEPS, SMALL_CLASS = 20, 6, 0.05
+"""Random starts seldom find a small class. So where they disagree, or a class is small, the best
+solution is tried again with one of its smallest classes in other places."""
 FEW_PATTERNS = 128
 """Up to here, steps are so cheap that every start is finished."""
 SAME_PEAK = 0.1
@@ -31,26 +36,34 @@ def fit(patterns: Patterns, k: int, seed: int | None = 0, starts: int = STARTS) 
         _heats(patterns, final.starts(starts, random), random),
         final.starts(direct, random),
     ]
-    model = _final(final, np.hstack(finalists), starts + direct)
+    model = _final(final, np.hstack(finalists), starts + direct, random)
     if model.collapsed:
         # The heats favour starts that are on their way to a collapse, so these run without them.
-        second = _final(final, final.starts(starts, random), 2 * starts)
+        second = _final(final, final.starts(starts, random), 2 * starts, random)
         return model if second.collapsed else second
     return model
 
 
-def _final(em: EM, finalists: np.ndarray, starts: int) -> Model:
+def _final(em: EM, finalists: np.ndarray, starts: int, random: np.random.Generator) -> Model:
     blur = _blur(em.patterns)
+    same = max(SAME_PEAK, 5 * blur)
     parameters, heights, _ = em.climb(finalists, 300, blur)
-    best = em.ranking(parameters, heights)[0]
-    repeats = int((np.abs(heights - heights[best]) < max(SAME_PEAK, 5 * blur)).sum())
-    return _polished(
-        em.patterns, parameters[:, [best]], starts=starts, finished=len(heights), repeats=repeats
-    )
+    if em.layout.continuous and em.k > 1:
+        best = parameters[:, em.ranking(parameters, heights)[0]]
+        if np.ptp(heights) > same or em.shares(best).min() < SMALL_CLASS:
+            moved, rising, _ = em.climb(em.relocated(best, MOVES, random), MOVE_STEPS, blur)
+            moved, risen, _ = em.climb(moved[:, em.ranking(moved, rising)[:2]], 300, blur)
+            parameters, heights = np.hstack([parameters, moved]), np.r_[heights, risen]
+    for at in em.ranking(parameters, heights)[:3]:  # A collapse may show only in the last steps.
+        repeats = int((np.abs(heights - heights[at]) < same).sum())
+        search = {"starts": starts, "finished": len(heights), "repeats": repeats}
+        if not (model := _polished(em.patterns, parameters[:, [at]], **search)).collapsed:
+            break
+    return model
 
 
 def _heats(patterns: Patterns, parameters: np.ndarray, random: np.random.Generator) -> np.ndarray:
-    for steps, smoothing, rows, one_in in HEATS:
+    for steps, smoothing, rows, one_in in HEATS if patterns.layout.sizes else CONTINUOUS_HEATS:
         some = patterns.sample(rows, random) if len(patterns.weights) > rows else patterns
         em = EM(some, len(parameters), smoothing)
         parameters, heights, _ = em.climb(parameters, steps, _blur(some))

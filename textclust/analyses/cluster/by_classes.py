@@ -36,6 +36,7 @@ def group(data: Input, options: ClusterOptions, known: Known) -> Result:
     people, labels = people_in(data) * classes.answered, classes.labels
     result = assess(_grouping(data, classes, people, options), options, known)
     result = with_weighted_shares(result, labels, data.weights)
+    result = with_models(result, classes, people, least)
     if data.outcomes.shape[1] or covariates.shape[1]:
         result = with_relations(result, classes.three_step, later, data, labels, least)
     if joint.shape[1] and len(result.groups) > 1:
@@ -44,7 +45,7 @@ def group(data: Input, options: ClusterOptions, known: Known) -> Result:
     methods = [f"The indicators were {listed(data.table.values, 20)}."]
     if data.recipe.cuts:
         methods.append(f"The numbers in {listed(data.recipe.cuts)} were cut into levels.")
-    result = with_models(result, classes, people, least).extended(
+    result = result.extended(
         tables=[_centres(result, classes, people)], notes=[SAVED], methods=methods
     )
     model = saved.SavedModel.of(classes, list(result.groups["name"]), data.recipe)

@@ -217,12 +217,13 @@ def with_scales(
     result = result.extended(
         summary=[f"The scales' reliability (alpha) is: {listed(alphas)}.{caution}"] * bool(alphas),
         tables=tables,
+        last=True,
+    ).extended(
         methods=[
             f"Scores for {listed((scale.name for scale in scales), 20)} were the means of their "
             "items where at least half were answered"
             + (f", with {listed(turned, 20)} reversed." if turned else ".")
         ],
-        last=True,
     )
     scores = pd.DataFrame({f"{scale.name} score": scale.scores(table) for scale in scales})
     listing = Table(

@@ -6,10 +6,10 @@ import numpy as np
 import pandas as pd
 
 from textclust.algorithms.latent.uncertainty import Estimates
-from textclust.findings.latent.profiles import estimate_columns
-from textclust.result import Column, Groups, Result, Table
+from textclust.findings.latent.profiles import INTERVAL, estimate_columns
+from textclust.result import Column, Groups, Result, Table, alike
 from textclust.scoring.variables import LEVEL, holm
-from textclust.wording import listed
+from textclust.wording import listed, quoted
 
 VERMUNT = (
     "Vermunt, J. K. (2010). Latent class modeling with covariates: Two improved three-step "
@@ -61,12 +61,13 @@ def with_effects(
             frame,
             f"How one unit more changes the odds of each group against '{names[base]}', with the "
             f"other covariates held equal; fitted {how}. A category is set against the one that is "
-            "not listed. On the boundary, one of the two groups has hardly anybody of a category, "
-            "so the odds ratio has no limit.",
+            "not listed. The interval is the odds ratio's. On the boundary, one of the two groups "
+            "has hardly anybody of a category, so the odds ratio has no limit.",
             columns=[
-                *("group", "name", "covariate", "logit", Column("se", "SE"), "odds_ratio"),
-                *(Column("low", "95% from"), Column("high", "95% to"), Column("p", format="p")),
-                "remark",
+                *("group", "name", "covariate", "remark"),
+                *alike(["logit", "odds_ratio"], "precise"),
+                *INTERVAL,
+                Column("p", format="p"),
             ],
             about=Groups(behind),
         ),
@@ -77,7 +78,7 @@ def with_effects(
                 {"group": numbers[others], "logit": constants["estimate"], "se": constants["se"]}
             ),
             f"The log-odds of each group against '{names[base]}' where every covariate is 0.",
-            columns=["group", "logit", Column("se", "SE")],
+            columns=["group", Column("logit", format="precise"), *INTERVAL],
             about=Groups(behind.reshape(len(others), -1).min(axis=1)),
             reader="checks",
         ),
@@ -88,25 +89,24 @@ def with_effects(
     return result.extended(
         summary=_summary(frame[behind >= min_people], names[base], list(covariates)),
         tables=tables,
-        methods=[f"{method}."],
-        references=[VERMUNT] * three_step,
-    )
+    ).extended(methods=[f"{method}."], references=[VERMUNT] * three_step, last=True)
 
 
 def _summary(effects: pd.DataFrame, base: str, covariates: Sequence[str]) -> list[str]:
     clear = effects[holm(effects["p"]) < LEVEL].sort_values("p", kind="stable")
     unbounded = effects.loc[effects["remark"] == "on the boundary", "covariate"].unique()
     findings = [
-        f"{row.covariate} {'raises' if row.logit > 0 else 'lowers'} the odds of '{row.name}' "
-        f"(odds ratio {row.odds_ratio:.3g})"
-        for row in clear.itertuples()
+        f"The groups are linked to {quoted(clear['covariate'].unique(), 5)}. The clearest link: "
+        f"{'with' if ': ' in row.covariate else 'for each unit more of'} '{row.covariate}', the "
+        f"odds of '{row.name}' against '{base}' are {row.odds_ratio:.3g} times as high (95% "
+        f"interval {row.low:.3g} to {row.high:.3g})."
+        for row in clear[:1].itertuples()
     ]
     sentences = {
-        f"Against '{base}', {listed(findings, 3)}.": findings,
         f"No clear link was found between the groups and {listed(covariates, 5, 'or')}.": (
             not findings and not len(unbounded) and effects["p"].notna().any()
         ),
         f"Some odds ratios of {listed(unbounded, 5)} have no limit, since a group has hardly "
         "anybody on one side.": len(unbounded),
     }
-    return [sentence for sentence, holds in sentences.items() if holds]
+    return findings + [sentence for sentence, holds in sentences.items() if holds]

@@ -56,7 +56,14 @@ def with_outcomes(
             frame,
             "Each class's mean, corrected for members whose class is uncertain (BCH). For a "
             "category it is the share, from 0 to 1.",
-            columns=["group", "name", "variable", "mean", *INTERVAL, "remark"],
+            columns=[
+                "group",
+                "name",
+                "variable",
+                Column("mean", format="precise"),
+                *INTERVAL,
+                "remark",
+            ],
             about=Groups(counts, keys=("group", "name", "variable")),
         ),
         Table(
@@ -65,7 +72,14 @@ def with_outcomes(
             differences[["variable", *differences.columns.drop("variable")]],
             "The first group's mean less the second's. The correction of p is for the pairs of "
             "each variable.",
-            columns=["variable", "group", "against", "difference", *INTERVAL, *p_columns],
+            columns=[
+                "variable",
+                "group",
+                "against",
+                Column("difference", format="precise"),
+                *INTERVAL,
+                *p_columns,
+            ],
             about=Groups(least),  # Only pairs of means that are shown were taken.
         ),
         Table(
@@ -82,6 +96,8 @@ def with_outcomes(
     return result.extended(
         summary=_summary(frame[counts >= least], tested, forms),
         tables=tables,
+    ).extended(
+        last=True,
         methods=[
             f"Classes were compared on {listed(outcomes, 20)} by the BCH method (Bolck et al., "
             "2004; Vermunt, 2010) with proportional assignment and sandwich standard errors."

@@ -1,6 +1,7 @@
 """Each latent class's share and profile: the estimates as tables and as a plot."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -14,7 +15,9 @@ PLOTTED_TRAITS = 16
 PLOTTED_CLASSES = 8
 SHARED_RANGE = 0.5
 """Indicators that all cover this much of one range are drawn in their own units."""
-INTERVAL = [Column("se", "SE"), Column("low", "95% from"), Column("high", "95% to")]
+LONGEST_RATING = 10
+"""A scale of up to this many steps is drawn whole."""
+INTERVAL = alike({"se": "SE", "low": "95% from", "high": "95% to"}, "precise")
 
 
 def estimate_columns(estimates: Estimates, unit: float = 1) -> dict[str, np.ndarray]:
@@ -39,7 +42,7 @@ def shares_table(classes: Classes, names: Sequence[str], sizes: np.ndarray) -> T
         columns=[
             *("group", "name", "remark"),
             Column("share", format="percent"),
-            *INTERVAL,
+            *(replace(column, format="percent") for column in INTERVAL),
             Column("average_posterior", "Average probability"),
         ],
         about=Groups(sizes, keys=("group", "name")),
@@ -70,7 +73,14 @@ def estimates_table(classes: Classes, people: np.ndarray) -> Table:
         frame,
         "The model's estimates for each class. One on the boundary, such as a chance of 0% or "
         "100%, has no standard error, and was held there in finding the others.",
-        columns=["group", "indicator", "figure", "estimate", *INTERVAL, "remark"],
+        columns=[
+            "group",
+            "indicator",
+            "figure",
+            Column("estimate", format="precise"),
+            *INTERVAL,
+            "remark",
+        ],
         about=Groups(counts),
     )
 
@@ -117,15 +127,26 @@ def profile_charts(
         shared = highs.min() - lows.max() >= SHARED_RANGE * (highs.max() - lows.min())
         units = "Mean" if shared else "Standard deviations from the overall mean"
         means = means if shared else [trait.standardised() for trait in means]
-        charts.append(_chart("Profile of each latent class", means, names, units, people))
+        ends = (float(lows.min()), float(highs.max()))
+        limits = (
+            ends
+            if shared and ends[1] - ends[0] <= LONGEST_RATING and not np.mod(ends, 1).any()
+            else None
+        )
+        charts.append(_chart("Profile of each latent class", means, names, units, people, limits))
     if chances:
         title = "Answers in each latent class" if means else "Profile of each latent class"
-        charts.append(_chart(title, chances, names, "Chance of the answer (%)", people))
+        charts.append(_chart(title, chances, names, "Chance of the answer (%)", people, (0, 100)))
     return charts
 
 
 def _chart(
-    title: str, traits: list[Trait], names: Sequence[str], units: str, people: np.ndarray | None
+    title: str,
+    traits: list[Trait],
+    names: Sequence[str],
+    units: str,
+    people: np.ndarray | None,
+    limits: tuple[float, float] | None,
 ) -> Chart:
     telling = np.argsort([-round(trait.explained, 6) for trait in traits], kind="stable")
     shown = [traits[at] for at in sorted(telling[:PLOTTED_TRAITS])]
@@ -151,7 +172,7 @@ def _chart(
         "indicator",
         tuple(names),
         y_title=units,
-        limits=(0, 100) if shown[0].is_answer else None,
+        limits=limits,
         intervals=tuple((name, f"{name} (from)", f"{name} (to)") for name in names if is_line),
         note=" ".join(note for note, holds in notes.items() if holds),
         front=people is not None,

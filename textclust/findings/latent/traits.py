@@ -24,6 +24,8 @@ from textclust.wording import listed
 ITEM = re.compile(r"(.*?[^\W\d_]{2}.*?|.+?\d(?=[._]))[\s._-]*\d+[a-z]?")
 """A numbered item, like `exhaust2` or `Q3_1`, and its stem. A lone letter is no stem."""
 LONGEST_LABEL = 40
+SLIGHT = 0.5
+"""Standard deviations, under which a name always says `fairly`."""
 
 
 @dataclass(frozen=True)
@@ -181,7 +183,8 @@ def _names(themes: list[Trait], group: int, min_people: int) -> list[str]:
         standing, label = trait.standing[group], label or trait.label
         if len(label) > LONGEST_LABEL:
             label = label[:LONGEST_LABEL].rsplit(" ", 1)[0] + "…"
-        return f"{degree_of(standing) * graded}{'high' if standing > 0 else 'low'} {label}"
+        degree = degree_of(standing) if graded or abs(standing) < SLIGHT else ""
+        return f"{degree}{'high' if standing > 0 else 'low'} {label}"
 
     def name(count: int, graded: bool) -> str:
         chosen = [t for t in themes if any(t is other for other in notable[:count])]

@@ -13,6 +13,7 @@ NUMBER_FORMATS = {
     "integer": "#,##0",
     "plain": "0",
     "number": "#,##0.00",
+    "precise": "#,##0.000",
     "percent": '0.0"%"',
     "p": "[<0.001]0.0E+00;0.000",
     "figure": "#,##0.000",
