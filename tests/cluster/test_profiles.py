@@ -3,6 +3,7 @@
 import json
 
 import numpy as np
+import openpyxl
 import pandas as pd
 import pytest
 
@@ -51,6 +52,15 @@ def test_an_export_goes_to_named_profiles_in_one_call(saved):
     assert outcomes["absence"] == pytest.approx([5, 9, 6], abs=0.3)
     assert outcomes["leaving: yes"] == pytest.approx([0.1, 0.5, 0.25], abs=0.08)
     assert textclust.load(folder).charts[0].intervals == result.charts[0].intervals != ()
+
+
+def test_the_workbooks_error_bars_are_the_intervals(saved):
+    result, folder = saved
+    book = openpyxl.load_workbook(folder / "report.xlsx")
+    sheet, cells = book.worksheets[0]._charts[0].series[0].errBars.plus.numRef.f.split("!")
+    lengths = [cell.value for (cell,) in book[sheet.strip("'")][cells.replace("$", "")]]
+    means = result.tables["estimates"].query("group == 1 and figure == 'Mean'")
+    assert lengths == pytest.approx(list(1.96 * means["se"]), rel=1e-4)
 
 
 def test_reliability_matches_psych():
@@ -151,6 +161,10 @@ def test_a_saved_model_keeps_linked_answers_levels_and_boxes(tmp_path):
     first = textclust.cluster(table, method="lca", k=2, stability=False, out=tmp_path, **options)
     again = textclust.cluster(table[:50], saved_model=tmp_path)
     pd.testing.assert_frame_equal(again.members, first.members[:50])
+    table.loc[0, "leaving"] = "maybe"  # Where the answer was missing.
+    pd.testing.assert_frame_equal(
+        textclust.cluster(table, saved_model=tmp_path).members, first.members
+    )
 
 
 @pytest.mark.parametrize(
@@ -185,3 +199,19 @@ def test_a_model_of_format_1_opens(tmp_path):
     assert row["confidence"] == pytest.approx(1 / (1 + np.exp(-1)))
     with pytest.raises(InputError, match="other units"):
         textclust.cluster(pd.DataFrame({"x": [150, 20]}), saved_model=path)
+
+
+def test_a_long_question_gives_its_own_part_to_the_name():
+    grid = "How often did you feel this way at work in the last term?"
+    headers = {"exhaustion1": f"{grid} [worn out]", "efficacy1": f"{grid} - effective"}
+    table = SURVEY[list(headers)].rename(columns=headers)
+    result = textclust.cluster(table, method="lpa", k=2, stability=False)
+    assert "High worn out, low effective" in list(result.groups["name"])
+
+
+def test_a_scale_that_is_only_partly_known_keeps_its_written_order():
+    words = {1: "1 Extremely well", 2: "2 Quite well", 3: "3 Not too well", 4: "4 Not well at all"}
+    codes = SURVEY[ITEMS[:3]].clip(upper=4)
+    options = {"method": "lca", "k": 2, "ordered": ITEMS[:3], "stability": False}
+    worded, plain = (textclust.cluster(t, **options) for t in (codes.map(words.get), codes))
+    assert worded.scores["bic"] == plain.scores["bic"]

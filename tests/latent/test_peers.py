@@ -25,7 +25,7 @@ PEOPLE, WITH_GAPS = cohort(600, seed=0), cohort(600, seed=0, missing=0.1)
 )
 def test_polcas_errors(reference, name, k, shares, third_column):
     data = pd.read_csv(reference / f"lca/{name}.csv")
-    found = LatentClasses(k).fit(data).estimates()
+    found = LatentClasses(k).fit(data).estimates("outer-product")
     assert list(found.query("kind == 'share'")["se"]) == pytest.approx(shares, abs=2e-5)
     third = found[found["column"] == data.columns[2]].iloc[::2]
     assert list(third["se"]) == pytest.approx(third_column, abs=1e-4, nan_ok=True)

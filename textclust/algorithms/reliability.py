@@ -13,7 +13,7 @@ def pairwise_covariance(items: np.ndarray, weights: np.ndarray) -> np.ndarray:
     counts, sums = (known.T * weights) @ known, (values.T * weights) @ known
     pairs = (known.T * np.sign(weights)) @ known
     covariance = ratio((values.T * weights) @ values, counts) - ratio(sums * sums.T, counts**2)
-    return covariance * ratio(pairs, pairs - 1)
+    return covariance * pairs / np.where(pairs > 1, pairs - 1, np.nan)
 
 
 def alpha(covariance: np.ndarray) -> float:

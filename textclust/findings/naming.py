@@ -11,7 +11,6 @@ from textclust.wording import listed
 
 NOTABLE = 0.3
 """Standard deviations from the overall mean."""
-NOTABLE_SHARE = 0.1
 TRAITS_DESCRIBED = 4
 
 

@@ -18,6 +18,7 @@ Errors = Literal["observed", "robust", "outer-product"]
 """The observed information, the sandwich (Mplus's MLR), or the gradients' products (poLCA)."""
 Z = float(ndtri(0.975))
 MOST_PARAMETERS = 1500
+ROWS_PER_PARAMETER = 10
 UNBOUNDED_LOGIT = 5.0
 """With this standard error, a logit rests on a cell of under 0.04 members: it has no limit."""
 
@@ -63,11 +64,16 @@ class Estimates:
         return {name: a.ravel() for name, a in (figures | {"boundary": self.boundary}).items()}
 
 
+def default_errors(model: Model) -> Errors:
+    """Choose robust errors for numbers, which are seldom quite normal, and poLCA's for answers.
+    Those swell without bound as the parameters near the rows, so they need enough rows."""
+    if model.layout.continuous:
+        return "robust"
+    return "outer-product" if model.n >= ROWS_PER_PARAMETER * model.n_parameters else "observed"
+
+
 class Uncertainty:
     """The estimates of a model with their errors. Classes are the first axis of each.
-
-    By default, errors are poLCA's for answers alone, and robust where there are continuous
-    indicators, which are seldom quite normal.
 
     `row_weights` are the weights of the original rows. Whole numbers are frequencies. Others are
     sampling weights, for which only the sandwich is right, and so it is used.
@@ -77,7 +83,7 @@ class Uncertainty:
         self, model: Model, errors: Errors | None = None, row_weights: np.ndarray | None = None
     ) -> None:
         self.model, self._squares = model, model.patterns.weights
-        self.errors = errors or ("robust" if model.layout.continuous else "outer-product")
+        self.errors = errors or default_errors(model)
         if row_weights is not None and (row_weights % 1).any():
             self.errors = "robust"
             self._squares = np.bincount(model.patterns.inverse, row_weights**2)

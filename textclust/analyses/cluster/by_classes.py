@@ -17,7 +17,8 @@ from textclust.findings.assessment import assess
 from textclust.findings.grouping import Grouping, Known
 from textclust.findings.latent.covariates import with_effects
 from textclust.findings.latent.models import with_models
-from textclust.findings.latent.traits import describe_classes, head_counts
+from textclust.findings.latent.names import describe_classes
+from textclust.findings.latent.traits import head_counts
 from textclust.result import BY_SIZE, Result, Table
 from textclust.scoring.categories import indicator_columns, structure_of_answers
 from textclust.scoring.latent import Classes, latent_classes

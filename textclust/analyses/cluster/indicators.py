@@ -7,15 +7,18 @@ import pandas as pd
 
 from textclust.algorithms.latent.levels import cuts, levelled
 from textclust.analyses.cluster.options import ClusterOptions
+from textclust.analyses.cluster.ratings import on_known_scale
 from textclust.analyses.cluster.rows import StackedSheets
 from textclust.analyses.cluster.saved import SavedModel
 from textclust.analyses.cluster.scales import check_range
 from textclust.analyses.cluster.table import in_order
 from textclust.errors import InputError
 from textclust.readers.scales import spelling
-from textclust.wording import flag, quoted
+from textclust.wording import counted, flag, quoted
 
 TICKS = ("no", "yes")
+FEW_UNKNOWN = 0.05
+"""With a larger share of unknown answers, a column is coded differently."""
 
 
 def read_indicators(
@@ -42,7 +45,11 @@ def read_indicators(
         elif answers is None or (is_rating and options.method == "lpa" and column not in ordered):
             values[column] = rows.numbers(column)
         else:
-            values[column] = answers.cat.as_ordered() if is_rating else answers
+            # Numbers written into words give an order, but not which end is high.
+            is_graded = is_rating and (
+                rows.is_numeric(column) or on_known_scale({*answers.dropna()})
+            )
+            values[column] = answers.cat.as_ordered() if is_graded else answers
     for column in rows.having("boxes"):
         ticks = rows.boxes(column)
         values |= {box: _ticked(ticked) for box, ticked in ticks.items()}
@@ -106,7 +113,7 @@ def read_cohort(rows: StackedSheets, model: SavedModel) -> tuple[pd.DataFrame, p
     frame = pd.DataFrame(table)
     items = frame[list(dict.fromkeys(item for scale in recipe.scales for item in scale.items))]
     for scale in recipe.scales:
-        check_range(rows, scale, items)
+        check_range(rows, scale, items, is_saved=True)
         frame[scale.name] = scale.scores(items)
     return frame[[*model.answers, *(one.column for one in model.continuous)]], items
 
@@ -130,12 +137,18 @@ def _numbers(rows: StackedSheets, column: str, words: Mapping[str, int]) -> pd.S
 def _matched(
     rows: StackedSheets, column: str, answers: pd.Series, known: Mapping[str, object]
 ) -> pd.Series:
-    """Look the answers up in any spelling. One that the model never saw is a fault."""
+    """Look the answers up in any spelling. A few that the model never saw count as missing."""
     by_spelling = {spelling(answer): value for answer, value in known.items()}
     found = answers.map(lambda answer: by_spelling.get(spelling(answer)), na_action="ignore")
+    unknown = answers.notna() & found.isna()
+    if 0 < unknown.sum() <= FEW_UNKNOWN * answers.count():
+        count = counted(int(unknown.sum()), "answer")
+        note = f"In '{column}', {count} that the saved model never saw counted as missing."
+        rows.sheets[0].log.note(rows.title, note)
+        return found
     cause = (
         f"is not among the saved model's answers, which are {quoted(known) or 'numbers'}. Recode "
         "it, or list it in --missing"
     )
-    rows.refuse(column, answers.notna() & found.isna(), cause, "missing")
+    rows.refuse(column, unknown, cause, "missing")
     return found

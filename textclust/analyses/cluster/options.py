@@ -78,8 +78,7 @@ class ClusterOptions(Options):
     errors: Literal["observed", "robust", "outer-product"] | None = Field(
         default=None,
         title="Standard errors",
-        description="lca, lpa: the kind of standard error. By default outer-product for answers"
-        " alone, else robust.",
+        description="lca, lpa: the kind of standard error. By default the model decides.",
     )
     direct_effects: Texts = Field(
         default=(),

@@ -7,11 +7,11 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from textclust.analyses.cluster.ratings import numbered_ratings
+from textclust.analyses.cluster.ratings import numbered_ratings, written_numbers
 from textclust.codes import commonest_spellings, folded, naturally
 from textclust.errors import InputError
 from textclust.readers.numbers import MISSING, boxes_in, missing_codes
-from textclust.readers.scales import means_no_answer, number_and_label, spelling
+from textclust.readers.scales import means_no_answer, spelling
 from textclust.readers.sheet import Sheet
 from textclust.wording import quoted
 
@@ -150,10 +150,10 @@ class StackedSheets:
 
     def places(self, column: str) -> Mapping[str, float]:
         """The order of answers in words: by their scale, SPSS codes, or numbers as in `2 Well`."""
-        if known := self._ratings.get(column) or self.sheets[0].grid.value_labels.get(column):
-            return known
-        numbers = {value: number_and_label(value)[0] for value in self._values(column)}
-        return {value: int(n) for value, n in numbers.items()} if all(numbers.values()) else {}
+        values = self._values(column)
+        if values and values <= self.steps(column).keys():
+            return self.steps(column)
+        return self.sheets[0].grid.value_labels.get(column) or written_numbers(values)
 
     def numbers(self, column: str) -> pd.Series:
         """Floats. Answers in words count 1, 2, 3... from the worst that was given."""

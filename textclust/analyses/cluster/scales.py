@@ -97,13 +97,18 @@ def read_scales(
     return scales, table
 
 
-def check_range(rows: StackedSheets, scale: Scale, table: pd.DataFrame) -> None:
+def check_range(
+    rows: StackedSheets, scale: Scale, table: pd.DataFrame, is_saved: bool = False
+) -> None:
+    """Refuse values off the scale. A new cohort may use one step that the first did not."""
+    slack, advice = (1, "recode it") if is_saved else (0, "give the true ends with --item-range")
     cause = (
         f"is outside the answers to '{scale.name}', {scale.low:g} to {scale.high:g}. List it in "
-        "--missing, or give the true ends with --item-range"
+        f"--missing, or {advice}"
     )
     for item in scale.items:
-        rows.refuse(item, (table[item] < scale.low) | (table[item] > scale.high), cause, "missing")
+        outside = (table[item] < scale.low - slack) | (table[item] > scale.high + slack)
+        rows.refuse(rows.named(item, "scales"), outside, cause, "missing")
 
 
 def _stated_range(text: str | None) -> tuple[float, float] | None:

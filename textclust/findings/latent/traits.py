@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from dataclasses import dataclass, replace
 from itertools import groupby
 
@@ -10,22 +9,8 @@ import numpy as np
 import pandas as pd
 
 from textclust.algorithms.latent.uncertainty import Estimates
-from textclust.findings.naming import (
-    NOTABLE,
-    NOTABLE_SHARE,
-    TRAITS_DESCRIBED,
-    beside_overall,
-    degree_of,
-    distinct_names,
-)
+from textclust.findings.latent.labels import short_labels
 from textclust.scoring.latent import Classes
-from textclust.wording import listed
-
-ITEM = re.compile(r"(.*?[^\W\d_]{2}.*?|.+?\d(?=[._]))[\s._-]*\d+[a-z]?")
-"""A numbered item, like `exhaust2` or `Q3_1`, and its stem. A lone letter is no stem."""
-LONGEST_LABEL = 40
-SLIGHT = 0.5
-"""Standard deviations, under which a name always says `fairly`."""
 
 
 @dataclass(frozen=True)
@@ -63,6 +48,7 @@ def head_counts(classes: Classes, people: np.ndarray | pd.Series) -> np.ndarray:
 def traits_of(classes: Classes, people: np.ndarray, min_people: int) -> list[Trait]:
     """Return a mean for each number or rating, and a chance for each other answer."""
     best, order, found, traits = classes.best, classes.order, classes.uncertainty, []
+    labels = short_labels([*classes.values, *classes.answers])
 
     def add(
         column: pd.Series,
@@ -93,10 +79,18 @@ def traits_of(classes: Classes, people: np.ndarray, min_people: int) -> list[Tra
             )
 
     for at, (name, column) in enumerate(classes.values.items()):
-        add(column, name, found.means[:, at], best.variances[:, at], (column.min(), column.max()))
+        add(
+            column,
+            labels[name],
+            found.means[:, at],
+            best.variances[:, at],
+            (column.min(), column.max()),
+        )
     for at, (name, column) in enumerate(classes.answers.items()):
         answers, chances = column.cat.categories, best.probabilities[at]
-        if len(answers) > 1 and (column.cat.ordered or at in best.layout.ordered):
+        if len(answers) == 1:
+            continue
+        if column.cat.ordered or at in best.layout.ordered:
             numbers = pd.to_numeric(pd.Series(answers), errors="coerce").to_numpy(float)
             counted = bool(np.isnan(numbers).any())
             steps = np.arange(1.0, len(answers) + 1) if counted else numbers
@@ -104,13 +98,13 @@ def traits_of(classes: Classes, people: np.ndarray, min_people: int) -> list[Tra
             means = found.probabilities(at, (steps[:, None] - low) / (high - low))
             means = means[:, 0].rescaled(high - low, low)
             within = chances @ steps**2 - means.value**2
-            add(column, name, means, within, (low, high), is_counted=counted)
+            add(column, labels[name], means, within, (low, high), is_counted=counted)
             continue
         percents = found.probabilities(at).rescaled(100)
         for code, answer in enumerate(answers):
             if people[column == answer].sum() >= min_people:
                 within = 1e4 * chances[:, code] * (1 - chances[:, code])
-                label = f"{name}: {answer}"
+                label = f"{labels[name]}: {answer}"
                 add(column, label, percents[:, code], within, (0, 100), is_answer=True)
     return traits
 
@@ -119,98 +113,3 @@ def without_complements(traits: list[Trait]) -> list[Trait]:
     """Leave out the first of a column's two answers, which says no more than the second."""
     columns = [list(same) for _, same in groupby(traits, lambda trait: trait.column)]
     return [trait for same in columns for trait in same[len(same) == 2 :]]
-
-
-def describe_classes(
-    classes: Classes, people: np.ndarray, min_people: int
-) -> tuple[list[str], list[str]]:
-    """Return a distinct name, like `High exhaustion, low efficacy`, and a sentence per group."""
-    traits = traits_of(classes, people, min_people)
-    themes, sizes = _themes(traits), head_counts(classes, people)
-    candidates, sentences = [], []
-    for group in range(classes.labels.max() + 1):
-        names = _names(themes, group, min_people) if sizes[group] >= min_people else None
-        candidates.append(["All"] if classes.best.k == 1 else names or ["Too few to describe"])
-        sentences.append(_sentence(_notable(traits, group, min_people), group))
-    return distinct_names(candidates), sentences
-
-
-def _themes(traits: list[Trait]) -> list[Trait]:
-    """Merge the numbered items of each stem, unless one stem has them all or they disagree."""
-    families: dict[str, list[Trait]] = {}
-    for trait in traits:
-        item = None if trait.is_answer else ITEM.fullmatch(trait.label)
-        families.setdefault(item[1] if item else trait.label, []).append(trait)
-    themes = []
-    for stem, items in families.items():
-        standings = np.array([item.standing for item in items])
-        mean, enough = standings.mean(axis=0), np.min([item.people for item in items], axis=0)
-        # Reversed items, or a stem like `item` that covers several topics, point different ways.
-        agree = (mean**2) @ enough >= 0.7 * (standings**2).mean(axis=0) @ enough
-        if len(items) == 1 or len(families) == 1 or not agree:
-            themes += items
-        else:
-            estimates = Estimates.normal(mean, mean * np.nan)
-            merged = replace(items[0], label=stem, estimates=estimates, people=enough)
-            themes.append(replace(merged, overall=0, spread=1))
-    return themes
-
-
-def _notable(traits: list[Trait], group: int, min_people: int) -> list[Trait]:
-    """Return what sets a group apart, strongest first, with one answer per column."""
-
-    def stands_out(trait: Trait) -> bool:
-        if trait.is_answer:
-            return bool(trait.estimates.value[group] - trait.overall >= 100 * NOTABLE_SHARE)
-        return bool(abs(trait.standing[group]) >= NOTABLE)
-
-    shown = [t for t in traits if t.people[group] >= min_people and stands_out(t)]
-    strongest: dict[str, Trait] = {}
-    for trait in sorted(shown, key=lambda trait: -abs(trait.standing[group])):
-        strongest.setdefault(trait.column, trait)
-    return list(strongest.values())
-
-
-def _names(themes: list[Trait], group: int, min_people: int) -> list[str]:
-    """Return ever more specific names for one group."""
-    notable = _notable(themes, group, min_people)
-    if not notable:
-        return ["Typical answers" if all(t.is_answer for t in themes) else "Near the average"]
-
-    def words(trait: Trait, graded: bool, label: str = "") -> str:
-        if trait.is_answer:
-            return trait.label
-        standing, label = trait.standing[group], label or trait.label
-        if len(label) > LONGEST_LABEL:
-            label = label[:LONGEST_LABEL].rsplit(" ", 1)[0] + "…"
-        degree = degree_of(standing) if graded or abs(standing) < SLIGHT else ""
-        return f"{degree}{'high' if standing > 0 else 'low'} {label}"
-
-    def name(count: int, graded: bool) -> str:
-        chosen = [t for t in themes if any(t is other for other in notable[:count])]
-        text = ", ".join(words(trait, graded) for trait in chosen)
-        return text if chosen[0].is_answer else text[0].upper() + text[1:]
-
-    names = [name(2, False), name(3, False), name(2, True), name(3, True), name(4, True)]
-    signs = {np.sign(trait.standing[group]) for trait in notable}
-    if len(notable) == len(themes) > 2 and len(signs) == 1 and not any(t.is_answer for t in themes):
-        middle = notable[len(notable) // 2]
-        names[:2] = [words(middle, graded, "throughout").capitalize() for graded in (False, True)]
-    return names
-
-
-def _sentence(notable: list[Trait], group: int) -> str:
-    described = notable[:TRAITS_DESCRIBED]
-    means = [
-        f"{t.label} {beside_overall(t.estimates.value[group], t.overall)}"
-        for t in described
-        if not t.is_answer
-    ]
-    answers = [
-        f"{t.label} ({t.estimates.value[group]:.0f}%, overall {t.overall:.0f}%)"
-        for t in described
-        if t.is_answer
-    ]
-    parts = {"On average": means, "More often": answers}
-    sentences = [f"{opening} {listed(traits)}." for opening, traits in parts.items() if traits]
-    return " ".join(sentences) or "Like the whole."

@@ -5,6 +5,7 @@ from typing import Any
 
 import pandas as pd
 from xlsxwriter.chart import Chart as NativeChart
+from xlsxwriter.utility import xl_range_abs
 
 from textclust.report import plotting, style
 from textclust.report.contents import heading
@@ -139,7 +140,12 @@ def _add_lines_or_bars(drawn: NativeChart, chart: Chart, data: ChartData) -> lis
             look["y_error_bars"] = {"type": "custom", "line": _line(colour)}
             for side, lengths in zip(("minus", "plus"), bars[column], strict=True):
                 _, ends = data.add(chart, f"{side} {position + 1}", values_of(lengths))
-                look["y_error_bars"][f"{side}_values"] = ends
+                # Here XlsxWriter takes a list for the lengths themselves, and caches nothing.
+                formula = f"='{DATA_SHEET}'!{xl_range_abs(*ends[1:])}"
+                look["y_error_bars"] |= {
+                    f"{side}_values": formula,
+                    f"{side}_data": values_of(lengths),
+                }
         drawn.add_series({"name": name, "categories": categories, "values": cells, **look})
     return [column not in chart.faint and chart.negative is None for column, _ in lines]
 
