@@ -32,11 +32,9 @@ def with_first_page(result: Result, study: Study, outcomes: Outcomes | None) -> 
     groups, activity = closest_groups(result, study), study.features.activity
     sentences = []
     if outcomes:
-        result = result.extended(
-            tables=outcomes.tables,
-            notes=outcomes.notes,
-            methods=[f"{METHOD} Each user counted with their closest pattern."],
-            references=[REFERENCE],
+        method = f"{METHOD} Each user counted with their closest pattern."
+        result = result.extended(tables=outcomes.tables).extended(
+            notes=outcomes.notes, methods=[method], references=[REFERENCE], last=True
         )
         sentences += [] if outcomes.headline else [outcomes.summary]
     if activity:
