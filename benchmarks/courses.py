@@ -77,13 +77,16 @@ def files(folder: Path, rows: int, ending: str) -> list[object]:
 def speed(folder: Path) -> None:
     arguments = files(folder, 100_000, "xlsx")
     ours = process([*TEXTCLUST, "courses", *arguments])
-    opening = "import sys, pandas; pandas.read_excel(sys.argv[1])"
-    peer = process([sys.executable, "-c", opening, arguments[0]])
+    opening = "import sys, pandas; pandas.read_excel(sys.argv[1], engine=sys.argv[2])"
+    usual, quickest = (
+        process([sys.executable, "-c", opening, arguments[0], engine]).seconds
+        for engine in ("openpyxl", "calamine")
+    )
     show(
         "100,000 responses, xlsx to finished report with ten programme workbooks",
-        f"{ours.seconds:.1f} s ({peer.seconds / ours.seconds:.1f}x)",
-        f"`pandas.read_excel` alone: {peer.seconds:.1f} s",
-        "1.5x",
+        f"{ours.seconds:.1f} s ({ours.seconds / usual:.2f} of pandas' defaults)",
+        f"`pandas.read_excel` alone: {usual:.1f} s; with calamine: {quickest:.1f} s",
+        "under 0.5 of the defaults",
     )
 
 

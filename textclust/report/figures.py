@@ -84,9 +84,15 @@ def _resize(axes: Axes, height: float, width: float = INCHES) -> None:
 def _line(axes: Axes, chart: Chart) -> None:
     colours, bars = style.series_colours(chart), plotting.error_bars(chart)
     drawn: dict[str, Any] = {}
-    for name, values in plotting.signed_series(chart).items():
+    lines = plotting.signed_series(chart)
+    if faint := [lines.pop(name).to_numpy(float) for name in chart.faint if name in lines]:
+        # As one line with gaps, which is far quicker to draw than dozens.
+        steps = np.tile(np.append(np.arange(len(chart.data)), np.nan), len(faint))
+        heights = np.concatenate([np.append(values, np.nan) for values in faint])
+        axes.plot(steps, heights, color=f"#{style.GREY}", lw=0.7)
+    for name, values in lines.items():
         marker = MARKERS[len(drawn) % len(MARKERS)] if len(values) < 30 else ""
-        look = {"lw": 0.7} if name in chart.faint else {"lw": 2, "marker": marker, "ms": 4.5}
+        look: dict[str, Any] = {"lw": 2, "marker": marker, "ms": 4.5}
         places = np.arange(len(values), dtype=float)
         if name in bars:  # Side by side, so that no interval covers another.
             places += 0.04 * (list(bars).index(name) - (len(bars) - 1) / 2)
@@ -100,8 +106,7 @@ def _line(axes: Axes, chart: Chart) -> None:
                 capsize=2.5,
             )
         (line,) = axes.plot(places, values.to_numpy(), color=f"#{colours[name]}", **look)
-        if name not in chart.faint:
-            drawn[heading(name)] = line
+        drawn[heading(name)] = line
     _categories(axes, list(map(str, chart.data[chart.x])))
     axes.set(xlabel=chart.x_title, ylabel=chart.y_title, ylim=chart.limits)
     axes.grid(axis="y")

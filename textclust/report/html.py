@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import partial
+from functools import lru_cache, partial
 from typing import Any
 
 from jinja2 import Environment, PackageLoader
@@ -26,7 +26,8 @@ Anchors = Mapping[tuple[str, Any], str]
 class _Section:
     title: str
     anchor: str
-    rows: list[Markup]
+    rows: list[str]
+    """As HTML."""
 
 
 @dataclass(frozen=True)
@@ -80,7 +81,7 @@ def _grid(table: Table, anchors: Anchors) -> _Grid:
             sections[title] = _Section(str(title or ""), anchors.get((table.name, title), ""), [])
         anchor = "" if code in placed or code is None else f' id="{anchors[table.name, code]}"'
         placed.add(code)
-        sections[title].rows.append(Markup(f"<tr{anchor}>{''.join(row)}</tr>"))
+        sections[title].rows.append(f"<tr{anchor}>{''.join(row)}</tr>")
     headers = [
         (contents.header_of(table, column), contents.format_of(table, column) != "text")
         for column in frame
@@ -89,9 +90,10 @@ def _grid(table: Table, anchors: Anchors) -> _Grid:
 
 
 def _cells(table: Table, name: str, values: list[Any], anchors: Anchors) -> list[str]:
-    """Built here, since a template takes several times as long over each cell."""
+    """Return a column's cells as HTML. A template would take several times as long."""
     column, form = table.column(name), contents.format_of(table, name)
 
+    @lru_cache(maxsize=None, typed=True)
     def cell(value: Any) -> str:
         text = contents.shown(value, form)
         looks = ' class="number"' if form != "text" else ' class="long"' * (len(text) > 60)

@@ -1,6 +1,7 @@
 """Colours and measures that the workbook and the page share."""
 
 import unicodedata
+from functools import cache
 
 import numpy as np
 
@@ -13,6 +14,7 @@ PALETTE = (
     *("332288", "999933", "882255", "44AA99", "AA4499", "555555"),
 )
 MOST_POINTS = 3000
+SHADES = 100
 
 
 def colour(position: int) -> str:
@@ -31,7 +33,14 @@ def shades(low: float) -> tuple[str, str, str]:
 
 
 def shade(value: float, low: float, high: float) -> str:
-    return blend(shades(low), (value - low) / (high - low) if high != low else 0.5)
+    """Return a value's colour on the scale from `low` to `high`."""
+    fraction = (value - low) / (high - low) if high != low else 0.5
+    return _scale(shades(low))[round(SHADES * min(max(fraction, 0), 1))]
+
+
+@cache
+def _scale(colours: tuple[str, ...]) -> list[str]:
+    return [blend(colours, step / SHADES) for step in range(SHADES + 1)]
 
 
 def series_colours(chart: Chart) -> dict[str, str]:

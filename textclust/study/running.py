@@ -24,7 +24,7 @@ def tune_process() -> None:
     # The matrices are small, so further threads mostly wait, on a core that has other work.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # A tenth of the time would go on looking for cycles, and more at the exit.
-    gc.set_threshold(100_000)
+    gc.set_threshold(1_000_000)
     atexit.register(gc.freeze)
 
 

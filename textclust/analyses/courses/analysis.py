@@ -1,7 +1,9 @@
 """Course evaluations and exams, after Campagni, Merlini and Verri (2014)."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import takewhile
+from operator import attrgetter
 
 import pandas as pd
 
@@ -9,9 +11,15 @@ from textclust.analyses.courses import answers, charts, coordinator, front, rela
 from textclust.analyses.courses.breakdowns import breakdown_table
 from textclust.analyses.courses.class_tables import class_table, with_names
 from textclust.analyses.courses.classes import Classes, classes_of
-from textclust.analyses.courses.clusters import group_course_years, member_ids
+from textclust.analyses.courses.clusters import group_course_years
 from textclust.analyses.courses.comment_tables import comment_sections
-from textclust.analyses.courses.comments import Comments, comments_of, with_complaints
+from textclust.analyses.courses.comments import (
+    Comments,
+    comments_of,
+    loading_model,
+    with_complaints,
+    with_themes,
+)
 from textclust.analyses.courses.comparisons import comparisons_of, with_programme
 from textclust.analyses.courses.figures import Figures, figures_of
 from textclust.analyses.courses.flags import flags_of
@@ -42,14 +50,14 @@ REFERENCES = (
 
 @dataclass(frozen=True)
 class Findings:
-    """Worked out once over all courses. Each workbook shows its own courses' part."""
+    """What is worked out once over all courses. Each workbook shows the part on its courses."""
 
     figures: Figures
     flags: pd.DataFrame
     trajectories: Sequence[Trajectories]
     relations: pd.DataFrame
-    shared: Sequence[Table]
-    """The sheets that name no course, and so are the same in every workbook."""
+    overall: Sequence[Table]
+    """The sheets that name no course."""
     comments: Comments
     classes: Classes | None
     compared: pd.DataFrame
@@ -59,25 +67,28 @@ class Findings:
 def analyse(inputs: Inputs, options: CoursesOptions, known: Known) -> Result:
     announce("Working out the figures")
     figures = figures_of(inputs, options.min_people)
-    grouped = group_course_years(figures, options, known)
-    trajectories, links = trajectories_of(figures, options), relations.relations_of(figures)
-    shared = [
+    answered, classes = inputs.evaluations.answers, None
+    comments = comments_of(inputs, figures, options)
+    with loading_model(comments, options):
+        grouped = group_course_years(figures, options, known)
+        trajectories, links = trajectories_of(figures, options), relations.relations_of(figures)
+        if options.by or options.handouts or answered.tell_of_classes:
+            classes = classes_of(answered, figures, options.min_people)
+        flags = flags_of(figures, options, classes)
+    comments = with_themes(comments, options)
+    overall = [
         tables.trajectory_groups(trajectories, figures)
         if any(t.names for t in trajectories)
         else None,
         relations.relation_table(links, figures) if len(links) else None,
         answers.reliability(inputs.evaluations, figures, options.min_people),
     ]
-    answered, classes = inputs.evaluations.answers, None
-    if options.by or options.handouts or answered.tell_of_classes:
-        classes = classes_of(answered, figures, options.min_people)
-    comments = comments_of(inputs, figures, options)
     findings = Findings(
         figures,
-        with_complaints(flags_of(figures, options, classes), comments),
+        with_complaints(flags, comments),
         trajectories,
         links,
-        [sheet for sheet in shared if sheet],
+        [sheet for sheet in overall if sheet],
         comments,
         classes if answered.tell_of_classes else None,
         comparisons_of(figures, inputs.levels),
@@ -85,15 +96,13 @@ def analyse(inputs: Inputs, options: CoursesOptions, known: Known) -> Result:
     )
     offered = figures.courses["programmes"].explode().dropna()
     programmes = {
-        name: _programme(name, own.index, figures) for name, own in offered.groupby(offered)
+        name: _programme(name, rows.index, figures) for name, rows in offered.groupby(offered)
     }
     parts = {
-        f"programmes/{name}": coordinator.for_coordinator(
-            _report(_part(name, grouped, own), own, {name: own}, findings, options)
-        )
-        for name, own in track(programmes.items(), "Preparing the programmes' reports")
+        f"programmes/{name}": _programme_report(name, scope, grouped, findings, options)
+        for name, scope in track(programmes.items(), "Preparing the programmes' reports")
     }
-    office = _report(grouped, figures, programmes, findings, options)
+    office = _office_report(grouped, programmes, findings, options)
     office = office.extended(summary=inputs.omissions, last=True)
     if classes and options.by:
         sheet = breakdown_table(options.by, answered, classes, figures, options.min_people)
@@ -131,103 +140,113 @@ def analyse(inputs: Inputs, options: CoursesOptions, known: Known) -> Result:
 
 
 def _programme(name: str, courses: pd.Index, figures: Figures) -> Figures:
-    """A course that several programmes share appears in each as that programme's own."""
-    own = figures.of(courses)
-    return replace(own, courses=own.courses.assign(programmes=[(name,)] * len(own.courses)))
+    """Return a programme's figures. A course that several share appears in each as its alone."""
+    scope = figures.of(courses)
+    return replace(scope, courses=scope.courses.assign(programmes=[(name,)] * len(scope.courses)))
 
 
-def _part(name: str, grouped: Result, own: Figures) -> Result:
-    """A programme's course-years in the institution's groups, without the office's diagnostics."""
-    members = grouped.members[grouped.members["id"].isin(member_ids(own.offerings.index))]
-    sizes = grouped.groups["group"].map(members["group"].value_counts()).fillna(0).astype(int)
-    groups = grouped.groups.assign(size=sizes, share=100 * sizes / len(members))
-    return Result(
+def _programme_report(
+    name: str, scope: Figures, grouped: Result, findings: Findings, options: CoursesOptions
+) -> Result:
+    """Return a coordinator's report: a programme's courses, and nothing of the method."""
+    blank = Result(
         grouped.analysis,
         f"{grouped.title}: {name}",
-        members.reset_index(drop=True),
-        groups,
-        notes=(f"The groups were formed from all programmes' course-years. {grouped.summary[0]}",),
-        member_noun=grouped.member_noun,
-        groups_about=grouped.groups_about,
+        grouped.members[:0],
+        grouped.groups[:0],
+        groups_about=About.NOBODY,
     )
+    questions = coordinator.latest_questions(scope, findings.figures)
+    compared = with_programme(findings.compared, scope)
+    report = _report(blank, scope, compared, answers.spread_of(scope), questions, findings, options)
+    return coordinator.for_coordinator(front.without_repeats(report, findings.figures))
 
 
-def _report(
-    result: Result,
-    own: Figures,
-    programmes: dict[str, Figures],
-    findings: Findings,
-    options: CoursesOptions,
+def _office_report(
+    grouped: Result, programmes: dict[str, Figures], findings: Findings, options: CoursesOptions
 ) -> Result:
-    everyone = findings.figures
-    flags = findings.flags[findings.flags["course"].isin(own.courses.index)]
-    spread = answers.spread_of(own)
-    comment_tables, comment_charts = comment_sections(findings.comments, own, options.all_years)
-    is_office, compared = own is everyone, with_programme(findings.compared, own)
-    sheets = front.front_tables(flags, own, "Flags" if is_office else coordinator.TITLES["flags"])
-    actions = findings.actions
-    if len(actions := actions[actions["course"].isin(own.courses.index) | is_office]):
-        sheets.append(follow_up(actions, flags, own, everyone.years[-1]))
-    sheets.append(tables.flag_table(flags, own, options))
-    sheets += (
-        [class_table(findings.classes, own, flags, is_office or options.all_years)]
-        if findings.classes
-        else []
-    )
-    sheets.append(tables.overview(own, everyone, flags, compared, options))
-    sheets += [tables.comparison_table(compared, own)] if len(compared) else []
-    sheets += [] if is_office else coordinator.latest_questions(own, everyone)
-    sheets.append(tables.course_years(own, options))
-    if len(own.paragraphs):
-        sheets += [*tables.details(own, everyone, options), tables.benchmarks(programmes, everyone)]
-    sheets += [answers.answer_table(spread, own)] if len(spread) else []
-    sheets += (
-        [answers.unjudged_table(own, options.all_years, is_office)] if len(own.unjudged) else []
-    )
-    sheets += comment_tables
-    sheets += [tables.exam_table(own, options)] if own.exams.notna().any(axis=None) else []
-    sheets += [tables.trajectory_table(findings.trajectories, own), *findings.shared]
-    uniform = front.uniform_share(own)
+    """Return the report on all courses, with every table."""
+    figures = findings.figures
+    spread, compared = answers.spread_of(figures), with_programme(findings.compared, figures)
+    details = [tables.comparison_table(compared, figures)] if len(compared) else []
+    details.append(tables.course_years(figures, options))
+    if len(figures.paragraphs):
+        details += [*tables.details(figures, options), tables.benchmarks(programmes, figures)]
+    details += [answers.answer_table(spread, figures)] if len(spread) else []
+    uniform = front.uniform_share(figures)
     # How distinct the groups are is the method's verdict, and no finding about any course.
-    verdict, others = result.summary[:1], result.summary[1:]
-    result = replace(
-        result, summary=(front.headline(flags, own), *others), notes=(*verdict, *result.notes)
-    )
-    result = result.extended(
-        summary=[
-            *front.summary_of(own, everyone, options),
-            *relations.relation_sentences(findings.relations),
-        ],
-        tables=sheets,
+    grouped = replace(grouped, notes=(*grouped.summary[:1], *grouped.notes)).extended(
+        tables=[tables.trajectory_table(findings.trajectories, figures), *findings.overall],
         charts=[
-            *_overall_charts(own, flags, spread),
-            *charts.trajectory_charts(findings.trajectories, own, options.seed),
-            *charts.outcome_charts(findings.relations, own, result.members["name"], options.seed),
-            *comment_charts,
+            *charts.trajectory_charts(findings.trajectories, figures, options.seed),
+            *charts.outcome_charts(
+                findings.relations, figures, grouped.members["name"], options.seed
+            ),
         ],
         notes=[f"{uniform:.1%} of respondents tick one answer throughout."] if uniform >= 0 else [],
         methods=_methods(findings, options),
         references=REFERENCES,
     )
-    return front.without_repeats(result, everyone)
+    report = _report(grouped, figures, compared, spread, details, findings, options)
+    return front.without_repeats(report, figures)
 
 
-def _overall_charts(own: Figures, flags: pd.DataFrame, spread: pd.DataFrame) -> list[Chart]:
-    """The first two go on the first page, if they are compact."""
-    concerns, compact, others = front.shortlists(flags)[0], [], []
-    if len(concerns) and len(own.years) > 1:
-        compact.append(charts.flagged_lines(concerns[:FRONT_LINES], own))
+def _report(
+    result: Result,
+    scope: Figures,
+    compared: pd.DataFrame,
+    spread: pd.DataFrame,
+    details: Sequence[Table],
+    findings: Findings,
+    options: CoursesOptions,
+) -> Result:
+    """Add to a result the first page and the sheets that the office and a coordinator share."""
+    everyone = findings.figures
+    is_office, all_years = scope is everyone, options.all_years
+    flags = findings.flags[findings.flags["course"].isin(scope.courses.index)]
+    comment_tables, comment_charts = comment_sections(findings.comments, scope, all_years)
+    sheets = front.front_tables(flags, scope, "Flags" if is_office else coordinator.TITLES["flags"])
+    actions = findings.actions
+    if len(actions := actions[actions["course"].isin(scope.courses.index) | is_office]):
+        sheets.append(follow_up(actions, flags, scope, everyone.years[-1]))
+    sheets.append(tables.flag_table(flags, scope, options))
+    if findings.classes:
+        sheets.append(class_table(findings.classes, scope, flags, is_office or all_years))
+    sheets += [tables.overview(scope, everyone, flags, compared, options), *details]
+    if len(scope.unjudged):
+        sheets.append(answers.unjudged_table(scope, all_years, is_office))
+    sheets += comment_tables
+    if scope.exams.notna().any(axis=None):
+        sheets.append(tables.exam_table(scope, options))
+    result = replace(result, summary=(front.headline(flags, scope), *result.summary[1:]))
+    drawn = _overall_charts(scope, flags, spread)
+    return result.extended(
+        summary=[
+            *front.summary_of(scope, everyone, options),
+            *relations.relation_sentences(findings.relations),
+        ],
+        tables=sheets,
+        charts=[*drawn, *comment_charts] if is_office else takewhile(attrgetter("front"), drawn),
+    )
+
+
+def _overall_charts(scope: Figures, flags: pd.DataFrame, spread: pd.DataFrame) -> Iterator[Chart]:
+    """Yield the charts of the ratings. The first two go on the first page, if they are compact."""
+    concerns, has_years = front.shortlists(flags)[0], scope.paragraphs["year"].nunique() > 1
+    has_bars = len(spread) > 0 and len(scope.paragraph_names) <= charts.MOST_LINES
+    compact = []
+    if len(concerns) and len(scope.years) > 1:
+        compact.append(charts.flagged_lines(concerns[:FRONT_LINES], scope))
+    if has_bars:
+        compact.append(answers.paragraph_bars(spread, scope))
+    if has_years:
+        compact.append(charts.paragraph_lines(scope))
+    yield from (replace(chart, front=place < 2) for place, chart in enumerate(compact))
     if len(spread):
-        if len(own.paragraph_names) <= charts.MOST_LINES:
-            compact.append(answers.paragraph_bars(spread, own))
-        bars = answers.question_bars(spread, own)
-        repeated = len(own.paragraph_of) == len(own.paragraph_names) <= charts.MOST_LINES
-        others += bars[1:] if repeated else bars
-        if not compact and own.paragraphs["year"].nunique() == 1:
-            compact.append(others.pop(0))
-    if own.paragraphs["year"].nunique() > 1:
-        compact.append(charts.paragraph_lines(own))
-    return [*(replace(chart, front=True) for chart in compact[:2]), *compact[2:], *others]
+        first, *rest = answers.question_bars(spread, scope)
+        if not has_bars or len(scope.paragraph_of) > len(scope.paragraph_names):
+            yield replace(first, front=not compact)
+        yield from rest
 
 
 def _methods(findings: Findings, options: CoursesOptions) -> list[str]:

@@ -1,7 +1,10 @@
 """Written comments: masked, and given topics and tones when there are enough of them."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
+from itertools import islice
 
 import pandas as pd
 
@@ -14,6 +17,7 @@ from textclust.errors import InputError
 from textclust.readers.offerings import KEY
 from textclust.text.coding.empty import says_nothing
 from textclust.text.masking import Masker, names_and_ids
+from textclust.text.models import MULTILINGUAL, NO_MODEL, prepared
 from textclust.wording import listed
 
 FEWEST_FOR_THEMES = 10
@@ -40,7 +44,7 @@ class Comments:
 
 
 def comments_of(inputs: Inputs, figures: Figures, options: CoursesOptions) -> Comments:
-    """Sorted by their text, so that a comment's place does not lead back to a form."""
+    """Mask the comments, and sort them by text so that no place leads back to a form."""
     offerings = figures.offerings
     large = offerings.index[offerings["shown"] & ~(offerings["responses"] < options.min_people)]
     texts = inputs.evaluations.comments
@@ -51,11 +55,40 @@ def comments_of(inputs: Inputs, figures: Figures, options: CoursesOptions) -> Co
     texts = texts.sort_values([*KEY, "question", "text"]).reset_index(names="source")
     texts.index += 1
     sources = texts.pop("source")
-    said = sum(not says_nothing(text) for text in texts["text"].unique())
-    if not options.themes or said < FEWEST_FOR_THEMES:
-        return Comments(texts, masker, sources=sources)
+    return Comments(texts, masker, sources=sources)
+
+
+@contextmanager
+def loading_model(comments: Comments, options: CoursesOptions) -> Iterator[None]:
+    """Load the sentence model in a thread during the block: it is a sixth of a small run."""
+    model = options.model or MULTILINGUAL
+    with ThreadPoolExecutor(1) as pool:
+        if model != NO_MODEL and _wants_themes(comments, options):
+            from textclust.text.encoder import TOKENS_ALONE, encoder
+
+            with _advising_no_themes():  # Here, a download shows its progress and can be stopped.
+                prepared(model.removesuffix(TOKENS_ALONE))
+            pool.submit(encoder, model)
+        yield
+
+
+def with_themes(comments: Comments, options: CoursesOptions) -> Comments:
+    """Give the comments topics and tones, if there are enough of them."""
+    if not _wants_themes(comments, options):
+        return comments
+    with _advising_no_themes():
+        return replace(_coded(comments.texts, comments.masker, options), sources=comments.sources)
+
+
+def _wants_themes(comments: Comments, options: CoursesOptions) -> bool:
+    said = (text for text in comments.texts["text"].unique() if not says_nothing(text))
+    return options.themes and len([*islice(said, FEWEST_FOR_THEMES)]) == FEWEST_FOR_THEMES
+
+
+@contextmanager
+def _advising_no_themes() -> Iterator[None]:
     try:
-        return replace(_coded(texts, masker, options), sources=sources)
+        yield
     except InputError as error:
         advice = " Or list the comments without themes: --no-themes."
         faults = (replace(fault, message=fault.message + advice) for fault in error.faults)

@@ -44,7 +44,7 @@ def for_coordinator(result: Result) -> Result:
         for name, sheet in tables.items()
         if name not in filled[:ROOM]
     ]
-    return replace(result, tables=Named([*chosen, *others]), groups_reader="program", brief=True)
+    return replace(result, tables=Named([*chosen, *others]), brief=True)
 
 
 def _is_to_read(sheet: Table) -> bool:

@@ -186,7 +186,7 @@ def _standing(figures: Figures, everyone: Figures) -> str:
     if measure.of_exams:
         return f"{when} had a pass rate of {figure(own.index[0])}."
     best, worst = own.agg(["idxmax", "idxmin"])
-    if best == worst:
+    if measure.text(own[best]) == measure.text(own[worst]):
         return f"{when} rated {f'“{best}”' if len(own) == 1 else 'everything'} at {figure(best)}."
     weight = figures.paragraph_totals.loc[year, "weight"]
     p = evidence.p_of_change(own[best], weight[best], own[worst], weight[worst])

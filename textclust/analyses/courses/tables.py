@@ -179,11 +179,11 @@ def _detail(
     )
 
 
-def details(figures: Figures, everyone: Figures, options: CoursesOptions) -> list[Table]:
+def details(figures: Figures, options: CoursesOptions) -> list[Table]:
     note = f"Figures that rest on under {options.min_people} people are left out."
     names = figures.paragraph_names
     tables = [
-        _detail("paragraph", figures.paragraphs, everyone.paragraph_totals, names, figures, note)
+        _detail("paragraph", figures.paragraphs, figures.paragraph_totals, names, figures, note)
     ]
     if len(figures.paragraph_of) == len(names):
         return tables
@@ -191,7 +191,7 @@ def details(figures: Figures, everyone: Figures, options: CoursesOptions) -> lis
     if len(shown) < len(figures.questions):
         note += " Earlier years are left out for length; --all-years keeps them."
     questions = list(figures.paragraph_of)
-    return [*tables, _detail("question", shown, everyone.question_totals, questions, figures, note)]
+    return [*tables, _detail("question", shown, figures.question_totals, questions, figures, note)]
 
 
 def benchmarks(scopes: dict[str, Figures], everyone: Figures) -> Table:
