@@ -57,6 +57,9 @@ def ratio(above: np.ndarray, below: np.ndarray) -> np.ndarray:
 
 def distinct_rows(rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Return the position of one row of each kind, sorted by content, and each row's kind."""
+    if rows.size and not np.isnan(rows[:, 0]).any() and len(np.unique(rows[:, 0])) == len(rows):
+        order = np.argsort(rows[:, 0])  # Sorting by hundreds of columns would add nothing.
+        return order, np.argsort(order)
     comparable = np.where(np.isnan(rows), np.inf, rows)
     order = np.lexsort(comparable.T[::-1])
     ordered = comparable[order]

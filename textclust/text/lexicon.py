@@ -3,6 +3,7 @@
 import gzip
 import json
 import re
+from collections import Counter
 from collections.abc import Iterable
 from functools import cache
 from importlib.metadata import distribution
@@ -54,6 +55,6 @@ def is_ordinary(word: str) -> bool:
 
 
 def is_english(texts: Iterable[str]) -> bool:
-    words = [word for text in texts for word in re.findall(r"[^\W\d_]{3,}", text.lower())]
-    known = sum(word in penn_tags() or word.title() in penn_tags() for word in words)
-    return known >= 0.5 * len(words)
+    words = Counter(word for text in texts for word in re.findall(r"[^\W\d_]{3,}", text.lower()))
+    known = sum(n for word, n in words.items() if word in penn_tags() or word.title() in penn_tags())
+    return known >= 0.5 * words.total()

@@ -1,6 +1,7 @@
 """Cutting a text into clauses, each of which tends to make one point."""
 
 import re
+from functools import lru_cache
 
 from textclust.text.tokens import HAN
 
@@ -18,8 +19,9 @@ _MASK = re.compile(r"\[(?:name|student|id|e-?mail|phone|Person \d+)\] ?")
 _STOP = re.compile(r"[.!?。！？\n]\W*$")
 
 
+@lru_cache(4096)
 def clauses_of(text: str) -> list[str]:
-    """The clauses in order, at least one. A very short piece joins a neighbour."""
+    """Return the clauses in order, at least one. A very short piece joins a neighbour."""
     cuts = [0]
     ends = [match.end() for match in _END.finditer(text)]
     for end in [*ends, len(text)]:

@@ -2,6 +2,7 @@
 
 import re
 import zlib
+from array import array
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
@@ -162,9 +163,9 @@ class Space:
 
 def _counts(texts: Sequence[str]) -> sparse.csr_array:
     words = (_WORD.findall(without_masks(text).lower()) for text in texts)
-    rows = [[bucket for word in its for bucket in _buckets(word)] for its in words]
-    buckets = np.fromiter((bucket for row in rows for bucket in row), np.int32)
-    ends = np.cumsum([0, *map(len, rows)])
+    rows = [b"".join(map(_buckets, row)) for row in words]
+    buckets = np.frombuffer(b"".join(rows), np.uint16).astype(np.int32)
+    ends = np.cumsum([0, *map(len, rows)]) // 2
     ones = np.ones(len(buckets), np.float32)
     counts = sparse.csr_array((ones, buckets, ends), shape=(len(texts), BUCKETS))
     counts.sum_duplicates()
@@ -172,10 +173,11 @@ def _counts(texts: Sequence[str]) -> sparse.csr_array:
 
 
 @lru_cache(2**15)
-def _buckets(word: str) -> list[int]:
+def _buckets(word: str) -> bytes:
+    """Return the bucket of each n-gram, as 16-bit numbers."""
     word, sizes = (word, (1, 2)) if has_chinese(word) else (f" {word} ", (3, 4, 5))
     grams = (word[at : at + size] for size in sizes for at in range(len(word) - size + 1))
-    return [zlib.crc32(gram.encode()) % BUCKETS for gram in grams]
+    return array("H", [zlib.crc32(gram.encode()) % BUCKETS for gram in grams]).tobytes()
 
 
 def _unit(rows: sparse.csr_array) -> sparse.csr_array:
