@@ -65,6 +65,21 @@ def test_no_cell_gives_away_a_few_peoples_closed_answers():
     assert cells.isna().to_dict() == {"a": True, "b": True, "c": False}
 
 
+def test_a_difference_too_sharp_to_show_still_has_a_direction_and_a_bound():
+    texts = [f"The bus number {n} is late" for n in range(20)]
+    texts += [f"My job number {n} is long" for n in range(40)]
+    codebook = pd.DataFrame({"theme": ["Bus"], "keyword": ["bus"]})
+
+    def found(strays):
+        kinds = [*"b" * strays, *"a" * 25, *"b" * (35 - strays)]
+        result = run(pd.DataFrame({"text": texts, "Group": kinds}), codebook=codebook)
+        assert result.tables["themes_by_answer"]["percent"].isna().all()
+        return next(sentence for sentence in result.summary if "than chance" in sentence)
+
+    # All but five of the twenty, among the 25 of `a`, however many fewer than five there are.
+    assert "'a' under 'Group' (at least 60% of them, against 33% of all)" in found(0) == found(3)
+
+
 def test_the_rows_come_back_with_their_codes_but_only_in_private(first):
     rows = first[0].attachments["private/coded.xlsx"].value
     assert rows[WHY].tolist() == SURVEY[WHY].tolist()

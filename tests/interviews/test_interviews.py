@@ -1,3 +1,4 @@
+import re
 import zipfile
 
 import pandas as pd
@@ -67,13 +68,15 @@ def test_own_keywords(talks, planted):
     assert members["mentions"].to_dict() == {"Buses": 2, "violin": 0, "apple": 2}
 
 
-def test_the_project_opens_in_an_independent_reader(talks, planted, tmp_path):
+@pytest.mark.parametrize(("name", "end"), [("project", b"\n"), ("project-maxqda", b"\r\n")])
+def test_the_project_opens_in_an_independent_reader(talks, planted, tmp_path, name, end):
     result = textclust.interviews(talks, out=tmp_path / "out", **planted)
-    project = RefiProject.load(tmp_path / "out" / "project.qdpx", tmp_path / "open")
+    project = RefiProject.load(tmp_path / "out" / f"{name}.qdpx", tmp_path / "open")
     codes = {code.guid: code.name for code in project.code_book.codes.code}
     coded = set()
     for source in project.sources.text_source:
         path = RefiProject.resolve_source_path(source.plain_text_path, tmp_path / "open")
+        assert set(re.findall(rb"[\r\n]", end)) == set(re.findall(rb"[\r\n]", path.read_bytes()))
         for one in source.plain_text_selection:
             text = path.read_text("utf-8")[one.start_position : one.end_position]
             coded |= {(source.name, text, codes[c.code_ref.target_guid]) for c in one.coding}

@@ -56,5 +56,7 @@ def is_ordinary(word: str) -> bool:
 
 def is_english(texts: Iterable[str]) -> bool:
     words = Counter(word for text in texts for word in re.findall(r"[^\W\d_]{3,}", text.lower()))
-    known = sum(n for word, n in words.items() if word in penn_tags() or word.title() in penn_tags())
+    known = sum(
+        n for word, n in words.items() if word in penn_tags() or word.title() in penn_tags()
+    )
     return known >= 0.5 * words.total()

@@ -14,7 +14,7 @@ from textclust.findings.columns import widened
 from textclust.progress import track
 from textclust.result import Column, Groups, Result, Table, alike
 from textclust.scoring import variables
-from textclust.wording import counted, listed
+from textclust.wording import counted, listed, quoted
 
 MOST_STEPS = 11
 """Numbers with more values than a rating scale has are cut at their quartiles."""
@@ -46,17 +46,23 @@ def with_crossings(
             has, key = given[:, code], (question, outcome.names[code], variable)
             if min(has.sum(), (~has).sum()) >= options.min_people:
                 one = variables.association(has, kinds.codes, options.seed)
+                total, count, fewest = _counts(has, kinds, options.min_people)
+                top = (count / total).argmax()
                 tests.append(
                     (
                         *key,
                         one.strength,
+                        kinds.categories[top],
+                        _least_percent(top, total, count, fewest, options.min_people),
+                        100 * has.mean(),
                         one.effect,
                         one.test,
                         len(has),
                         one.p.value if one.p else np.nan,
                     )
                 )
-                cells += ((*key, *cell) for cell in _cells(has, kinds, options.min_people))
+                rows = zip(kinds.categories, total, count, fewest, strict=True)
+                cells += ((*key, *row) for row in rows)
     if not tests:
         sentence = "Too few people share a theme to compare it on the closed questions."
         return result.extended(summary=[sentence], notes=notes, last=True)
@@ -97,8 +103,8 @@ def _categories(values: pd.Series) -> pd.Series:
     return quarter.map(names).astype("str")
 
 
-def _cells(has: np.ndarray, kinds: pd.Categorical, least: int) -> Iterator[tuple[object, ...]]:
-    """Each category's people, those with the theme, and the fewest on whom its percent rests.
+def _counts(has: np.ndarray, kinds: pd.Categorical, least: int) -> tuple[np.ndarray, ...]:
+    """Return each category's people, those with the theme, and the fewest behind its percent.
 
     Who has the theme is listed, so a share of nearly none or nearly all would tell of single
     people's closed answers. The hidden cells are what the total leaves, so they need enough too.
@@ -110,14 +116,28 @@ def _cells(has: np.ndarray, kinds: pd.Categorical, least: int) -> Iterator[tuple
         hidden = fewest < least
         if hidden.any() and min(count[hidden].sum(), (total - count)[hidden].sum()) < least:
             fewest[at] = 0
-    return zip(kinds.categories, total, count, fewest, strict=True)
+    return total, count, fewest
+
+
+def _least_percent(
+    top: np.intp, total: np.ndarray, count: np.ndarray, fewest: np.ndarray, least: int
+) -> float:
+    """Return a lower bound of the highest percent, which is known from totals if that is hidden."""
+    hidden = fewest < least
+    if not hidden[top]:
+        return float(np.floor(100 * count[top] / total[top]))
+    most = min(total[top], count[hidden].sum()) - least
+    share = max(count[hidden].sum() / total[hidden].sum(), (count[top] >= most) * most / total[top])
+    return float(np.floor(100 * share))
 
 
 def _tests(rows: list[tuple[object, ...]]) -> Table:
-    frame = pd.DataFrame(rows, columns=[*KEYS, "finding", "effect", "test", "respondents", "p"])
+    figures = ["commonest_among", "at_least", "overall", "effect", "test", "respondents", "p"]
+    frame = pd.DataFrame(rows, columns=[*KEYS, "finding", *figures])
     frame["p_holm"] = variables.holm(frame["p"])
     differs = frame["p_holm"] < variables.LEVEL
     frame["finding"] = (frame["finding"] + " difference").where(differs, "No clear difference")
+    frame[figures[:2]] = frame[figures[:2]].where(differs)
     return Table(
         "theme_tests",
         "Themes by answers, tests",
@@ -125,6 +145,8 @@ def _tests(rows: list[tuple[object, ...]]) -> Table:
         f"A corrected p under {variables.LEVEL} means that chance alone would seldom make a theme's"
         " share differ this much between the answers. It does not show a cause.",
         columns=[
+            Column("at_least", "Of them, at least", "percent"),
+            Column("overall", "Of all", "percent"),
             Column("effect", "Cramér's V"),
             *alike({"p": "p", "p_holm": "p, corrected (Holm)"}, "p"),
             *frame,
@@ -144,7 +166,8 @@ def _details(rows: list[tuple[object, ...]], tests: pd.DataFrame) -> Table:
         "Themes by answers",
         frame,
         "Of the respondents who gave each answer, the percent with the theme. The clearest"
-        " differences come first.",
+        " differences come first. A percent is hidden where it would give away a few people's"
+        " answers; the tests then give a bound.",
         columns=[*SHARE, *frame],
         about=Groups({"respondents": "respondents", **people}, keys=[*KEYS, "finding", "answer"]),
     )
@@ -155,5 +178,9 @@ def _summary(tests: pd.DataFrame) -> str:
     if clear.empty:
         tested = counted(tests["variable"].nunique(), "closed question")
         return f"No theme clearly differs with the answers to the {tested} tested."
-    pairs = (f"“{row.theme}” with '{row.variable}'" for row in clear.itertuples())
+    pairs = (
+        f"“{row.theme}” with {quoted([row.commonest_among])} under {quoted([row.variable])} (at"
+        f" least {row.at_least:.0f}% of them, against {row.overall:.0f}% of all)"
+        for row in clear.itertuples()
+    )
     return f"Some themes go with closed answers by more than chance: {listed(pairs, 3)}."

@@ -94,12 +94,9 @@ def themed(
         coder = coding.fitted.coder
         coder = coder.renamed([called.get(at, name) for at, name in enumerate(coder.names)])
         result = with_agreement(result, coding, coder.names, guidance, options)
-        files = {
-            "project.qdpx": Attachment(
-                qdpx.project(material, result.groups, evidence.coded), About.MEMBERS
-            ),
-            "coder.json": Attachment(dumps(coder), About.NOBODY),
-        }
+        projects = qdpx.projects(material, result.groups, evidence.coded)
+        files = {name: Attachment(content, About.MEMBERS) for name, content in projects.items()}
+        files["coder.json"] = Attachment(dumps(coder), About.NOBODY)
         result = replace(result, attachments=files).extended(
             summary=sections.who_was_heard(material, bool(options.speakers)), last=True
         )

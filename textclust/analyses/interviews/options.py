@@ -90,6 +90,7 @@ class InterviewsOptions(ThemeOptions, _Transcripts):
     reads_labels: ClassVar[bool] = True
     checklist = Checklist("passages", "passage", chances="codings")
     audiences = (
+        Audience("*-maxqda.qdpx", "For MAXQDA", "The coded transcripts, with its line ends."),
         Audience("*.qdpx", "For NVivo", "The coded transcripts, as a REFI-QDA project to import."),
     )
 

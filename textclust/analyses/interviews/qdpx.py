@@ -15,10 +15,15 @@ from textclust.codes import tidied
 NAMESPACE = "urn:QDA-XML:project:1.0"
 
 
-def project(material: Material, groups: pd.DataFrame, coded: pd.DataFrame) -> bytes:
-    """Themes are codes, within their broader themes and above their subthemes.
+LINE_ENDS = {"project.qdpx": "\n", "project-maxqda.qdpx": "\r\n"}
+"""MAXQDA needs both characters and counts them as one, so no one file suits every program."""
 
-    Positions count characters from 0."""
+
+def projects(material: Material, groups: pd.DataFrame, coded: pd.DataFrame) -> dict[str, bytes]:
+    """Return the project files by name. Positions count Unicode code points from 0.
+
+    Themes are codes, within their broader themes and above their subthemes.
+    """
     writer = _Writer(material)
     root = etree.Element(
         f"{{{NAMESPACE}}}Project",
@@ -56,9 +61,14 @@ def project(material: Material, groups: pd.DataFrame, coded: pd.DataFrame) -> by
             _child(coding, "CodeRef").set("targetGUID", code.get("guid"))
 
     files = {"project.qde": etree.tostring(root, xml_declaration=True, encoding="utf-8")}
-    for source, interview in zip(sources, material.interviews, strict=True):
-        files[f"sources/{source.get('guid')}.txt"] = interview.text.encode()
-    return _zipped(files)
+    texts = {
+        f"sources/{source.get('guid')}.txt": interview.text
+        for source, interview in zip(sources, material.interviews, strict=True)
+    }
+    return {
+        name: _zipped(files | {path: t.replace("\n", end).encode() for path, t in texts.items()})
+        for name, end in LINE_ENDS.items()
+    }
 
 
 class _Writer:

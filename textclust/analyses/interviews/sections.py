@@ -107,8 +107,8 @@ def with_evidence(
     contexts = found.contexts(corpus, material, keywords)
     contexts.insert(1, "theme", contexts["keyword"].map(result.members.set_index("id")["name"]))
     by_interview, heat_map = _by_interview(evidence.counts, material, list(names))
-    return replace(result, groups=groups).extended(
-        summary=[_most_discussed(groups, len(material.interviews)), *_unraised(groups)],
+    findings = (_most_discussed(groups, len(material.interviews)), *_unraised(groups))
+    return replace(result, groups=groups, summary=(*findings, *result.summary)).extended(
         tables=[
             _overview(groups, quotations),
             Table(
@@ -181,7 +181,6 @@ def _overview(groups: pd.DataFrame, quotations: pd.DataFrame) -> Table:
     frame = frame.assign(
         keywords=groups["profile"].fillna("").str.split(", ").str[:FRONT_KEYWORDS].str.join(", "),
         quotation=frame["group"].map("“" + best["quotation"] + "” (" + source + ")"),
-        id=frame["group"].map(best["id"]),
     )
     more = f"The {FRONT_THEMES} largest of {len(groups)}. " if len(groups) > FRONT_THEMES else ""
     return Table(
@@ -194,7 +193,6 @@ def _overview(groups: pd.DataFrame, quotations: pd.DataFrame) -> Table:
             Column("group", "No."),
             Column("name", "Theme", link="codings"),
             "keywords",
-            Column("id", "Passage", link="passages"),
             "interviews",
             "passages",
             "quotation",
