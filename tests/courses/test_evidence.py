@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+import textclust
 from textclust import InputError
 from textclust.study.checking import KINDS, check_as
 from textclust.study.examples import copy_example
@@ -173,3 +174,31 @@ def test_a_word_in_a_grids_header_does_not_drop_its_rows(shares):
 def test_numbered_choices_of_one_question_are_not_judged(shares):
     frame = forms(0).assign(Q4=["1 : Day class", "2 : Evening class"] * 40)
     assert {key[2] for key in shares(frame, answers="1..5")} == {"Q1", "Q2", "Q3"}
+
+
+def test_capitalised_answers_are_no_students(figures):
+    tools = ["R Python", "Stata Excel", "C Fortran", "R Stata", "Java C"] * 16
+    frame = forms(0).assign(**{"Which of these do you use?": tools})
+    assert figures(frame).offerings["responses"].tolist() == [20] * 4
+
+
+def test_a_count_beyond_an_empty_column_is_asked_about(figures):
+    exams = pd.DataFrame({"course": [f"BIO10{n}" for n in range(4)], "A": [5, 9, 4, 7]})
+    exams = exams.assign(F=[1, 0, 2, 3], Zorp=0, **{"Total gone": [2, 0, 1, 4]}, year=2023)
+    with pytest.raises(InputError, match=r"'Total gone'.*may be one more"):
+        figures(None, exams=exams)
+
+
+def test_a_forms_branches_are_one_question(shares, saved):
+    asked = "Which module are you evaluating today?"
+    rows = ["BIO101,,Agree"] * 5 + [",LAW101,Disagree"] * 6
+    found = shares(saved("\n".join([f"{asked},{asked},Q1", *rows])))
+    assert found == {("BIO101", 0, "Q1"): (100, 5), ("LAW101", 0, "Q1"): (0, 6)}
+
+
+def test_the_summary_counts_the_rows_that_were_lost():
+    frame = forms(0)
+    frame.loc[[3, 30], "course"] = ""
+    summary = textclust.courses(frame, model="none").summary
+    assert "Rows of the evaluations that were left out: 2 (no course)." in summary
+    assert any("from 1 (worst) to 5 (best)" in sentence for sentence in summary)

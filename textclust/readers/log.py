@@ -1,5 +1,6 @@
 """The account of a run's reading: what was recognised, and what became of every row."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
@@ -11,8 +12,11 @@ from textclust.errors import Fault, InputError
 from textclust.plan import IGNORE, Plan
 from textclust.readers.layout import Layout
 from textclust.result import About, Table
+from textclust.wording import listed
 
 PLACES_SHOWN = 5
+LOSSES = ("no course", "no year", "no question", "no grade", "a figure is withheld")
+"""The reasons for leaving out a row that might have changed a figure."""
 
 
 @dataclass
@@ -56,7 +60,7 @@ class ImportLog:
     unexplained: dict[str, None] = field(default_factory=dict)
     """The columns that vary, but were given no role."""
     assumptions: dict[str, None] = field(default_factory=dict)
-    """Sentences for the report's summary, on what was taken from evidence without asking."""
+    """Sentences for the report's summary, on what was assumed or left out without asking."""
     labels: list[pd.Series] = field(default_factory=list)
     """Known groups by member, from the columns of the input that have the role `label`."""
     settings: dict[str, Any] = field(default_factory=dict)
@@ -78,6 +82,15 @@ class ImportLog:
     def note(self, file: str, text: str) -> None:
         if (file, text) not in self.notes:
             self.notes.append((file, text))
+
+    def state_losses(self, accounts: Sequence[Account], what: str) -> None:
+        """Have the summary say which rows of these sheets held data, but could not be used."""
+        lost = Counter[str]()
+        for account in accounts:
+            lost.update({reason: count for reason, (count, _) in account.left_out.items()})
+        causes = [f"{lost[reason]:,} ({reason})" for reason in LOSSES if lost[reason]]
+        if causes:
+            self.assumptions[f"Rows of the {what} that were left out: {listed(causes)}."] = None
 
     def settle(self, option: str, value: Any) -> None:
         """Record a recognised setting. One on which files differ is no setting for them all."""

@@ -59,6 +59,7 @@ def read_batches(sheets: Sequence[Sheet], survey: Survey) -> list[Batch]:
     _check_alike(sheets, batches)
     refuse_overlaps(sheets, [batch.rows for batch in batches])
     _check_renumbered(sheets, survey)
+    log.state_losses([sheet.account for sheet in sheets], "evaluations")
     return batches
 
 

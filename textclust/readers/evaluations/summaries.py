@@ -46,7 +46,10 @@ def ready_figures(sheet: Sheet, rows: pd.DataFrame, survey: Survey) -> Batch:
             for text in question_sheet.distinct(column)
             if means_no_answer(text, survey.missing)
         ]
-        span = f"is not between {min(worst, best)} and {max(worst, best)}"
+        span = (
+            f"is not between {min(worst, best)} and {max(worst, best)}: correct it, or list it"
+            " under --missing"
+        )
         question_sheet.refuse(
             column, outside & ~question_sheet.cells[column].isin(absent), span, "answers"
         )

@@ -19,7 +19,7 @@ from textclust.readers.exams import grades
 from textclust.readers.exams.attempts import attempts, mark_of
 from textclust.readers.exams.grades import Grading
 from textclust.readers.layout import Layout
-from textclust.readers.numbers import MISSING
+from textclust.readers.numbers import MISSING, is_number
 from textclust.readers.offerings import UNDATED
 from textclust.readers.offerings.overlaps import refuse_overlaps
 from textclust.readers.offerings.placing import offerings_in, terms_in, years_in
@@ -48,9 +48,7 @@ COLUMNS = ["course", "year", *_EMPTY]
 def read_exams(sheets: Sequence[Sheet], calendar: Calendar, options: Any) -> list[pd.DataFrame]:
     """The rows of each sheet. All sheets together settle the grade scale."""
     for sheet in sheets:
-        # Without one of its counts, a class's rate and average cannot be known.
-        figures = sheet.cells[sheet.plan.having("count", "grade", "students", *READY)]
-        sheet.leave_out(figures.isin(options.missing).any(axis=1), "a figure is withheld")
+        _leave_out_withheld(sheet, options.missing)
     placed = [_placed(sheet, calendar) for sheet in sheets]
     refuse_overlaps(sheets, placed)
     frames, seen = [], Counter[str]()
@@ -77,7 +75,24 @@ def read_exams(sheets: Sequence[Sheet], calendar: Calendar, options: Any) -> lis
         raise InputError(
             f"{sheets[0].title} has no row with a course, a year and a grade.", option="exams"
         )
+    sheets[0].log.state_losses([sheet.account for sheet in sheets], "exams")
     return [frame[COLUMNS] for frame in frames]
+
+
+def _leave_out_withheld(sheet: Sheet, missing: Sequence[str]) -> None:
+    """Without one of its counts, a class's rate and average cannot be known."""
+    figures = sheet.cells[sheet.plan.having("count", "grade", "students", *READY)]
+    sheet.leave_out(figures.isin(missing).any(axis=1), "a figure is withheld")
+    texts = Counter(
+        text for column in sheet.plan.having("count") for text in sheet.distinct(column)
+    )
+    for text, columns in texts.items():
+        if columns > 1 and not is_number(text) and text.casefold() not in MISSING:
+            message = (
+                f"{sheet.title}: '{text}' stands in place of counts. If they are withheld, leave"
+                f' those rows out with --missing "{text}".'
+            )
+            raise InputError(Fault(message, "missing", text))
 
 
 def _placed(sheet: Sheet, calendar: Calendar) -> pd.DataFrame:

@@ -69,19 +69,28 @@ def shares_of_a_whole(draft: Draft) -> list[Column]:
     return max(runs, key=len, default=[])
 
 
+def _is_void(column: Column) -> bool:
+    return not column.values or (column.is_numeric and not np.nansum(column.numbers))
+
+
 def ask_about_neighbours(draft: Draft, label_of: Callable[[Column], str]) -> None:
     """A column of numbers among or beside the counts may be one more, and change every figure."""
     courses = draft.groups("course", "subject")
 
     def could_count(column: Column, counts: list[Column]) -> bool:
-        is_near = counts[0].position - 1 <= column.position <= counts[-1].position + 1
-        is_other = column.is_background or column.mentions("statistic", "average", "coded")
+        start, end = counts[0].position, counts[-1].position
+        between = [*draft.columns.values()][
+            min(column.position + 1, end) : max(column.position, start)
+        ]
+        is_near = start < column.position < end or all(c in counts or _is_void(c) for c in between)
+        is_other = column.is_background or column.mentions("average", "coded")
+        is_other |= (column.is_figure or column.distinct == 1) and column.mentions("statistic")
         is_like = not column.is_figure or any(other.is_figure for other in counts)
         if not (is_near and is_like and column.is_numeric) or is_other or column.is_row_number:
             return False
         if len(courses) < FEWEST_ROWS:
             return bool((column.numbers != total_of(counts)).any())
-        if not np.nansum(column.numbers):
+        if _is_void(column):
             return False
         is_idle = column.distinct == 1 == len(courses) / column.filled or (
             2 * kinds(courses) <= column.filled and follows(column, courses)

@@ -153,11 +153,11 @@ class Draft:
             elif column.distinct < 2:
                 self.give(column, f"{IGNORE}:{IDLE[column.distinct]}")
             else:
-                # Where each row is a class, any figure follows from it.
-                is_idle = (
-                    groups is not None
-                    and follows(column, groups)
-                    and not (column.is_figure and kinds(groups) == len(groups))
-                )
+                is_idle = groups is not None and self._is_explained_by(column, groups)
                 self.give(column, f"{IGNORE}:{IDLE[2] if is_idle else 'unexplained'}")
         self.plan.columns = {header: self.plan.columns[header] for header in self.columns}
+
+    def _is_explained_by(self, column: Column, groups: np.ndarray) -> bool:
+        """Whether the column follows from the groups. Numbers would from groups of one row."""
+        is_telling = kinds(groups) <= len(groups) / 2 or not column.is_numeric
+        return is_telling and follows(column, groups)

@@ -218,6 +218,9 @@ def propose_student(draft: Draft, classes: np.ndarray) -> None:
     def is_own(column: Column) -> bool:
         if not (column.is_identifier or column.is_names) or column.is_row_number:
             return False
+        # Capitalised answers to a question recur, where names and ids would not.
+        if column.is_asked and column.is_names and column.distinct < 0.9 * column.filled:
+            return False
         values, rows = spread(column, classes)
         is_many = (
             rows < 1.5 or column.is_address or (values > MOST_FORMS_EACH and not column.is_names)
@@ -257,7 +260,10 @@ def ask_about_repeats(draft: Draft, key: np.ndarray, stake: str, role: str = "se
     column = draft.splitter(key, is_label)
     if column is None:
         return
-    stake, only = f"tells apart rows that are otherwise {stake}", f"only:{column.cells[0]}"
+    stake, only = (
+        f"tells apart rows that are otherwise {stake}",
+        f"only:{next(filter(None, column.cells))}",
+    )
     likely = "teacher" if column.is_names or draft.column(role) else role
     # A few plain words beside ready figures may set a class beside its department and college.
     is_ready = draft.plan.settings.get("holds") in ("means", "percentages")

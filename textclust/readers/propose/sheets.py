@@ -1,5 +1,6 @@
 """The table in a grid, and the sheets of a file that hold the data."""
 
+from collections import Counter
 from collections.abc import Iterable
 
 import pandas as pd
@@ -13,6 +14,9 @@ from textclust.readers.log import Account, ImportLog
 from textclust.readers.propose.header import Expected, banded, header_of, header_row, is_data
 from textclust.readers.sheet import Sheet
 from textclust.readers.stray_rows import rows_without_data
+
+SHORTEST_QUESTION = 25
+"""Shorter headers that repeat, such as `Other`, may belong to different questions."""
 
 
 def likeliest(sheets: list[Sheet], expect: Expected, file: str) -> list[Sheet]:
@@ -47,6 +51,9 @@ def table_in(grid: Grid, option: str | None, expect: Expected, log: ImportLog) -
     names, wording, depth = header_of(top)
     body = used.iloc[depth:]
     _check_header(grid, row, names, body)
+    reasons = rows_without_data(body, top[0])
+    body, kept = _branches_joined(body, names)
+    names, wording = ([texts[at] for at in kept] for texts in (names, wording))
     columns = _unique(banded(names, grid.cells.loc[row - 1 : row - 1, body.columns]), body.columns)
     sheet = Sheet(
         grid,
@@ -60,10 +67,27 @@ def table_in(grid: Grid, option: str | None, expect: Expected, log: ImportLog) -
             **{c: w for c, w, n in zip(columns, wording, names, strict=True) if w and w != n},
         },
     )
-    reasons = rows_without_data(body, top[0])
     for reason, mask in reasons.items():
         sheet.leave_out(pd.Series(mask, body.index), reason)
     return None if sheet.cells.empty else sheet
+
+
+def _branches_joined(body: pd.DataFrame, names: list[str]) -> tuple[pd.DataFrame, list[int]]:
+    """Join the columns of a question that a form asks once on each of its branches.
+
+    Return the cells, and the positions of the columns that remain.
+    """
+    kept = dict.fromkeys(range(len(names)))
+    for name, uses in Counter(names).items():
+        if uses == 1 or len(name) < SHORTEST_QUESTION:
+            continue
+        first, *others = places = [at for at, other in enumerate(names) if other == name]
+        cells = body.iloc[:, places].astype("str")
+        if ((cells != "").sum(axis=1) < 2).all():
+            body = body.copy()
+            body[body.columns[first]] = cells.sum(axis=1).astype("category")
+            kept = dict.fromkeys(at for at in kept if at not in others)
+    return body.iloc[:, list(kept)], list(kept)
 
 
 def _check_header(grid: Grid, row: int, names: list[str], body: pd.DataFrame) -> None:
