@@ -11,7 +11,7 @@ from fontTools.pens.ttGlyphPen import TTGlyphPen
 from textclust.report import fonts, html
 from textclust.report.figures import picture_of
 from textclust.report.fonts import with_font_advice
-from textclust.report.json import read_result, text_of
+from textclust.report.json import bytes_of, read_result
 from textclust.result import About, Chart, Column, Result, Table
 
 
@@ -45,7 +45,7 @@ def test_links_lead_to_sections_and_rows_even_after_saving(tmp_path, monkeypatch
         table("from", [Column("to", link="all")], to=[odd, "<299>", "nowhere"]),
         table("all", ["id", "kind"], "kind", id=ids, kind=["a", odd] * 150),
     )
-    (tmp_path / "result.json").write_text(text_of(result), "utf-8")
+    (tmp_path / "result.json").write_bytes(bytes_of(result))
     for page in (page_of(result), page_of(read_result(tmp_path / "result.json"))):
         section, row = (page.get_element_by_id(to[1:]) for to in page.xpath("//td/a/@href"))
         assert section.xpath(".//td/text()") == ids[1::2]

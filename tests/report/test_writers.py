@@ -15,7 +15,7 @@ import textclust
 from textclust.report import saving
 from textclust.report.excel import tables, workbook_of, workbook_with
 from textclust.report.html import page_of
-from textclust.report.json import text_of
+from textclust.report.json import bytes_of
 from textclust.result import About, Named, Table
 
 AWKWARD = ["=) good", "#N/A", "<script>alert(1)</script> & $x^$", "_x0041_ it's 2023/24"]
@@ -99,7 +99,7 @@ def test_rows_past_a_sheets_limit_go_on(monkeypatch):
 
 
 def test_json_is_strict_and_unrounded(result_with):
-    content = json.loads(text_of(result_with("a")), parse_constant=pytest.fail)
+    content = json.loads(bytes_of(result_with("a")), parse_constant=pytest.fail)
     assert content["format"] == 1
     assert content["members"] == [{"id": "a", "group": 1}, {"id": "01", "group": None}]
     assert content["scores"] == {"f1": None, "silhouette": 1 / 3}
@@ -108,15 +108,15 @@ def test_json_is_strict_and_unrounded(result_with):
 
 def test_a_saved_result_opens_whole(result_with, tmp_path):
     result = result_with("课程")
-    (tmp_path / "result.json").write_text(text_of(result), encoding="utf-8")
+    (tmp_path / "result.json").write_bytes(bytes_of(result))
     loaded = textclust.load(tmp_path)
     pd.testing.assert_frame_equal(loaded.members, result.members)
-    assert text_of(loaded) == text_of(result)
+    assert bytes_of(loaded) == bytes_of(result)
 
 
 def test_a_result_in_format_1_still_opens():
     stored = Path(__file__).parent / "format_1.json"
-    assert json.loads(text_of(textclust.load(stored))) == json.loads(stored.read_bytes())
+    assert json.loads(bytes_of(textclust.load(stored))) == json.loads(stored.read_bytes())
 
 
 def test_figures_and_parts_get_names_that_any_system_allows(result_with):
@@ -129,3 +129,9 @@ def test_figures_and_parts_get_names_that_any_system_allows(result_with):
         "figures/01 a-b.pdf",
     ]
     assert files["figures/01 a-b.pdf"].startswith(b"%PDF")
+
+
+def test_json_is_the_same_in_batches_of_any_size(result_with, monkeypatch):
+    whole = bytes_of(result_with("a"))
+    monkeypatch.setattr("textclust.report.json.BATCH", 1)
+    assert bytes_of(result_with("a")) == whole

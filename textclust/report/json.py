@@ -2,6 +2,7 @@
 
 import json
 import math
+from collections.abc import Iterator
 from dataclasses import fields
 from itertools import chain
 from pathlib import Path
@@ -14,12 +15,13 @@ from textclust.errors import InputError
 from textclust.result import About, Chart, Column, Named, Result, Score, Table
 
 FORMAT = 1
+BATCH = 5000
 _LOOKS = {"labels": "label", "formats": "format", "shaded": "shading", "links": "link"}
 """Under which key each part of the columns' declarations is stored."""
 _TEXTS = ("summary", "notes", "methods", "references")
 
 
-def text_of(result: Result) -> str:
+def bytes_of(result: Result) -> bytes:
     scores, tables = result.scores.entries.values(), result.tables.entries.values()
     content = {
         "format": FORMAT,
@@ -27,9 +29,9 @@ def text_of(result: Result) -> str:
         "title": result.title,
         **{name: getattr(result, name) for name in _TEXTS},
         "scores": {score.name: None if pd.isna(score.value) else score.value for score in scores},
-        "groups": _rows(result.groups),
-        "members": _rows(result.members),
-        "tables": {table.name: _rows(table.value) for table in tables},
+        "groups": result.groups,
+        "members": result.members,
+        "tables": {table.name: table.value for table in tables},
         "provenance": result.provenance,
         "layout": {
             "member_noun": result.member_noun,
@@ -46,7 +48,27 @@ def text_of(result: Result) -> str:
             ],
         },
     }
-    return json.dumps(content, ensure_ascii=False, allow_nan=False, default=_plain) + "\n"
+    return b"".join([*_pieces(content), b"\n"])
+
+
+def _pieces(value: Any) -> Iterator[bytes]:
+    """Yield JSON a batch of rows at a time. All at once, it takes ten times its size in memory."""
+    if isinstance(value, pd.DataFrame):
+        yield b"["
+        for start in range(0, len(value), BATCH):
+            yield b", " * bool(start) + _dumped(_rows(value.iloc[start : start + BATCH]))[1:-1]
+        yield b"]"
+    elif isinstance(value, dict) and any(isinstance(v, pd.DataFrame) for v in value.values()):
+        for position, (key, item) in enumerate(value.items()):
+            yield (b", " if position else b"{") + _dumped(key) + b": "
+            yield from _pieces(item)
+        yield b"}"
+    else:
+        yield _dumped(value)
+
+
+def _dumped(value: Any) -> bytes:
+    return json.dumps(value, ensure_ascii=False, allow_nan=False, default=_plain).encode()
 
 
 def _without(item: Any, *names: str) -> dict[str, Any]:

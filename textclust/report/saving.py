@@ -16,7 +16,7 @@ ALWAYS = WORKBOOK, PAGE, DATA = "report.xlsx", "report.html", "result.json"
 def files_of(result: Result, figure_format: str | None = None) -> dict[str, bytes]:
     """Return the content of each file, by its path in the report's folder."""
     announce("Writing the report")
-    files = {WORKBOOK: workbook_of(result), DATA: json.text_of(result).encode()}
+    files = {WORKBOOK: workbook_of(result), DATA: json.bytes_of(result)}
 
     taken = {name.casefold() for name in files}
 
