@@ -45,7 +45,7 @@ class Groups:
     """The columns that are shown however few the people are. With none, such a row is left out."""
 
     def counts(self, columns: Iterable[str]) -> dict[str, Count]:
-        """By column of figures, which is any that is not a key."""
+        """Return the count of people for each column that is not a key."""
         figures = [column for column in columns if column not in self.keys]
         if not isinstance(self.people, Mapping):
             return dict.fromkeys(figures, self.people)
@@ -83,13 +83,13 @@ class Column:
 def alike(
     names: Iterable[str], format: Format | None = None, shading: tuple[float, float] | None = None
 ) -> list[Column]:
-    """Columns that are shown alike. A mapping gives their labels too."""
+    """Return columns that are shown alike. A mapping gives their labels too."""
     labels = names if isinstance(names, Mapping) else dict.fromkeys(names, "")
     return [Column(name, label, format, shading) for name, label in labels.items()]
 
 
 def verbatim(names: Iterable[str]) -> dict[str, str]:
-    """Labels for columns that bear users' own words, which are shown as they are."""
+    """Return labels for columns that bear users' own words, which are shown as they are."""
     return {name: name for name in names}
 
 
@@ -133,7 +133,7 @@ class Table:
         _check(self.title, self.value, self._declared, self.about)
 
     def column(self, name: str) -> Column:
-        """The declaration of a column: the first, if there are several."""
+        """Return the declaration of a column: the first, if there are several."""
         return self._declared[name]
 
     @cached_property
@@ -290,7 +290,7 @@ class Result:
         references: Iterable[str] = (),
         last: bool = False,
     ) -> Result:
-        """A copy with more in it.
+        """Return a copy with more in it.
 
         An analysis's own tables, charts and sentences matter more to its reader than the shared
         ones, so they go first, though after the verdict; or else `last`.

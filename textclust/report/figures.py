@@ -40,7 +40,7 @@ def _settings(families: list[str]) -> dict[Any, Any]:
 
 
 def picture_of(chart: Chart, kind: str, titled: bool = True) -> bytes:
-    """The chart as an `svg`, `png` or `pdf` file."""
+    """Return the chart as an `svg`, `png` or `pdf` file."""
     families = [fonts.USUAL] if kind == "svg" else fonts.fonts_for(fonts.text_in(chart))[0]
     with mpl.rc_context(_settings(families)), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing")  # See `with_font_advice`.

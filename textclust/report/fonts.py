@@ -30,7 +30,7 @@ def text_in(chart: Chart) -> str:
 
 
 def fonts_for(text: str) -> tuple[list[str], set[str]]:
-    """The families to draw the text with, and the letters that no installed font has."""
+    """Return the families to draw the text with, and the letters that no installed font has."""
     families = [USUAL]
     lacking = {c for c in set(text) if c.isalpha()} - _letters(font_manager.findfont(USUAL))
     for path in _installed() if lacking else []:
@@ -43,7 +43,7 @@ def fonts_for(text: str) -> tuple[list[str], set[str]]:
 
 @cache
 def _installed() -> list[str]:
-    """Asked of the system, since matplotlib's list never learns of a font installed later."""
+    """List the system's fonts. matplotlib's list never learns of one installed later."""
 
     def rank(path: str) -> tuple[bool, bool, str]:
         name = Path(path).name.lower()

@@ -23,7 +23,7 @@ def _template() -> Template:
 
 
 def _rows(table: Table) -> list[tuple[tuple[str, bool], ...]]:
-    """The header and then the rows: each cell's text, and whether its column holds numbers."""
+    """Return the header and the rows: each cell's text, and whether its column holds numbers."""
     columns = []
     for name, values in table.value.items():
         form = contents.format_of(table, name)

@@ -57,7 +57,7 @@ def page_of(result: Result) -> str:
 
 
 def _anchors(result: Result) -> Anchors:
-    """Numbers, so that no text of the user's gets into an address."""
+    """Return numbered anchors, so that no text of the user's gets into an address."""
     places = (
         (table.name, value)
         for table in result.tables.entries.values()
@@ -107,5 +107,5 @@ def _cells(table: Table, name: str, values: list[Any], anchors: Anchors) -> list
 
 
 def _inline(svg: bytes) -> Markup:
-    """matplotlib escapes the text in its SVG, so that can go into the page as it is."""
+    """Return an SVG file as markup for the page. matplotlib has escaped its text."""
     return Markup(svg[svg.index(b"<svg") :].decode())

@@ -100,7 +100,7 @@ def _rows(frame: pd.DataFrame) -> list[dict[str, Any]]:
 
 
 def values_of(column: pd.Series) -> list[Any]:
-    """Python's own values, with None for all that is missing or infinite."""
+    """Return Python's own values, with None for all that is missing or infinite."""
     values: list[Any] = column.to_numpy(object, na_value=None).tolist()
     if column.dtype.kind not in "fO" or isinstance(column.dtype, pd.StringDtype):
         return values
@@ -128,8 +128,12 @@ def _result(content: dict[str, Any], layout: dict[str, Any]) -> Result:
     scores = [Score(value=content["scores"][about["name"]], **about) for about in layout["scores"]]
     tables = [_table(content["tables"][about["name"]], about) for about in layout["tables"]]
     charts = [
-        Chart(data=_frame(its.pop("rows"), its.pop("types")), about=About.RELEASED, **_frozen(its))
-        for its in layout["charts"]
+        Chart(
+            data=_frame(chart.pop("rows"), chart.pop("types")),
+            about=About.RELEASED,
+            **_frozen(chart),
+        )
+        for chart in layout["charts"]
     ]
     return Result(
         content["analysis"],
@@ -151,7 +155,14 @@ def _result(content: dict[str, Any], layout: dict[str, Any]) -> Result:
 def _table(rows: list[dict[str, Any]], layout: dict[str, Any]) -> Table:
     types, looks = layout.pop("types"), {part: layout.pop(key, {}) for key, part in _LOOKS.items()}
     columns = [
-        Column(name, **{part: _frozen(its[name]) for part, its in looks.items() if name in its})
+        Column(
+            name,
+            **{
+                part: _frozen(by_column[name])
+                for part, by_column in looks.items()
+                if name in by_column
+            },
+        )
         for name in dict.fromkeys(chain(types, *looks.values()))
     ]
     return Table(value=_frame(rows, types), columns=columns, about=About.RELEASED, **layout)

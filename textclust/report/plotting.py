@@ -10,7 +10,7 @@ MOST_LABELS = 60
 
 
 def signed_series(chart: Chart) -> dict[str, pd.Series]:
-    """The values of each line or bar, in the order of drawing: faint first, or from zero out."""
+    """Return each line's or bar's values in the order of drawing: faint first, or from zero."""
     left = chart.y[: chart.negative or 0]
     names = sorted([*left[::-1], *chart.y[len(left) :]], key=lambda name: name not in chart.faint)
     values = chart.data[names].astype(float)
@@ -31,7 +31,7 @@ def error_bars(chart: Chart) -> dict[str, tuple[pd.Series, pd.Series]]:
 
 
 def point_groups(chart: Chart) -> dict[str, pd.DataFrame]:
-    """A scatter plot's points by colour, evenly thinned when there are too many to see."""
+    """Return a scatter plot's points by colour, evenly thinned when there are too many to see."""
     points = chart.data.dropna(subset=[chart.x, chart.y[0]])
     points = points.iloc[:: len(points) // MOST_POINTS + 1]
     if chart.series is None:
@@ -45,7 +45,7 @@ def point_groups(chart: Chart) -> dict[str, pd.DataFrame]:
 
 
 def point_labels(chart: Chart) -> list[tuple[float, float, str]]:
-    """The labels that fit above their points without covering an earlier one."""
+    """Return the labels that fit above their points without covering an earlier one."""
     if chart.label is None:
         return []
     points = chart.data[[chart.x, chart.y[0]]].astype(float)
@@ -63,7 +63,7 @@ def point_labels(chart: Chart) -> list[tuple[float, float, str]]:
 
 
 def layers(chart: Chart) -> list[list[str]]:
-    """A graph's nodes in rows: each below its parents, and near them."""
+    """Return a graph's nodes in rows: each below its parents, and near them."""
     nodes = chart.data[chart.x].tolist()
     parents = {node: [start for start, end in chart.edges if end == node] for node in nodes}
     rows: list[list[str]] = []

@@ -46,7 +46,7 @@ def _bytes_of(content: bytes | Table | Attachment) -> bytes:
 
 
 def _free_name(path: str, ending: str, taken: Container[str]) -> str:
-    """Only the first slash is a folder: the rest is users' text."""
+    """Return a file name that is not taken. Only the first slash in `path` is a folder."""
     *folder, name = path.split("/", 1)
     stem = "/".join([*folder, safe_name(name[:70])])
     free, copy = f"{stem}.{ending}", 1

@@ -28,7 +28,7 @@ def blend(colours: tuple[str, ...], fraction: float) -> str:
 
 
 def shades(low: float) -> tuple[str, str, str]:
-    """Low, middle and high, light enough for dark text. An amount from zero has no bad end."""
+    """Return colours for low, middle and high. An amount from zero has no bad end."""
     return ("FAFAF7", "B5D4E7", "6FAED6") if low == 0 else ("F0A35E", "FAFAF7", "6FAED6")
 
 
@@ -44,7 +44,7 @@ def _scale(colours: tuple[str, ...]) -> list[str]:
 
 
 def series_colours(chart: Chart) -> dict[str, str]:
-    """A colour for each of a chart's `y`."""
+    """Return a colour for each of a chart's `y`."""
     if chart.negative is None:
         strong = [name for name in chart.y if name not in chart.faint]
         return dict.fromkeys(chart.faint, GREY) | {n: colour(i) for i, n in enumerate(strong)}
@@ -57,14 +57,14 @@ def series_colours(chart: Chart) -> dict[str, str]:
 
 
 def value_limits(chart: Chart) -> tuple[float, float]:
-    """The ends of a heat map's colour scale."""
+    """Return the ends of a heat map's colour scale."""
     values = chart.data[list(chart.y)].to_numpy(float, na_value=np.nan)
     known = values[np.isfinite(values)]
     return chart.limits or (known.min(initial=0), known.max(initial=0) or 1)
 
 
 def width(text: str) -> int:
-    """In Latin letters, of which a Chinese character takes two."""
+    """Return a text's width in Latin letters, of which a Chinese character takes two."""
     if text.isascii():
         return len(text)
     return sum(2 if unicodedata.east_asian_width(letter) in "WF" else 1 for letter in text)

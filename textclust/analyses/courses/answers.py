@@ -21,7 +21,7 @@ FEWEST_FOR_RELIABILITY = 30
 
 
 def spread_of(figures: Figures) -> pd.DataFrame:
-    """The count of each answer to each question in the latest year, without the hidden ones."""
+    """Count each answer to each question in the latest year, without the hidden ones."""
     year = figures.questions["year"].max()
     latest = figures.questions[figures.questions["year"] == year]
     shown, rows = latest.groupby("question")["course"].unique(), []
@@ -40,7 +40,7 @@ def spread_of(figures: Figures) -> pd.DataFrame:
 
 
 def placed(scale: Scale, code: int) -> tuple[int, str, str, str]:
-    """An answer's step from the scale's centre, its label, its side, and the scale's direction."""
+    """Return an answer's step from the scale's centre, its label, side and direction."""
     label, points = scale.answers[code]
     step = next(at for at, labels in enumerate(scale.steps) if label in labels)
     at_end = step in (0, len(scale.steps) - 1) and len(scale.steps) > 3
@@ -66,7 +66,7 @@ def answer_table(spread: pd.DataFrame, figures: Figures) -> Table:
 
 
 def unjudged_table(figures: Figures, all_years: bool, is_office: bool) -> Table:
-    """A coordinator gets the latest year."""
+    """Return the answers to the questions that are not judged: for a coordinator, the latest."""
     most = MOST_UNJUDGED if is_office else 0
     rows = figures.unjudged if all_years else latest_years(figures.unjudged, most)
     header = "Figure" if figures.measure.is_mean else "Percent"
@@ -105,7 +105,7 @@ def _diverging(
 
 
 def by_side(title: str, percents: pd.DataFrame, about: Groups) -> Chart:
-    """Bars from the percent of each row's answers that are on each of the `SIDES`."""
+    """Return bars from the percent of each row's answers that are on each of the `SIDES`."""
     sides = [side for side in SIDES if side in percents and percents[side].any()]
     left = sum(side in SIDES[:3] for side in sides)
     neutral = "Neutral" if "Neutral" in sides else None
@@ -157,17 +157,17 @@ def question_bars(spread: pd.DataFrame, figures: Figures) -> list[Chart]:
 
 
 def reliability(evaluations: Evaluations, figures: Figures, min_people: int) -> Table | None:
-    """Cronbach's alpha on the forms that answer all of a paragraph's questions, none hidden."""
+    """Return Cronbach's alpha on the forms that answer a whole paragraph, none of it hidden."""
     rows, offering = [], evaluations.forms["offering"].to_numpy()
-    for name, own in figures.questions.groupby(
+    for name, asked in figures.questions.groupby(
         figures.questions["question"].map(figures.paragraph_of)
     ):
         questions = [
-            question for question in own["question"].unique() if question in evaluations.points
+            question for question in asked["question"].unique() if question in evaluations.points
         ]
         if len(questions) < 2:
             continue
-        whole = own[own["question"].isin(questions)].groupby(KEY).size() == len(questions)
+        whole = asked[asked["question"].isin(questions)].groupby(KEY).size() == len(questions)
         shown = whole.reindex(figures.offerings.index, fill_value=False).to_numpy()
         points = np.column_stack([evaluations.points[question] for question in questions])
         points = points[shown[offering] & (points != NO_POINTS).all(axis=1)]

@@ -23,7 +23,7 @@ MOST_POINTS = 600
 def _lines(
     title: str, shares: pd.DataFrame, figures: Figures, faint: Sequence[str] = (), note: str = ""
 ) -> Chart:
-    """`shares` has a row per year and a column per line."""
+    """Return a line chart of `shares`, which has a row per year and a column per line."""
     measure, x = figures.measure, "Academic year"
     data = measure.value(shares).rename(index=year_label).rename_axis(index=x, columns=None)
     return Chart(
@@ -41,7 +41,7 @@ def _lines(
 
 
 def _around(values: pd.Series, step: int) -> tuple[float, float]:
-    """The round numbers on either side of the values."""
+    """Return the round numbers on either side of the values."""
     low, high = math.floor(values.min() / step), math.ceil(values.max() / step)
     return step * min(low, high - 1), step * high
 
@@ -56,7 +56,7 @@ def paragraph_lines(figures: Figures) -> Chart:
 
 
 def flagged_lines(flags: pd.DataFrame, figures: Figures) -> Chart:
-    """The line of each course in the paragraph that its reason is about."""
+    """Return the line of each course in the paragraph that its reason is about."""
     lines = {
         f"{course} {paragraph}"[:40]: figures.by_paragraph.loc[course, paragraph]
         for course, paragraph in flags[["course", "paragraph"]].to_numpy()
@@ -69,10 +69,14 @@ def flagged_lines(flags: pd.DataFrame, figures: Figures) -> Chart:
 def trajectory_charts(found: Sequence[Trajectories], figures: Figures, seed: int) -> list[Chart]:
     charts = []
     for one in [one for one in found if one.names][:MOST_CHARTS]:
-        own = one.lines.loc[figures.courses.index][one.labels[figures.courses.index] != UNASSIGNED]
-        drawn = own.iloc[sample(len(own), FAINT_LINES, seed)]
+        lines = one.lines.loc[figures.courses.index][
+            one.labels[figures.courses.index] != UNASSIGNED
+        ]
+        drawn = lines.iloc[sample(len(lines), FAINT_LINES, seed)]
         some = (
-            f"{len(drawn)} of the {len(own):,} courses" if len(drawn) < len(own) else "the courses"
+            f"{len(drawn)} of the {len(lines):,} courses"
+            if len(drawn) < len(lines)
+            else "the courses"
         )
         note = f"Coloured lines are the groups' medians over all courses; grey lines are {some}."
         note += f" {ALIKE}." if ALIKE in one.findings else ""
@@ -86,7 +90,7 @@ def trajectory_charts(found: Sequence[Trajectories], figures: Figures, seed: int
 def outcome_charts(
     relations: pd.DataFrame, figures: Figures, groups: pd.Series, seed: int
 ) -> list[Chart]:
-    """Each exam result against the paragraph that goes with it most closely."""
+    """Return each exam result against the paragraph that goes with it most closely."""
     charts, measure = [], figures.measure
     for paragraph, outcome in strongest(relations)[["paragraph", "outcome"]].to_numpy():
         name = OUTCOMES[outcome].capitalize()

@@ -16,25 +16,25 @@ FAR = 2.5
 
 
 def low_classes(classes: Classes, figures: Figures, options: CoursesOptions) -> pd.DataFrame:
-    """A row per class that is flagged, in its course's latest year."""
-    own = classes.paragraphs.dropna(subset="weight").join(
+    """Return a row per class that is flagged, in its course's latest year."""
+    rated = classes.paragraphs.dropna(subset="weight").join(
         classes.roster[["label", "term", "section", "term_order", "guests"]], on="class"
     )
-    own = own.assign(programme=own["course"].map(programme_of(figures)))
-    course = of_the_others(own, [*KEY, "paragraph"])
-    programme = of_the_others(own, ["programme", "year", "paragraph"])
+    rated = rated.assign(programme=rated["course"].map(programme_of(figures)))
+    course = of_the_others(rated, [*KEY, "paragraph"])
+    programme = of_the_others(rated, ["programme", "year", "paragraph"])
     # Courses differ for good reasons, so a class is held against others only if it is low.
-    is_low = own["share"] < options.low_below / 100
-    within, beyond = (_p_of_gap(own, rest, options) for rest in (course, programme))
+    is_low = rated["share"] < options.low_below / 100
+    within, beyond = (_p_of_gap(rated, rest, options) for rest in (course, programme))
     beyond = beyond.where(is_low, 1)
     has_others = classes.roster.duplicated(KEY, keep=False)
     wider = (beyond < within) & (within > options.false_flags)
-    tests = own.join(course.mask(wider, programme, axis=0).add_suffix("_rest")).assign(
-        wider=wider, p=np.minimum(within, beyond), is_only=~own["class"].map(has_others)
+    tests = rated.join(course.mask(wider, programme, axis=0).add_suffix("_rest")).assign(
+        wider=wider, p=np.minimum(within, beyond), is_only=~rated["class"].map(has_others)
     )
-    latest = own.groupby("course")["year"].transform("max")
-    is_class = (own["term"] != "") | (own["section"] != "") | course["share"].notna()
-    tests = tests[is_class & (own["year"] == latest) & (latest >= figures.years[-1] - 1)]
+    latest = rated.groupby("course")["year"].transform("max")
+    is_class = (rated["term"] != "") | (rated["section"] != "") | course["share"].notna()
+    tests = tests[is_class & (rated["year"] == latest) & (latest >= figures.years[-1] - 1)]
     gap = tests["share_rest"] - tests["share"]
     found = tests.assign(size=gap - (1 / tests["weight"] + 1 / tests["weight_rest"]) ** 0.5)
     found = found[evidence.discoveries(tests["p"], tests["course"], options.false_flags)]
@@ -49,11 +49,11 @@ def low_classes(classes: Classes, figures: Figures, options: CoursesOptions) -> 
     return first.assign(kind="class", reason=reasons)
 
 
-def _p_of_gap(own: pd.DataFrame, rest: pd.DataFrame, options: CoursesOptions) -> pd.Series:
-    """1 unless the class is far below the rest."""
-    p = evidence.p_of_change(own["share"], own["weight"], rest["share"], rest["weight"])
+def _p_of_gap(rated: pd.DataFrame, rest: pd.DataFrame, options: CoursesOptions) -> pd.Series:
+    """Return the p of each class's gap to the rest, or 1 unless it is far below."""
+    p = evidence.p_of_change(rated["share"], rated["weight"], rest["share"], rest["weight"])
     far = max(FAR * options.min_change / 100 - 1e-9, 1e-9)
-    return pd.Series(p, own.index).where(rest["share"] - own["share"] >= far, 1)
+    return pd.Series(p, rated.index).where(rest["share"] - rated["share"] >= far, 1)
 
 
 def _reason(row: pd.Series, others: list[str], more: int, figures: Figures) -> str:
@@ -78,22 +78,22 @@ def _reason(row: pd.Series, others: list[str], more: int, figures: Figures) -> s
 def behind_a_fall(
     flag: pd.Series, classes: Classes, figures: Figures, smallest: float
 ) -> list[str]:
-    """Whether all of a course's classes fell or only some, and whether its last term recovered."""
-    own, measure = classes.paragraphs, figures.measure
-    own = own[(own["course"] == flag["course"]) & (own["year"] == flag["year"])]
-    own = own[own["paragraph"] == flag["paragraph"]].join(
+    """Say whether all of a course's classes fell or only some, and if its last term recovered."""
+    rated, measure = classes.paragraphs, figures.measure
+    rated = rated[(rated["course"] == flag["course"]) & (rated["year"] == flag["year"])]
+    rated = rated[rated["paragraph"] == flag["paragraph"]].join(
         classes.roster[["term", "term_order"]], on="class"
     )
-    if len(own) < 2:
+    if len(rated) < 2:
         return []
-    fell = own["share"] <= flag["share_then"] - smallest
-    span = " to ".join(dict.fromkeys(map(measure.text, own["share"].agg(["min", "max"]))))
+    fell = rated["share"] <= flag["share_then"] - smallest
+    span = " to ".join(dict.fromkeys(map(measure.text, rated["share"].agg(["min", "max"]))))
     if fell.all():
-        return [f"{'Both' if len(own) == 2 else f'All {len(own)}'} classes fell ({span})."]
+        return [f"{'Both' if len(rated) == 2 else f'All {len(rated)}'} classes fell ({span})."]
     some = "Only one" if fell.sum() == 1 else f"{fell.sum()}"
-    sentences = [f"{some} of its {len(own)} classes fell; they range from {span}."]
-    is_last = own["term_order"] == own["term_order"].max()
-    if own["term_order"].notna().all() and not is_last.all() and not fell[is_last].any():
-        share = benchmark(own[is_last], ["year"])["share"].iloc[0]
+    sentences = [f"{some} of its {len(rated)} classes fell; they range from {span}."]
+    is_last = rated["term_order"] == rated["term_order"].max()
+    if rated["term_order"].notna().all() and not is_last.all() and not fell[is_last].any():
+        share = benchmark(rated[is_last], ["year"])["share"].iloc[0]
         sentences.append(f"The last term recovered, to {measure.text(share)}.")
     return sentences

@@ -18,7 +18,7 @@ NO_RANKING = (
 
 
 def class_table(classes: Classes, figures: Figures, flags: pd.DataFrame, all_years: bool) -> Table:
-    """Without `all_years`, each course's latest."""
+    """Return the sheet of classes: without `all_years`, those of each course's latest."""
     measure, names = figures.measure, figures.paragraph_names
     roster = _in_order(classes, figures)
     if not all_years:
@@ -45,7 +45,7 @@ def class_table(classes: Classes, figures: Figures, flags: pd.DataFrame, all_yea
 
 
 def with_names(sheet: Table, classes: Classes, figures: Figures) -> dict[str, Table]:
-    """The same sheet for the office alone, where the files name teachers."""
+    """Return the same sheet for the office alone, where the files name teachers."""
     if "teacher" not in sheet.value:
         return {}
     frame = sheet.value.copy()

@@ -62,19 +62,19 @@ def classes_of(answers: Answers, figures: Figures, min_people: int) -> Classes:
 
 
 def paragraphs_in(questions: pd.DataFrame, figures: Figures) -> pd.DataFrame:
-    """A person's answers are taken to be as alike as in the whole course."""
-    own = paragraph_means(questions, figures.paragraph_of, ["class", *KEY]).reset_index()
+    """Return each class's paragraphs, taking answers to be as alike as in the whole course."""
+    means = paragraph_means(questions, figures.paragraph_of, ["class", *KEY]).reset_index()
     least = paragraph_means(figures.questions, figures.paragraph_of, KEY)["weight"]
     gain = figures.paragraphs.set_index([*KEY, "paragraph"])["weight"] / least
-    gains = own.join(gain.rename("gain"), on=[*KEY, "paragraph"])["gain"]
-    return own.assign(weight=(own["weight"] * gains).round(8))
+    gains = means.join(gain.rename("gain"), on=[*KEY, "paragraph"])["gain"]
+    return means.assign(weight=(means["weight"] * gains).round(8))
 
 
 def fewest_people(asked: pd.DataFrame, roster: pd.DataFrame) -> pd.Series:
-    """How many surely gave the answers that each row of `asked` counts within its `class`."""
-    its = asked[["class"]].join(roster[["again", "forms_each", "enrolled"]], on="class")
-    people = np.fmax(asked["people"] - its["again"], asked["people"] / its["forms_each"])
-    return people.clip(upper=its["enrolled"].where(its["enrolled"] > 0))
+    """Return how many people surely gave the answers in each row of `asked`, by its `class`."""
+    sizes = asked[["class"]].join(roster[["again", "forms_each", "enrolled"]], on="class")
+    people = np.fmax(asked["people"] - sizes["again"], asked["people"] / sizes["forms_each"])
+    return people.clip(upper=sizes["enrolled"].where(sizes["enrolled"] > 0))
 
 
 def _roster(answers: Answers) -> tuple[pd.DataFrame, np.ndarray]:
@@ -108,7 +108,7 @@ def _roster(answers: Answers) -> tuple[pd.DataFrame, np.ndarray]:
 
 
 def _without_name(section: str, teacher: str) -> str:
-    """Some offices call a section after its teacher."""
+    """Mask the teacher's name in a section's: some offices call a section after its teacher."""
     for word in re.findall(r"[^\W\d_]{2,}", teacher) if section else ():
         name = rf"(?<![a-z]){word}(?![a-z])" if word.isascii() else word
         section = re.sub(name, "[name]", section, flags=re.IGNORECASE)
@@ -122,15 +122,15 @@ def _label(term: str, section: str, teacher: str) -> str:
 
 
 def _hosts(roster: pd.DataFrame, fewest: pd.Series, min_people: int) -> pd.Series:
-    """The class in which each is counted: itself, unless it is small."""
+    """Return the class in which each is counted: itself, unless it is small."""
     small = fewest < min_people
-    own = roster[KEY].assign(number=roster.index, small=small, fewest=fewest)
-    host = own.sort_values(["small", "fewest"]).groupby(KEY)["number"].transform("first")
-    return own["number"].mask(small, host).rename("class")
+    classes = roster[KEY].assign(number=roster.index, small=small, fewest=fewest)
+    host = classes.sort_values(["small", "fewest"]).groupby(KEY)["number"].transform("first")
+    return classes["number"].mask(small, host).rename("class")
 
 
 def _may_be_shown(asked: pd.DataFrame, min_people: int) -> pd.Series:
-    """Where few in a class answered a question, the next smallest class's figure goes too."""
+    """Mark the figures to show. Where a class's is hidden, so is the next smallest class's."""
     asked = asked.sort_values(["fewest", "class"])
     small, line = asked["fewest"] < min_people, [asked[key] for key in (*KEY, "question")]
     is_next = (~small).groupby(line).cumsum() == 1

@@ -37,7 +37,7 @@ REFERENCE = (
 
 
 def attributes_of(figures: Figures) -> pd.DataFrame:
-    """Grade, delay and paragraphs in their own units. A course-year needs a paragraph to count."""
+    """Return grade, delay and paragraphs, unscaled. A course-year needs a paragraph to count."""
     attributes = figures.exams[[*RESULTS]].join(figures.measure.value(figures.by_paragraph))
     return attributes.where(figures.offerings["shown"], axis=0).dropna(axis=1, how="all")
 
@@ -106,13 +106,13 @@ def group_course_years(figures: Figures, options: CoursesOptions, known: Known) 
 
 
 def _teachers(figures: Figures) -> list[str]:
-    """Profiles of course-years may tell of those who teach them: a course's years count once."""
+    """Return who taught each course-year, for counting people: a course's years count once."""
     teachers = figures.offerings["teachers"].groupby("course").transform("first")
-    return [course if pd.isna(its) else its for (course, _), its in teachers.items()]
+    return [course if pd.isna(names) else names for (course, _), names in teachers.items()]
 
 
 def _only_noise(figures: Figures, attributes: pd.DataFrame) -> bool:
-    """Whether ratings are all that there is to group by, and differ by no more than chance."""
+    """Test whether ratings are all that there is to group by, and differ only by chance."""
     if not set(attributes) <= set(figures.paragraph_names):
         return False
     both = figures.paragraphs.pivot(index=KEY, columns="paragraph", values=["share", "weight"])
@@ -149,8 +149,8 @@ def _left_out(names: pd.Index, rows: np.ndarray, k: int, seed: int) -> Table:
     drawn = rows[sample(len(rows), TRIAL_ROWS, seed)]
 
     def fit(columns: np.ndarray) -> float:
-        own = drawn[:, columns]
-        return pair_scores(own, _refit(own, k, seed), seed=seed).proximity_incidence
+        remaining = drawn[:, columns]
+        return pair_scores(remaining, _refit(remaining, k, seed), seed=seed).proximity_incidence
 
     kept = [np.ones(len(names), dtype=bool), *~np.eye(len(names), dtype=bool)]
     scores = np.array([fit(columns) for columns in track(kept, "Leaving out each attribute")])

@@ -47,8 +47,10 @@ def comment_sections(
     by = ["course", "year", "question"]
     by_course = _counted(rows, said, by)
     for tone, column in (("positive", "praised_for"), ("negative", "complained_of")):
-        own = rows[rows["tone"] == tone]
-        by_course = _quoted(by_course, own.assign(text=own["clause"]), [*by, "theme"], column)
+        with_tone = rows[rows["tone"] == tone]
+        by_course = _quoted(
+            by_course, with_tone.assign(text=with_tone["clause"]), [*by, "theme"], column
+        )
     tables = [
         _table("themes", "Comment themes", themes, _counting("over all courses")),
         _table(
@@ -59,7 +61,9 @@ def comment_sections(
         ),
     ]
     offered = figures.courses["programmes"].explode().rename("programme")
-    rows_offered, said_offered = (its.join(offered, on="course") for its in (rows, said))
+    rows_offered, said_offered = (
+        table_rows.join(offered, on="course") for table_rows in (rows, said)
+    )
     if rows_offered["programme"].nunique() > 1:
         frame = _counted(rows_offered, said_offered, ["programme"])
         frame = _quoted(frame, rows_offered, ["programme", "theme"], "quotation")
@@ -99,7 +103,7 @@ def _table(name: str, title: str, frame: pd.DataFrame, note: str) -> Table:
 
 
 def _within(comments: Comments, figures: Figures) -> Comments:
-    """These courses' comments, with themes described in the words of these alone.
+    """Return these courses' comments, with themes described in the words of these alone.
 
     Other words came from other programmes' comments, and may name their courses or teachers.
     """
@@ -117,8 +121,8 @@ def _within(comments: Comments, figures: Figures) -> Comments:
 
     def name(theme: str) -> str:
         parts = theme.casefold().rstrip("…").replace("与", " and ").split(" and ")
-        is_own = theme not in comments.found or all(part in written for part in parts)
-        return theme if is_own else name_from(keywords[theme]).capitalize() or "Other"
+        is_known = theme not in comments.found or all(part in written for part in parts)
+        return theme if is_known else name_from(keywords[theme]).capitalize() or "Other"
 
     names = dict(zip(keywords, told_apart([*map(name, keywords)]), strict=True))
     return replace(
@@ -130,7 +134,7 @@ def _within(comments: Comments, figures: Figures) -> Comments:
 
 
 def _counted(rows: pd.DataFrame, said: pd.DataFrame, by: list[str]) -> pd.DataFrame:
-    """The comments in each theme and their tones, the most frequent theme first."""
+    """Return the comments in each theme and their tones, the most frequent theme first."""
     tones = {column: rows["tone"] == tone for tone, column in _TONES.items()}
     frame = rows.assign(comments=1, **tones).groupby([*by, "theme"])[["comments", *tones]].sum()
     frame = frame.reset_index()
@@ -141,7 +145,7 @@ def _counted(rows: pd.DataFrame, said: pd.DataFrame, by: list[str]) -> pd.DataFr
 
 
 def _quoted(frame: pd.DataFrame, rows: pd.DataFrame, keys: list[str], *names: str) -> pd.DataFrame:
-    """With a column for each of the first different texts among the rows with the same keys."""
+    """Add a column for each of the first different texts among the rows with the same keys."""
     distinct = rows.drop_duplicates([*keys, "text"]).groupby(keys)
     for turn, name in enumerate(names):
         frame = frame.join(distinct.nth(turn).set_index(keys)["text"].rename(name), on=keys)

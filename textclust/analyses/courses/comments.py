@@ -96,7 +96,7 @@ def _advising_no_themes() -> Iterator[None]:
 
 
 def _masker(texts: pd.Series, inputs: Inputs, options: CoursesOptions) -> Masker:
-    """All whom the files name are looked for. A course's code is nobody."""
+    """Return a masker that looks for all whom the files name, and spares the courses' codes."""
     if texts.empty:
         return Masker(search=False)
     facts = inputs.facts
@@ -119,7 +119,7 @@ def _coded(texts: pd.DataFrame, masker: Masker, options: CoursesOptions) -> Comm
     fitted = fit(written, preset="courses", model=options.model, seed=options.seed)
     rows = fitted.coder.code(written).frame(fitted.coder.names)
     rows = quotable(rows.assign(id=texts.index[rows.pop("text")]).join(texts, on="id"))
-    clauses = {theme: [*own.unique()] for theme, own in rows.groupby("theme")["clause"]}
+    clauses = {theme: [*said.unique()] for theme, said in rows.groupby("theme")["clause"]}
     keywords = dict(zip(clauses, keywords_of([*clauses.values()]), strict=True))
     method = (
         f"{fitted.coder.space.method} Comments were given topics and tones that were learnt from"
@@ -129,12 +129,12 @@ def _coded(texts: pd.DataFrame, masker: Masker, options: CoursesOptions) -> Comm
 
 
 def with_complaints(flags: pd.DataFrame, comments: Comments) -> pd.DataFrame:
-    """Adds to the reason of each drop or low what its comments complain of more than before."""
+    """Add to the reason of each drop or low what its comments complain of more than before."""
     if comments.codings.empty or flags.empty:
         return flags
     rows = comments.codings
     rows = rows[(rows["tone"] == "negative") & ~rows["theme"].isin(comments.found)]
-    complaints, texts = (dict([*its.groupby("course")]) for its in (rows, comments.texts))
+    complaints, texts = (dict([*frame.groupby("course")]) for frame in (rows, comments.texts))
     reasons = [
         f"{flag.reason} {_risen(complaints[flag.course], texts[flag.course], flag.year)}".strip()
         if flag.kind in ("drop", "low") and flag.course in complaints
@@ -146,10 +146,10 @@ def with_complaints(flags: pd.DataFrame, comments: Comments) -> pd.DataFrame:
 
 def _risen(complaints: pd.DataFrame, texts: pd.DataFrame, year: int) -> str:
     earlier = sorted({*texts["year"][texts["year"] < year]})[-YEARS_COMPARED:]
-    written, before = (int(texts["year"].isin(its).sum()) for its in ([year], earlier))
+    written, before = (int(texts["year"].isin(years).sum()) for years in ([year], earlier))
     now, then = (
-        complaints["theme"][complaints["year"].isin(its)].value_counts().sort_index()
-        for its in ([year], earlier)
+        complaints["theme"][complaints["year"].isin(years)].value_counts().sort_index()
+        for years in ([year], earlier)
     )
     now = now[now >= FEWEST_COMPLAINTS]
     if not before or now.empty:

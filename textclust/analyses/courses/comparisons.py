@@ -23,7 +23,7 @@ BESIDE = {
 
 
 def of_the_others(figures: pd.DataFrame, by: list[str]) -> pd.DataFrame:
-    """For each row, the other rows of its group as one: `share`, `weight`, and their `number`."""
+    """Pool, for each row, the other rows of its group: `share`, `weight`, and their `number`."""
     people = figures["people"].fillna(1)
     terms = pd.DataFrame(
         {"n": people, "sum": figures["share"] * people, "spread": people**2 / figures["weight"]}
@@ -37,42 +37,42 @@ def of_the_others(figures: pd.DataFrame, by: list[str]) -> pd.DataFrame:
 
 
 def programme_of(figures: Figures) -> pd.Series:
-    """Each course's first programme, or nothing."""
+    """Return each course's first programme, or nothing."""
     return figures.courses["programmes"].map(lambda names: names[0] if names else "")
 
 
 def comparisons_of(figures: Figures, levels: pd.Series) -> pd.DataFrame:
-    """Each course-year's paragraphs, with the shares of `like_courses` and `all_courses`.
+    """Return each course-year's paragraphs, with the shares of `like_courses` and `all_courses`.
 
     `levels` are the years of study that the catalogue gives.
     """
-    own, offerings = figures.paragraphs, figures.offerings
+    rated, offerings = figures.paragraphs, figures.offerings
     counted = "enrolled" if offerings["enrolled"].notna().all() else "responses"
-    size = own.join(offerings[counted], on=KEY)[counted]
+    size = rated.join(offerings[counted], on=KEY)[counted]
     level = {c: f"year {levels[c]}" if c in levels else _level_in(c) for c in figures.courses.index}
-    banded = own.assign(size=np.digitize(size, SIZES), level=own["course"].map(level))
-    like = pd.Series(np.nan, own.index)
+    banded = rated.assign(size=np.digitize(size, SIZES), level=rated["course"].map(level))
+    like = pd.Series(np.nan, rated.index)
     for by in (["size", "level"], ["size"]):
         others = of_the_others(banded, ["year", "paragraph", *by])
         like = like.fillna(others["share"].where(others["number"] >= FEWEST_ALIKE))
     usual = figures.paragraph_totals["share"].rename("all_courses")
-    return own.assign(like_courses=like).join(usual, on=["year", "paragraph"])
+    return rated.assign(like_courses=like).join(usual, on=["year", "paragraph"])
 
 
 def with_programme(compared: pd.DataFrame, figures: Figures) -> pd.DataFrame:
-    """These courses' rows, with the share of all that are in the same programme."""
-    own = compared[compared["course"].isin(figures.courses.index)]
-    programme, people = own["course"].map(programme_of(figures)), own["people"].fillna(1)
-    offered = own.assign(n=people, sum=own["share"] * people).join(
+    """Return these courses' rows, with the share of all that are in the same programme."""
+    rated = compared[compared["course"].isin(figures.courses.index)]
+    programme, people = rated["course"].map(programme_of(figures)), rated["people"].fillna(1)
+    offered = rated.assign(n=people, sum=rated["share"] * people).join(
         figures.courses["programmes"].explode().rename("programme"), on="course"
     )
     sums = offered.groupby(["programme", "year", "paragraph"])[["sum", "n"]].sum()
     shares = (sums["sum"] / sums["n"]).round(12)
-    keys = pd.MultiIndex.from_arrays([programme, own["year"], own["paragraph"]])
-    return own.assign(own_programme=shares.reindex(keys).to_numpy(float))
+    keys = pd.MultiIndex.from_arrays([programme, rated["year"], rated["paragraph"]])
+    return rated.assign(own_programme=shares.reindex(keys).to_numpy(float))
 
 
 def _level_in(code: str) -> str:
-    """BIO205 and BIOL2050 are of level 2. A code of digits alone may start with its department."""
+    """Return the level in a code: 2 for BIO205 and BIOL2050, and none for digits alone."""
     number = re.match(r"[^\W\d]+[ -]?(\d{1,4})(?!\d)", code)
     return "" if not number else number[1][0] if len(number[1]) > 2 else "0"

@@ -64,14 +64,14 @@ def _plain(sheet: Table) -> Table:
     )
 
 
-def latest_questions(own: Figures, everyone: Figures) -> Sequence[Table]:
-    """Each course's latest year, beside the one before it."""
-    measure, rows = own.measure, own.questions
+def latest_questions(scope: Figures, everyone: Figures) -> Sequence[Table]:
+    """Return each course's latest year, beside the one before it."""
+    measure, rows = scope.measure, scope.questions
     if rows.empty or measure.of_exams:
         return []
     rows = rows.assign(before=rows.groupby(["course", "question"])["share"].shift())
     rows = rows[rows["year"] == rows.groupby("course")["year"].transform("max")]
-    rows = in_order(rows, "question", [*own.paragraph_of], *KEY)
+    rows = in_order(rows, "question", [*scope.paragraph_of], *KEY)
     frame = with_interval(rows.drop(columns="before"), measure)
     usual = everyone.question_totals["share"].reindex(
         pd.MultiIndex.from_frame(rows[["year", "question"]])
@@ -82,7 +82,7 @@ def latest_questions(own: Figures, everyone: Figures) -> Sequence[Table]:
     sheet = table(
         "latest_questions",
         TITLES["latest_questions"],
-        with_courses(frame, own),
+        with_courses(frame, scope),
         "Each course's latest year. The 95% interval shows how far chance could move a figure.",
         columns=[*interval_columns(measure), *measured(measure, {"before": "Time before"}, False)],
         about=Groups("responses"),

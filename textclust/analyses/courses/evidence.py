@@ -15,23 +15,23 @@ from textclust.scoring.intervals import wilson as wilson
 
 
 def mean_margin(variance: pd.Series, people: pd.Series) -> pd.Series:
-    """Half the width of Student's 95% interval for a mean."""
+    """Return half the width of Student's 95% interval for a mean."""
     return stdtrit(people.where(people > 1) - 1, 0.975) * np.sqrt(variance / people)
 
 
 def correlation_interval(r: float, pairs: float) -> tuple[float, float]:
-    """Fisher's 95% interval."""
+    """Return Fisher's 95% interval."""
     centre, half = np.arctanh(np.clip(r, -1 + 1e-12, 1 - 1e-12)), Z / np.sqrt(pairs - 3)
     return float(np.tanh(centre - half)), float(np.tanh(centre + half))
 
 
 def p_of_correlation(r: float, pairs: float) -> float:
-    """Two-sided, by Fisher's transformation."""
+    """Return a correlation's two-sided p, by Fisher's transformation."""
     return float(2 * ndtr(-np.arctanh(min(abs(r), 1 - 1e-12)) * np.sqrt(pairs - 3)))
 
 
 def p_of_change(a: ArrayLike, n_a: ArrayLike, b: ArrayLike, n_b: ArrayLike) -> np.ndarray:
-    """Two-sided p that two shares differ: the likelihood-ratio test with Yates's correction.
+    """Return the two-sided p that two shares differ, by a continuity-corrected G-test.
 
     It stays close to Fisher's exact test in small classes, and takes weights that are not whole.
     """
@@ -46,13 +46,13 @@ def p_of_change(a: ArrayLike, n_a: ArrayLike, b: ArrayLike, n_b: ArrayLike) -> n
 
 
 def p_of_being_under(share: ArrayLike, weight: ArrayLike, limit: ArrayLike) -> np.ndarray:
-    """One-sided exact binomial p that a share is under `limit`."""
+    """Return the one-sided exact binomial p that a share is under `limit`."""
     share, weight, limit = (np.asarray(value, float) for value in (share, weight, limit))
     return betainc(np.maximum(weight * (1 - share), 1e-12), weight * share + 1, 1 - limit)
 
 
 def _adjusted(p: pd.Series, family: pd.Series) -> pd.Series:
-    """Benjamini and Hochberg's adjusted p within each family."""
+    """Return Benjamini and Hochberg's adjusted p within each family."""
     ordered = p.sort_values(ascending=False)
     within = ordered.groupby(family)
     scaled = ordered * within.transform("size") / within.rank(method="max")
@@ -60,7 +60,7 @@ def _adjusted(p: pd.Series, family: pd.Series) -> pd.Series:
 
 
 def discoveries(p: pd.Series, course: pd.Series, rate: float) -> pd.Series:
-    """Which tests stand, so that the expected share of wrongly named courses is at most `rate`.
+    """Mark the tests that stand, holding the expected share of wrongly named courses at `rate`.
 
     A course's tests are combined by Simes's rule and courses are chosen by Benjamini and
     Hochberg's. Their tests are then judged at the level of Benjamini and Bogomolov.
@@ -72,7 +72,7 @@ def discoveries(p: pd.Series, course: pd.Series, rate: float) -> pd.Series:
 
 
 def cronbach_alpha(answers: np.ndarray) -> float:
-    """The reliability of the sum of the columns; NaN where it does not vary."""
+    """Return the reliability of the sum of the columns; NaN where it does not vary."""
     questions, total = answers.shape[1], answers.sum(axis=1).var()
     if not total:
         return np.nan

@@ -107,14 +107,14 @@ class Figures:
         return Groups(self.paragraphs["people"].min() if len(self.paragraphs) else np.inf)
 
     def of(self, courses: Collection[str]) -> Figures:
-        """Nothing of any other course."""
+        """Return the figures of these courses, with nothing of any other."""
 
-        def own(frame: pd.DataFrame) -> pd.DataFrame:
+        def selected(frame: pd.DataFrame) -> pd.DataFrame:
             codes = frame["course"] if "course" in frame else frame.index.get_level_values("course")
             return frame[codes.isin(courses)]
 
         frames = ("courses", "offerings", "questions", "paragraphs", "exams", "unjudged")
-        return replace(self, **{name: own(getattr(self, name)) for name in frames})
+        return replace(self, **{name: selected(getattr(self, name)) for name in frames})
 
 
 def figures_of(inputs: Inputs, min_people: int) -> Figures:
@@ -139,11 +139,11 @@ def figures_of(inputs: Inputs, min_people: int) -> Figures:
 
 
 def _at_least(asked: pd.DataFrame, offerings: pd.DataFrame) -> pd.Series:
-    """The fewest people who could have given each question's answers."""
-    its = asked[KEY].join(offerings, on=KEY)
-    again = its["responses"] - its["fewest"]
-    people = np.fmax(asked["people"] - again, asked["people"] / its["forms_each"])
-    return people.clip(upper=its["enrolled"].where(its["enrolled"] > 0))
+    """Return the fewest people who could have given each question's answers."""
+    sizes = asked[KEY].join(offerings, on=KEY)
+    again = sizes["responses"] - sizes["fewest"]
+    people = np.fmax(asked["people"] - again, asked["people"] / sizes["forms_each"])
+    return people.clip(upper=sizes["enrolled"].where(sizes["enrolled"] > 0))
 
 
 def _unjudged(evaluations: Evaluations, measure: Measure, min_people: int) -> pd.DataFrame:
@@ -165,22 +165,22 @@ def _unjudged(evaluations: Evaluations, measure: Measure, min_people: int) -> pd
         figure=measure.value(asked["share"]),
     )
     if counts:
-        given = (
+        chosen = (
             pd.concat(counts)
             .groupby([*keys, "answer"], as_index=False)
             .agg({"count": "sum", "step": "min"})
             .sort_values("step")
         )
-        given = given[given["count"] > 0].merge(asked[[*keys, "people"]])
-        given["figure"] = (
-            100 * given["count"] / given.groupby(keys)["count"].transform("sum")
+        chosen = chosen[chosen["count"] > 0].merge(asked[[*keys, "people"]])
+        chosen["figure"] = (
+            100 * chosen["count"] / chosen.groupby(keys)["count"].transform("sum")
         ).round(10)
-        found = pd.concat([given, found[~found["question"].isin(given["question"])]])
+        found = pd.concat([chosen, found[~found["question"].isin(chosen["question"])]])
     return found.sort_values(keys, kind="stable", ignore_index=True)[columns]
 
 
 def _clear_of_columns(paragraph: str) -> str:
-    """A paragraph becomes a column, beside those that every report has."""
+    """Return a paragraph's name, changed if a column of every report has it."""
     taken: tuple[str, ...] = (
         "course",
         "name",
@@ -195,7 +195,7 @@ def _clear_of_columns(paragraph: str) -> str:
 
 
 def asked_in(tallies: Sequence[Tally], keys: list[str]) -> pd.DataFrame:
-    """Every question that was answered, small or not, by the `keys` of the tallies' index."""
+    """Tally every question that was answered, small or not, by the `keys` of the index."""
     totals = pd.concat(
         tally.totals.assign(question=tally.question, scale=_code(tally.scale)) for tally in tallies
     )
@@ -211,7 +211,7 @@ def _code(scale: Scale | None) -> np.uint64:
 
 
 def _form_codes(asked: pd.DataFrame, facts: pd.DataFrame) -> pd.Series:
-    """A number that changes when a paragraph's questions, their scale or the named form does."""
+    """Return a number that changes with a paragraph's questions, their scale or the form."""
     version = _joined(facts, "questionnaire").reindex(pd.MultiIndex.from_frame(asked[KEY]))
     parts = asked[["question", "scale"]].assign(version=version.to_numpy(object))
     codes = (pd.util.hash_pandas_object(parts, index=False) % 2**32).astype(int)
@@ -219,7 +219,7 @@ def _form_codes(asked: pd.DataFrame, facts: pd.DataFrame) -> pd.Series:
 
 
 def _joined(facts: pd.DataFrame, fact: str) -> pd.Series:
-    """All that is said of a fact in each course and year, as one text."""
+    """Return all that is said of a fact in each course and year, as one text."""
     said = facts.loc[facts[fact] != "", [*KEY, fact]].dropna().astype({"year": int})
     said[fact] = said[fact].map(spelling).astype("str") + "\n"
     return said.drop_duplicates().sort_values(fact).groupby(KEY)[fact].sum()
@@ -228,7 +228,7 @@ def _joined(facts: pd.DataFrame, fact: str) -> pd.Series:
 def paragraph_means(
     questions: pd.DataFrame, paragraph_of: Mapping[str, str], keys: list[str]
 ) -> pd.DataFrame:
-    """A paragraph is the mean of its questions.
+    """Return each paragraph as the mean of its questions.
 
     Its weight is what it would be if each person answered all its questions alike, which is the
     least that it can be.
@@ -245,11 +245,11 @@ def paragraph_means(
 def _paragraphs(
     questions: pd.DataFrame, evaluations: Evaluations, paragraph_of: Mapping[str, str]
 ) -> pd.DataFrame:
-    """With the weight that the forms show, where there are forms."""
+    """Return the paragraphs with the weight that the forms show, where there are forms."""
     paragraphs = paragraph_means(questions, paragraph_of, KEY)
-    for name, own in questions.groupby(questions["question"].map(paragraph_of)):
-        if own["question"].nunique() > 1 and set(own["question"]) <= set(evaluations.points):
-            found = likeness(own, evaluations).assign(paragraph=name)
+    for name, asked in questions.groupby(questions["question"].map(paragraph_of)):
+        if asked["question"].nunique() > 1 and set(asked["question"]) <= set(evaluations.points):
+            found = likeness(asked, evaluations).assign(paragraph=name)
             found = found.set_index("paragraph", append=True)
             paragraphs.loc[found.index, "weight"] /= found["alike"]
             paragraphs.loc[found.index, "people"] = found["people"]
@@ -257,7 +257,7 @@ def _paragraphs(
 
 
 def _courses(inputs: Inputs) -> pd.DataFrame:
-    """The catalogue's name for a course, or else its latest."""
+    """Return the catalogue's name for a course, or else its latest."""
     index, facts = inputs.evaluations.offerings.index.unique("course"), inputs.facts
     named = facts[facts["name"] != ""].sort_values(["year", "name"], na_position="last")
     offered = facts.loc[facts["programme"] != "", ["course", "programme"]].sort_values("programme")
@@ -289,7 +289,7 @@ def _offerings(inputs: Inputs, questions: pd.DataFrame, min_people: int) -> pd.D
 
 
 def benchmark(figures: pd.DataFrame, by: Sequence[str]) -> pd.DataFrame:
-    """Many courses' figures as one, each counting by its respondents."""
+    """Return many courses' figures as one, each counting by its respondents."""
     people = figures["people"].fillna(1)
     terms = figures.assign(
         n=people, sum=figures["share"] * people, spread=people**2 / figures["weight"]

@@ -24,7 +24,7 @@ SLACK = 1e-9
 def flags_of(
     figures: Figures, options: CoursesOptions, classes: Classes | None = None
 ) -> pd.DataFrame:
-    """A row per course and kind, and per class, the most pressing first.
+    """Return a row per course and kind, and per class, the most pressing first.
 
     Only a course's latest year is judged.
     """
@@ -37,8 +37,13 @@ def flags_of(
     found = pd.concat([_changes(history, options), _lows(history, figures, options)])
     found = found.sort_values(["size", *LINE], ascending=[False, True, True])
     rows = [
-        (*key, own["paragraph"].iloc[0], _reason(own, figures, classes, options), own["size"].max())
-        for key, own in found.groupby([*KEY, "kind"], sort=False)
+        (
+            *key,
+            tests["paragraph"].iloc[0],
+            _reason(tests, figures, classes, options),
+            tests["size"].max(),
+        )
+        for key, tests in found.groupby([*KEY, "kind"], sort=False)
     ]
     flags = pd.DataFrame(rows, columns=[*COLUMNS[:-1], "size"])
     if classes:
@@ -61,7 +66,7 @@ def _earlier(history: pd.DataFrame, youngest: int, oldest: int) -> pd.DataFrame:
 
 
 def _changes(history: pd.DataFrame, options: CoursesOptions) -> pd.DataFrame:
-    """The latest year against the one before, and against the three before, which shows more."""
+    """Test the latest year against the one before, and against the three before."""
     now = history[history["age"] == 0].set_index(LINE)
     before, longer = _earlier(history, 1, 1), _earlier(history, 1, YEARS_COMPARED)
     longer = longer[longer["first_then"] < longer["last_then"]]
@@ -84,7 +89,7 @@ def _changes(history: pd.DataFrame, options: CoursesOptions) -> pd.DataFrame:
 
 
 def _lows(history: pd.DataFrame, figures: Figures, options: CoursesOptions) -> pd.DataFrame:
-    """Under the limit in each of the last years, and well under what was usual in those years.
+    """Find what is under the limit in each of the last years, and well under the usual.
 
     A new course is judged on its one year.
     """
@@ -110,7 +115,7 @@ def _lows(history: pd.DataFrame, figures: Figures, options: CoursesOptions) -> p
 def _reason(
     found: pd.DataFrame, figures: Figures, classes: Classes | None, options: CoursesOptions
 ) -> str:
-    """The largest finding in full, the others by name, and what else changed."""
+    """Return the largest finding in full, the others by name, and what else changed."""
     first, measure = found.iloc[0], figures.measure
     then = "–".join(dict.fromkeys(year_label(first[end]) for end in ("first_then", "last_then")))
     if first["kind"] == "low":

@@ -17,7 +17,7 @@ _FLAGGED = {
 
 
 def masked_actions(inputs: Inputs, keep: list[str]) -> pd.DataFrame:
-    """An action often names the teacher with whom it was agreed."""
+    """Mask last year's actions, which often name the teacher with whom they were agreed."""
     actions, facts = inputs.actions, inputs.facts
     if actions.empty:
         return actions
@@ -32,7 +32,7 @@ def masked_actions(inputs: Inputs, keep: list[str]) -> pd.DataFrame:
 
 
 def follow_up(actions: pd.DataFrame, flags: pd.DataFrame, figures: Figures, year: int) -> Table:
-    """`year` is the latest in the files."""
+    """Return each action beside its course's result in `year`, the latest in the files."""
     agreed = actions.groupby("course")["action"].agg("\n".join)
     results = [_result(course, flags, figures, year) for course in agreed.index]
     frame = pd.DataFrame(

@@ -20,7 +20,7 @@ MANY_UNIFORM = 0.25
 
 
 def shortlists(flags: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """The most pressing flag of each course to look at, and of each that improved.
+    """Return the most pressing flag of each course to look at, and of each that improved.
 
     A course with a low class is not held up as improved.
     """
@@ -30,7 +30,7 @@ def shortlists(flags: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:
 
 
 def front_tables(flags: pd.DataFrame, figures: Figures, sheet: str) -> list[Table]:
-    """`sheet` is the title of the one with all flags."""
+    """Return the first page's lists of courses. `sheet` is the title of the one with all flags."""
     concerns, improved = shortlists(flags)
     room = max(ROOM // 3, ROOM - len(concerns))
     left = ROOM - min(room, len(improved))
@@ -86,7 +86,7 @@ def without_repeats(result: Result, everyone: Figures) -> Result:
 
 
 def headline(flags: pd.DataFrame, figures: Figures) -> str:
-    """The finding, or why there can be none."""
+    """Return the finding, or why there can be none."""
     if not _can_judge(figures):
         return _why_no_changes(figures)
     concerns, improved = (len(found) for found in shortlists(flags))
@@ -168,29 +168,31 @@ def _extent(figures: Figures, shown: pd.DataFrame) -> str:
 
 
 def _standing(figures: Figures, everyone: Figures) -> str:
-    """The best and the worst paragraph in the latest year, beside the institution's.
+    """Return the best and the worst paragraph in the latest year, beside the institution's.
 
     Some paragraph comes first even in noise, so the two are named only if their difference stands
     among all the pairs that could have been at the ends.
     """
     measure, year = figures.measure, figures.paragraphs["year"].max()
-    own, usual = (scope.paragraph_totals.loc[year, "share"] for scope in (figures, everyone))
+    shares, usual = (scope.paragraph_totals.loc[year, "share"] for scope in (figures, everyone))
 
     def figure(name: str) -> str:
         beside = (
             "" if figures is everyone else f", against {measure.text(usual[name])} in all courses"
         )
-        return measure.worded(own[name]) + beside
+        return measure.worded(shares[name]) + beside
 
     when = f"In {year_label(year)} students" if year else "Students"
     if measure.of_exams:
-        return f"{when} had a pass rate of {figure(own.index[0])}."
-    best, worst = own.agg(["idxmax", "idxmin"])
-    if measure.text(own[best]) == measure.text(own[worst]):
-        return f"{when} rated {f'“{best}”' if len(own) == 1 else 'everything'} at {figure(best)}."
+        return f"{when} had a pass rate of {figure(shares.index[0])}."
+    best, worst = shares.agg(["idxmax", "idxmin"])
+    if measure.text(shares[best]) == measure.text(shares[worst]):
+        return (
+            f"{when} rated {f'“{best}”' if len(shares) == 1 else 'everything'} at {figure(best)}."
+        )
     weight = figures.paragraph_totals.loc[year, "weight"]
-    p = evidence.p_of_change(own[best], weight[best], own[worst], weight[worst])
-    if not p * comb(len(own), 2) < LEVEL:
-        low, high = measure.worded(own[worst]), measure.text(own[best])
+    p = evidence.p_of_change(shares[best], weight[best], shares[worst], weight[worst])
+    if not p * comb(len(shares), 2) < LEVEL:
+        low, high = measure.worded(shares[worst]), measure.text(shares[best])
         return f"{when} gave ratings from {low} to {high}; the differences may be chance."
     return f"{when} rated “{best}” best ({figure(best)}) and “{worst}” worst ({figure(worst)})."

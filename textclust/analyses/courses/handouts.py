@@ -40,7 +40,7 @@ def handouts_of(
     comments: Comments,
     options: CoursesOptions,
 ) -> dict[str, Result]:
-    """For the latest year, by file name. A teacher gets one for each of their courses."""
+    """Return the latest year's handouts by file name: a teacher gets one for each course."""
     roster = classes.roster[classes.roster.index.isin(classes.questions["class"])]
     if options.handouts == "teacher":
         if (classes.roster["teacher"] == "").all():
@@ -60,8 +60,8 @@ def handouts_of(
     history = _split(_history(roster, latest, classes, figures))
     written = _comments(evaluations, classes, latest, comments)
     found: dict[str, Result] = {}
-    for number, own in track(_split(latest).items(), "Preparing the handouts"):
-        first = own.iloc[0]
+    for number, taught in track(_split(latest).items(), "Preparing the handouts"):
+        first = taught.iloc[0]
         tables = [_rating_table(ratings[number], figures)]
         if number in history:
             tables.append(_history_table(history[number], figures))
@@ -78,7 +78,7 @@ def handouts_of(
             f"{first['course']} {figures.courses.at[first['course'], 'name']}".strip(),
             _NOBODY,
             _NOBODY,
-            summary=tuple(_summary(own)),
+            summary=tuple(_summary(taught)),
             tables=Named(tables),
             charts=tuple(charts),
             groups_about=About.NOBODY,
@@ -91,21 +91,21 @@ def _split(frame: pd.DataFrame) -> dict[int, pd.DataFrame]:
 
 
 def _name(first: pd.Series, options: CoursesOptions) -> str:
-    """Without the teacher's name: the list of a report's files is not in `private/`."""
+    """Return a file name without the teacher's: the list of files is not in `private/`."""
     which = first["label" if options.handouts == "class" else "teacher"]
     return ", ".join(filter(None, [first["course"], which]))
 
 
-def _summary(own: pd.DataFrame) -> Iterator[str]:
-    first, responses = own.iloc[0], own["responses"].sum()
+def _summary(taught: pd.DataFrame) -> Iterator[str]:
+    first, responses = taught.iloc[0], taught["responses"].sum()
     held = first["label"].removesuffix(first["teacher"]).strip(", ")
-    if len(own) > 1:
-        terms = listed(filter(None, own.sort_values("term_order")["term"].unique()))
-        held = f"{len(own)} classes" + f" ({terms})" * bool(terms)
+    if len(taught) > 1:
+        terms = listed(filter(None, taught.sort_values("term_order")["term"].unique()))
+        held = f"{len(taught)} classes" + f" ({terms})" * bool(terms)
     parts = [first["teacher_name"], year_label(first["year"]), held]
     size = counted(int(responses), "response") if responses else ""
     yield " · ".join(filter(None, [*parts, size]))
-    if own["guests"].any():
+    if taught["guests"].any():
         yield (
             "The figures include a class of this course that is too small to be shown by itself. If"
             " that was another teacher's, the comments are left out, to protect its students."
@@ -115,10 +115,10 @@ def _summary(own: pd.DataFrame) -> Iterator[str]:
 
 def _ratings(questions: pd.DataFrame, figures: Figures, compared: pd.DataFrame) -> pd.DataFrame:
     pooled = benchmark(questions.assign(weight=questions["people"]), ["handout", *KEY, "question"])
-    own = paragraphs_in(pooled.reset_index().rename(columns={"handout": "class"}), figures)
+    rated = paragraphs_in(pooled.reset_index().rename(columns={"handout": "class"}), figures)
     beside = compared.set_index([*KEY, "paragraph"])[["share", "like_courses", "all_courses"]]
     beside = figures.measure.value(beside.rename(columns={"share": "whole_course"}))
-    frame = with_interval(own, figures.measure).join(beside, on=[*KEY, "paragraph"])
+    frame = with_interval(rated, figures.measure).join(beside, on=[*KEY, "paragraph"])
     is_whole_course = frame.groupby(KEY)["class"].transform("nunique") == 1
     is_whole_course &= frame["whole_course"] == frame[figures.measure.column]
     frame["whole_course"] = frame["whole_course"].mask(is_whole_course)
@@ -146,8 +146,10 @@ def _rating_table(frame: pd.DataFrame, figures: Figures) -> Table:
 
 
 def _spread(questions: pd.DataFrame, classes: Classes, figures: Figures) -> pd.DataFrame:
-    """The percent of answers on each side, where the files count the answers."""
-    shown = {name: own.set_index("class")["handout"] for name, own in questions.groupby("question")}
+    """Return the percent of answers on each side, where the files count the answers."""
+    shown = {
+        name: rows.set_index("class")["handout"] for name, rows in questions.groupby("question")
+    }
     frames = []
     for tally in classes.tallies:
         if tally.counts is not None and tally.scale and tally.question in shown:
@@ -168,14 +170,14 @@ def _spread(questions: pd.DataFrame, classes: Classes, figures: Figures) -> pd.D
 def _history(
     roster: pd.DataFrame, latest: pd.DataFrame, classes: Classes, figures: Figures
 ) -> pd.DataFrame:
-    """The course's last years, and those of the teacher's classes in it."""
+    """Return the course's last years, and those of the teacher's classes in it."""
     whole = figures.by_paragraph.mean(axis=1).dropna().groupby("course").tail(YEARS)
     taught = classes.paragraphs.join(roster["teacher"], on="class", how="inner")
     keys = [*KEY, "teacher"]
-    own = benchmark(taught[taught["teacher"] != ""], [*keys, "paragraph"])["share"]
+    shares = benchmark(taught[taught["teacher"] != ""], [*keys, "paragraph"])["share"]
     frame = latest[["handout", "course", "teacher"]].drop_duplicates()
     frame = frame.merge(whole.rename("whole_course").reset_index())
-    frame = frame.join(own.groupby(keys).mean().rename("yours"), on=keys)
+    frame = frame.join(shares.groupby(keys).mean().rename("yours"), on=keys)
     frame = frame[frame.duplicated("handout", keep=False)]
     shown = figures.measure.value(frame[["yours", "whole_course"]])
     return frame[["handout"]].assign(year=frame["year"].map(year_label)).join(shown)
@@ -196,7 +198,7 @@ def _history_table(frame: pd.DataFrame, figures: Figures) -> Table:
 def _comments(
     evaluations: Evaluations, classes: Classes, latest: pd.DataFrame, comments: Comments
 ) -> dict[int, dict[str, list[str]]]:
-    """By handout and topic. A comment stands under its likeliest topic alone."""
+    """Return the comments by handout and topic, each under its likeliest topic alone."""
     roster, texts = classes.roster, comments.texts
     texts = texts[~texts["text"].map(says_nothing).astype(bool)]
     if texts.empty:
@@ -221,7 +223,7 @@ def _comments(
 
 
 def _comment_table(topics: dict[str, list[str]], room: int) -> Table:
-    """The topics take turns at the room that is left."""
+    """Return as many comments as fit in `room` lines, the topics taking turns."""
     ordered = sorted(topics, key=lambda topic: (topic == "Other", -len(topics[topic]), topic))
     distinct = {topic: [*dict.fromkeys(topics[topic])] for topic in ordered}
     turns = sorted(

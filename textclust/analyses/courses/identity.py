@@ -42,7 +42,7 @@ class Identity:
     sentences: list[str] = field(default_factory=list)
 
     def course(self, code: str, year: float) -> str:
-        """A row without a year is about the course that has the code now."""
+        """Return the course that had a code in a year; without a year, the one that has it now."""
         code, seen = self.code.get(code, code), set()
         while code not in seen:
             seen.add(code)
@@ -51,7 +51,7 @@ class Identity:
         return self.moved.get((code, year), code)  # type: ignore[arg-type]
 
     def applied(self, frame: pd.DataFrame) -> pd.DataFrame:
-        """The frame with each row's course under its one code."""
+        """Return the frame with each row's course under its one code."""
         if not (self.twins or self.successors or self.moved):
             changed = any(old != new for old, new in self.code.items())
             return frame.assign(course=frame["course"].map(self.code)) if changed else frame
@@ -101,11 +101,11 @@ def identity_of(
 
 
 def _follow_catalogue(identity: Identity, rows: pd.DataFrame, evaluated: pd.DataFrame) -> set[str]:
-    """Returns the courses that name themselves as their former code: only their title changed."""
+    """Join the catalogue's codes, and return the courses whose title alone changed."""
 
     def pairs(column: str) -> list[tuple[str, str]]:
-        given = rows[["course", column]].explode(column).dropna().drop_duplicates()
-        return [(course, identity.code[other]) for course, other in given.to_numpy()]
+        stated = rows[["course", column]].explode(column).dropna().drop_duplicates()
+        return [(course, identity.code[other]) for course, other in stated.to_numpy()]
 
     first = evaluated.groupby("course")["year"].min()
     last = evaluated.groupby("course")["year"].max()
@@ -129,14 +129,14 @@ def _follow_catalogue(identity: Identity, rows: pd.DataFrame, evaluated: pd.Data
 
 
 def _same_title(titles: pd.DataFrame, old: str, new: str, year: int) -> bool:
-    """In the year of the change both codes may be in use, unless their titles differ."""
+    """Test that two codes have no different titles in the year in which one replaced the other."""
     titles = titles[(titles["year"] == year) & (titles["name"] != "")]
     ours, theirs = (titles.loc[titles["course"] == code, "name"].tolist() for code in (old, new))
     return not (ours and theirs) or _alike(ours, theirs)
 
 
 def _find_copies(identity: Identity, batches: Sequence[Batch]) -> None:
-    """The same answers under two codes: where the catalogue joins them, or chance cannot do it."""
+    """Find the same answers under two codes: where the catalogue joins them, or chance cannot."""
     rows = pd.concat(map(_fingerprints, batches))
     rows["course"] = rows["course"].map(identity.code)
     kinds = rows.groupby([*KEY, "print"], as_index=False).agg(
@@ -176,7 +176,7 @@ def _find_copies(identity: Identity, batches: Sequence[Batch]) -> None:
 
 
 def _fingerprints(batch: Batch) -> pd.DataFrame:
-    """A number for the answers in each row, whatever its course."""
+    """Return a number for the answers in each row, whatever its course."""
     rows, hashed = batch.rows[KEY], pd.util.hash_pandas_object
     if batch.ticks:
         answers = pd.DataFrame(dict(enumerate(batch.ticks.values())), rows.index)
@@ -184,11 +184,11 @@ def _fingerprints(batch: Batch) -> pd.DataFrame:
         return rows.assign(print=prints, form=True)
     figures = [(t.totals if t.counts is None else t.counts, t.question) for t in batch.tallies]
     prints = [hashed(frame.assign(question=name), index=False) for frame, name in figures]
-    return pd.concat(rows.loc[its.index].assign(print=its, form=False) for its in prints)
+    return pd.concat(rows.loc[hashes.index].assign(print=hashes, form=False) for hashes in prints)
 
 
 def _alike(ours: Sequence[str], theirs: Sequence[str]) -> bool:
-    """Whether any two titles share a word's stem, or most of their letters."""
+    """Test whether any two titles share a word's stem, or most of their letters."""
 
     def stems(title: str) -> set[str]:
         return {word[:4] for word in re.findall(r"[^\W\d]{3,}", title) if word not in _FILLERS}
@@ -201,16 +201,16 @@ def _alike(ours: Sequence[str], theirs: Sequence[str]) -> bool:
 
 
 def _part_reused(identity: Identity, titles: pd.DataFrame, years: pd.Series) -> None:
-    """A code whose title changes altogether, and for good, is another course from then on."""
+    """Start another course wherever a code's title changes altogether, and for good."""
     joined = {new for new, _ in identity.successors.values()} | {*identity.twins.values()}
     titles = titles[titles["course"].isin(years.index.difference([*joined]))]
     parted = []
-    for course, own in titles[titles.groupby("course")["name"].transform("nunique") > 1].groupby(
-        "course"
-    ):
-        for last, first in pairwise(sorted(set(own["year"]) & set(years[course]))):
-            earlier = own["year"] < first
-            if not _alike([*own["name"][earlier]], [*own["name"][~earlier]]):
+    for course, history in titles[
+        titles.groupby("course")["name"].transform("nunique") > 1
+    ].groupby("course"):
+        for last, first in pairwise(sorted(set(history["year"]) & set(years[course]))):
+            earlier = history["year"] < first
+            if not _alike([*history["name"][earlier]], [*history["name"][~earlier]]):
                 parted.append(f"{course} in {year_label(first)}")
                 for year in range(min(years[course]), first):
                     identity.moved.setdefault((course, year), f"{course} (to {year_label(last)})")

@@ -87,8 +87,12 @@ def read(options: CoursesOptions, reader: TableReader) -> Inputs:
     if catalogue:
         rows = identity.applied(catalogue.rows).drop(columns=OTHER_CODES)
         # A title under a former or a second code gives way to the course's own.
-        is_own = rows["course"].to_numpy() == catalogue.rows["course"].map(identity.code).to_numpy()
-        rows["name"] = rows["name"].where(is_own | ~rows["course"].isin(rows["course"][is_own]), "")
+        is_main_code = (
+            rows["course"].to_numpy() == catalogue.rows["course"].map(identity.code).to_numpy()
+        )
+        rows["name"] = rows["name"].where(
+            is_main_code | ~rows["course"].isin(rows["course"][is_main_code]), ""
+        )
         semesters = rows.groupby("course")["semester"].min().dropna().astype(int)
         levels = (semesters - 1) // len(survey.calendar.starts) + 1
         catalogue, others["catalogue"] = replace(catalogue, rows=rows), set(rows["course"])
@@ -149,7 +153,7 @@ def _rescaled_means(evaluations: Evaluations) -> Iterator[str]:
 
 
 def _course_in(text: str, identity: Identity, evaluated: set[str]) -> str:
-    """The course whose code starts the text, or else the text."""
+    """Return the course whose code starts the text, or else the text."""
     words = text.split(" ")
     starts = (" ".join(words[:end]) for end in range(len(words), 0, -1))
     courses = (identity.course(start, float("inf")) for start in starts)
@@ -169,7 +173,7 @@ def read_part(part: str, options: CoursesOptions, reader: TableReader) -> None:
 
 
 def _course_codes(files: Sequence[Sequence[str]]) -> dict[str, str]:
-    """Codes that differ only in letter case or spacing are one course, even within a file."""
+    """Map each code to one spelling: letter case and spacing do not make another course."""
     cased = commonest_spellings({code for codes in files for code in codes}, unspaced)
     chosen = one_spelling((cased[code] for code in codes) for codes in files)
     return {code: chosen[same] for code, same in cased.items()}
@@ -183,7 +187,10 @@ def survey_of(options: CoursesOptions, reader: TableReader) -> Survey:
         calendar,
         read_questionnaire(reader.tables(options.paragraphs, PARAGRAPHS, options, "paragraphs")),
         declared(options.answers, options.positive_from) if options.answers else None,
-        {calendar.year_of(y, "answers_in"): declared(its) for y, its in options.answers_in.items()},
+        {
+            calendar.year_of(y, "answers_in"): declared(scale)
+            for y, scale in options.answers_in.items()
+        },
         options.missing,
         options.min_people,
         options.by,
@@ -216,7 +223,7 @@ def _unmatched(
 
 
 def _with_enrolment(evaluations: Evaluations, catalogue: pd.DataFrame) -> Evaluations:
-    """The catalogue's enrolment, where the evaluations have none and its year is clear."""
+    """Add the catalogue's enrolment, where the evaluations have none and its year is clear."""
     offerings, years = evaluations.offerings, evaluations.offerings.index.unique("year")
     dated = catalogue.fillna({"year": years[0]}) if len(years) == 1 else catalogue
     numbers = (
@@ -229,7 +236,7 @@ def _with_enrolment(evaluations: Evaluations, catalogue: pd.DataFrame) -> Evalua
 
 
 def _in_the_same_years(exams: pd.DataFrame, evaluations: Evaluations) -> pd.DataFrame:
-    """A file without years can only be joined to one that has a single year."""
+    """Join a file without years to one that has a single year, and refuse any other."""
     ours, theirs = set(evaluations.offerings.index.unique("year")), set(exams["year"].unique())
     if UNDATED not in ours | theirs or not theirs:
         return exams
@@ -267,7 +274,7 @@ def _check_counted(exams: pd.DataFrame, options: CoursesOptions) -> None:
 def _with_delays(
     exams: pd.DataFrame, catalogue: Catalogue | None, reader: TableReader
 ) -> pd.DataFrame:
-    """Delay is the student's semester at the pass, less the course's semester in the plan."""
+    """Add delays: the student's semester at the pass, less the course's in the plan."""
     timed = exams[exams["career"].notna()]
     if timed.empty:
         return exams

@@ -35,7 +35,7 @@ def table(
     about: About | Groups,
     reader: Reader = "acts",
 ) -> Table:
-    """A table that has these `columns` beside any of the usual ones."""
+    """Return a table that has these `columns` beside any of the usual ones."""
     frame = frame.reset_index(drop=True).rename_axis(columns=None)
     if "year" in frame:
         frame["year"] = frame["year"].astype("Int64").replace(UNDATED, pd.NA)
@@ -45,7 +45,7 @@ def table(
 
 
 def with_courses(frame: pd.DataFrame, figures: Figures, programme: bool = False) -> pd.DataFrame:
-    """The course's title after its code, and its programmes if they tell the rows apart."""
+    """Add the course's title after its code, and its programmes if they tell the rows apart."""
     frame, courses = frame.copy(), figures.courses
     offered = courses["programmes"].map(", ".join)
     place = frame.columns.get_loc("course") + 1
@@ -57,7 +57,7 @@ def with_courses(frame: pd.DataFrame, figures: Figures, programme: bool = False)
 
 
 def with_interval(figures: pd.DataFrame, measure: Measure) -> pd.DataFrame:
-    """Shares as the reader sees them: the figure, its interval and its responses."""
+    """Return shares as the reader sees them: the figure, its interval and its responses."""
     ends = [measure.value(end) for end in evidence.wilson(figures["share"], figures["weight"])]
     low, high = ends if measure.worst < measure.best else ends[::-1]
     shown = {measure.column: measure.value(figures["share"]), "low": low, "high": high}
@@ -66,24 +66,24 @@ def with_interval(figures: pd.DataFrame, measure: Measure) -> pd.DataFrame:
 
 
 def measured(measure: Measure, names: Iterable[str], shaded: bool = True) -> list[Column]:
-    """Columns of figures. Few fall in the lowest third, so the colours are spent on the rest."""
+    """Declare columns of figures. Few fall in the lowest third, so the colours go to the rest."""
     ends = (float(measure.value(0.3)), float(measure.value(1.0)))
     return alike(names, "number" if measure.is_mean else "percent", ends if shaded else None)
 
 
 def interval_columns(measure: Measure) -> list[Column]:
-    """The columns of `with_interval`, and those of the figures to compare with."""
+    """Return the columns of `with_interval`, and those of the figures to compare with."""
     beside = INTERVAL | BESIDE
     return [*measured(measure, {measure.column: measure.name}), *measured(measure, beside, False)]
 
 
 def latest_years(frame: pd.DataFrame, most: int = MOST_ROWS) -> pd.DataFrame:
-    """The rows of as many whole years as fit, and always those of the last."""
+    """Return the rows of as many whole years as fit, and always those of the last."""
     rows = frame["year"].value_counts().sort_index(ascending=False).cumsum()
     return frame[frame["year"].isin([*rows.index[:1], *rows.index[rows <= most]])]
 
 
 def in_order(frame: pd.DataFrame, column: str, names: list[str], *first: str) -> pd.DataFrame:
-    """Sorted by the `first` columns, then by the questionnaire's order of `column`."""
+    """Sort by the `first` columns, then by the questionnaire's order of `column`."""
     place = frame[column].map({name: at for at, name in enumerate(names)})
     return frame.assign(place=place).sort_values([*first, "place"]).drop(columns="place")

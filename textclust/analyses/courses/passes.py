@@ -12,7 +12,7 @@ PASSED = "Passed"
 
 
 def passes_as_answers(exams: pd.DataFrame, options: CoursesOptions) -> Batch:
-    """The attempts as the answers to one question. A student who sat several is one person."""
+    """Turn attempts into answers to one question. A student who sat several is one person."""
     if asked := next((name for name in ("by", "handouts") if getattr(options, name)), None):
         raise InputError(f"--{asked} needs a file of evaluations.", option=asked)
     exams = exams[exams["passed"].notna()]

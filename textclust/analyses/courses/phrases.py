@@ -10,7 +10,7 @@ LONGEST_LIST = 70
 
 
 def subject(paragraph: str, measure: Measure) -> str:
-    """What a figure is of. A name may be a whole sentence, so it is quoted."""
+    """Return what a figure is of. A name may be a whole sentence, so it is quoted."""
     return "the pass rate" if measure.of_exams else f"the rating for “{paragraph}”"
 
 
@@ -21,7 +21,7 @@ def basis(share: float, weight: float, people: float, measure: Measure) -> str:
 
 
 def also(paragraphs: Sequence[str], what: str) -> str:
-    """A sentence on the other ratings that are `low`, or that moved as the verb `what` says."""
+    """Return a sentence on the other ratings that are `low`, or that moved as `what` says."""
     if not paragraphs:
         return ""
     one = len(paragraphs) == 1

@@ -16,7 +16,7 @@ CAUTION = "That does not show that either one brings about the other."
 
 
 def relations_of(figures: Figures) -> pd.DataFrame:
-    """Pearson's r over course-years. A course's years are alike, so the interval counts courses.
+    """Compute Pearson's r over course-years. The interval counts courses, as years are alike.
 
     Among many correlations one is large by chance, so a link must pass Holm's correction.
     """
@@ -52,7 +52,7 @@ def _way(r: float, outcome: str) -> str:
 
 
 def strongest(relations: pd.DataFrame) -> pd.DataFrame:
-    """For each outcome the paragraph that goes with it most closely, the closest first."""
+    """Return for each outcome the paragraph that goes with it most closely, the closest first."""
     ordered = relations.sort_values("correlation", key=abs, ascending=False, kind="stable")
     return ordered.drop_duplicates("outcome")
 

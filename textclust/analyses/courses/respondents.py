@@ -14,7 +14,7 @@ TYPICAL_WEIGHT = 30
 
 
 def likeness(questions: pd.DataFrame, evaluations: Evaluations) -> pd.DataFrame:
-    """How many `people` answered a paragraph, and how `alike` each one's answers are.
+    """Return how many `people` answered a paragraph, and how `alike` each one's answers are.
 
     `alike` is the variance of the paragraph's mean, summed person by person, over what it would be
     if its questions were perfectly correlated. Only course-years known wholly from forms have it.
@@ -23,14 +23,14 @@ def likeness(questions: pd.DataFrame, evaluations: Evaluations) -> pd.DataFrame:
     offering, person = (evaluations.forms[column].to_numpy() for column in ("offering", "person"))
     residuals, answered = np.zeros(len(person)), np.zeros(len(person), dtype=bool)
     bound, asked, complete = np.zeros(len(index)), np.zeros(len(index)), np.ones(len(index), bool)
-    for question, own in questions.groupby("question"):
-        own = own.set_index(KEY).reindex(index)
-        share, answers = own["share"].to_numpy(), own["answers"].to_numpy()
+    for question, ratio in questions.groupby("question"):
+        ratio = ratio.set_index(KEY).reindex(index)
+        share, answers = ratio["share"].to_numpy(), ratio["answers"].to_numpy()
         points, shown = evaluations.points[question], ~np.isnan(share)
         valid = (points != NO_POINTS) & shown[offering]
         residuals[valid] += ((points > 0) - share[offering])[valid] / answers[offering[valid]]
         answered |= valid
-        bound += np.nan_to_num(np.sqrt(share * (1 - share) / own["people"].to_numpy()))
+        bound += np.nan_to_num(np.sqrt(share * (1 - share) / ratio["people"].to_numpy()))
         asked += shown
         complete &= ~shown | (np.bincount(offering[valid], minlength=len(index)) == answers)
     offering_of = np.zeros(person.max(initial=-1) + 1, dtype=int)
@@ -42,9 +42,9 @@ def likeness(questions: pd.DataFrame, evaluations: Evaluations) -> pd.DataFrame:
     )
     found = found[complete & (asked > 0)]
     # A small class's own ratio is too noisy to trust, and a unanimous class has none.
-    own = found["variance"] / found["bound"]
-    typical = (own * found["people"]).sum() / max(found["people"][own.notna()].sum(), 1) or 1
-    alike = (own.fillna(typical) * found["people"] + typical * TYPICAL_WEIGHT) / (
+    ratio = found["variance"] / found["bound"]
+    typical = (ratio * found["people"]).sum() / max(found["people"][ratio.notna()].sum(), 1) or 1
+    alike = (ratio.fillna(typical) * found["people"] + typical * TYPICAL_WEIGHT) / (
         found["people"] + TYPICAL_WEIGHT
     )
     return found.assign(alike=alike.clip(1 / found["asked"], 1))
@@ -53,7 +53,7 @@ def likeness(questions: pd.DataFrame, evaluations: Evaluations) -> pd.DataFrame:
 def uniform_forms(
     questions: pd.DataFrame, evaluations: Evaluations, min_people: int
 ) -> pd.DataFrame:
-    """How many forms of each course-year were `judged`, and had one tick throughout (`uniform`).
+    """Count each course-year's forms that were `judged`, and had one tick only (`uniform`).
 
     Only the `questions` that are shown count, and only those on the scale that a form uses most.
     """

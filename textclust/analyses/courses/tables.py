@@ -70,7 +70,7 @@ def overview(
     compared: pd.DataFrame,
     options: CoursesOptions,
 ) -> Table:
-    """A row per course: a coloured column per year, and its latest year beside other courses'."""
+    """Return a row per course: a column per year, and its latest beside other courses'."""
     measure = figures.measure
     lines = figures.by_paragraph.mean(axis=1).unstack().reindex(columns=everyone.years)
     usual = everyone.paragraph_totals["share"].groupby("year").mean()
@@ -104,7 +104,7 @@ def overview(
 
 
 def comparison_table(compared: pd.DataFrame, figures: Figures) -> Table:
-    """Each course's latest year, paragraph by paragraph."""
+    """Return each course's latest year, paragraph by paragraph."""
     measure = figures.measure
     rows = compared[compared["year"] == compared.groupby("course")["year"].transform("max")]
     rows = in_order(rows, "paragraph", figures.paragraph_names, "course")
@@ -155,14 +155,14 @@ def course_years(figures: Figures, options: CoursesOptions) -> Table:
 
 def _detail(
     level: str,
-    own: pd.DataFrame,
+    rated: pd.DataFrame,
     totals: pd.DataFrame,
     names: list[str],
     figures: Figures,
     note: str,
 ) -> Table:
     measure = figures.measure
-    frame = with_interval(in_order(own, level, names, *KEY), measure)
+    frame = with_interval(in_order(rated, level, names, *KEY), measure)
     if figures.offerings["response_rate"].notna().any():
         enrolled = figures.offerings["enrolled"].where(figures.offerings["response_rate"].notna())
         frame["response_rate"] = (
@@ -195,7 +195,7 @@ def details(figures: Figures, options: CoursesOptions) -> list[Table]:
 
 
 def benchmarks(scopes: dict[str, Figures], everyone: Figures) -> Table:
-    """The whole institution, and beneath it each programme."""
+    """Return the whole institution, and beneath it each programme."""
     measure = everyone.measure
     frames = [
         in_order(

@@ -56,16 +56,18 @@ def trajectories_of(figures: Figures, options: CoursesOptions) -> list[Trajector
 
 
 def _grouped(
-    name: str, own: pd.DataFrame, figures: Figures, options: CoursesOptions
+    name: str, rated: pd.DataFrame, figures: Figures, options: CoursesOptions
 ) -> Trajectories:
-    lines = own.pivot(index="course", columns="year", values="share").reindex(figures.courses.index)
+    lines = rated.pivot(index="course", columns="year", values="share").reindex(
+        figures.courses.index
+    )
     long_enough = lines.notna().sum(axis=1) >= min(FEWEST_YEARS, lines.shape[1])
     labels = pd.Series(UNASSIGNED, lines.index)
     if not long_enough.any():
         return Trajectories(name, lines, labels, lines[:0], [], [])
     rows, seed = lines[long_enough].to_numpy(), options.seed
     people = (
-        own.groupby("course")["people"].median()[lines.index[long_enough]].fillna(FIRM).to_numpy()
+        rated.groupby("course")["people"].median()[lines.index[long_enough]].fillna(FIRM).to_numpy()
     )
     drawn = sample(len(rows), TRIAL_COURSES, seed)
 
@@ -76,7 +78,7 @@ def _grouped(
     found = numbered_by_size(_firm_groups(rows, people, k, seed))
     labels[long_enough], k = found, found.max() + 1
     medians = lines[labels != UNASSIGNED].groupby(labels).median()
-    weights = own.pivot(index="course", columns="year", values="weight").reindex_like(lines)
+    weights = rated.pivot(index="course", columns="year", values="weight").reindex_like(lines)
     weights = weights[long_enough].to_numpy(float)
     notable = max(options.min_change, 1) / 100
     change = (medians.ffill(axis=1).iloc[:, -1] - medians.bfill(axis=1).iloc[:, 0]).to_numpy()
@@ -109,16 +111,16 @@ def _grouped(
 
 
 def _firm_groups(rows: np.ndarray, people: np.ndarray, k: int, seed: int) -> np.ndarray:
-    """k-medians in which a noisy small course cannot be a group of its own.
+    """Run k-medians in which a noisy small course cannot be a group by itself.
 
     Courses that would be are set aside while the centres are fitted, and then join the nearest.
     """
     fitted = np.ones(len(rows), dtype=bool)
     while True:
         partition = k_medians(rows[fitted], k, seed, starts=10)
-        own, groups = partition.labels, len(partition.centres)
-        sizes = np.bincount(own[own >= 0], minlength=groups)
-        responses = np.bincount(own[own >= 0], people[fitted][own >= 0], groups)
+        labels, groups = partition.labels, len(partition.centres)
+        sizes = np.bincount(labels[labels >= 0], minlength=groups)
+        responses = np.bincount(labels[labels >= 0], people[fitted][labels >= 0], groups)
         # Where all classes are small, several that agree are as firm as the data can be.
         thin = (responses < FIRM) & ((sizes == 1) | (responses < people.sum() / (4 * k)))
         if groups == 1 or not thin.any():
@@ -126,7 +128,7 @@ def _firm_groups(rows: np.ndarray, people: np.ndarray, k: int, seed: int) -> np.
         if thin.all():
             k = groups - 1
         else:
-            fitted[fitted] = ~thin[own]
+            fitted[fitted] = ~thin[labels]
 
 
 def _name(median: pd.Series, finding: str, measure: Measure, notable: float) -> str:

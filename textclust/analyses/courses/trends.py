@@ -34,7 +34,7 @@ class Lines:
 
     @classmethod
     def of(cls, shares: np.ndarray, years: np.ndarray, weights: np.ndarray) -> "Lines":
-        """`weights` are the numbers of people that the shares are worth (see `evidence`)."""
+        """Make lines of shares. `weights` are the people that they are worth (see `evidence`)."""
         present = np.isfinite(shares)
         if not np.isfinite(weights[present]).any():
             return cls(shares, years, np.where(present, LEAST_VARIANCE, np.nan), False)
@@ -43,7 +43,7 @@ class Lines:
         return cls(shares, years, (usual * (1 - usual))[:, None] / weights, True)
 
     def centred(self, values: np.ndarray) -> np.ndarray:
-        """Less each course's mean, in which a year counts by its precision."""
+        """Subtract each course's mean, in which a year counts by its precision."""
         means = np.nansum(values / self.variances, axis=1) / np.nansum(1 / self.variances, axis=1)
         return values - means[:, None]
 
@@ -54,7 +54,7 @@ class Lines:
         return rise / np.sqrt(np.nansum(rise**2, axis=1, keepdims=True))
 
     def slopes(self, shares: np.ndarray) -> tuple[np.ndarray, float]:
-        """Each course's slope in standard errors, and by how much those had to be widened.
+        """Return each course's slope in standard errors, and by how much those had to be widened.
 
         Cohorts differ by more than sampling, which shows in how the usual course strays from a
         straight line.
@@ -73,7 +73,7 @@ class Lines:
         regroup: Callable[[np.ndarray, int], np.ndarray],
         seed: int,
     ) -> np.ndarray:
-        """Which groups go beyond chance in the way `claimed` for them: 1 up, -1 down, 0 neither."""
+        """Mark the groups that go beyond chance the way `claimed`: 1 up, -1 down, 0 neither."""
         if not self.is_counted and len(self.years) < 3:
             return np.zeros(len(claimed), dtype=bool)
         slopes, widening = self.slopes(self.shares)
@@ -90,7 +90,7 @@ class Lines:
 
 
 def are_alike(shares: np.ndarray, weights: np.ndarray, measure: Measure) -> bool:
-    """Whether the chi-square test lets one row stand for all.
+    """Test by chi-square whether one row can stand for all.
 
     Never without the weights, nor for means, whose variance is overstated.
     """
@@ -104,6 +104,8 @@ def are_alike(shares: np.ndarray, weights: np.ndarray, measure: Measure) -> bool
 
 
 def _pooled(slopes: np.ndarray, labels: np.ndarray) -> np.ndarray:
-    """Each group's slopes as one standard score."""
-    own = labels[labels >= 0]
-    return np.nan_to_num(ratio(np.bincount(own, slopes[labels >= 0]), np.sqrt(np.bincount(own))))
+    """Return each group's slopes as one standard score."""
+    assigned = labels[labels >= 0]
+    return np.nan_to_num(
+        ratio(np.bincount(assigned, slopes[labels >= 0]), np.sqrt(np.bincount(assigned)))
+    )
