@@ -160,20 +160,23 @@ def test_classes_breakdowns_and_handouts_keep_their_secrets(handouts, tmp_path):
     assert textclust.load(tmp_path / "a").tables["breakdowns"]["value"].tolist() == ["North"]
 
 
-def smallest_sum(forms, result):
-    """The fewest people whose answers to Q1 follow from adding and subtracting what is shown."""
+def given_away(forms, result):
+    """The sets of under 5 people whose answers to Q1 follow from sums of what is shown."""
     cells = forms.dropna().groupby(["section", "campus", "mode"], as_index=False).size()
-    sections = result.tables["classes"].dropna(subset="Q1")["section"]
+    classes = result.tables["classes"].dropna(subset="Q1")
+    # In these tests, a class that includes a small one is the whole course.
+    sections = classes["section"][classes["note"].isna()]
     values = result.tables["breakdowns"].query("paragraph == 'Q1'")[["by", "value"]].to_numpy()
     known = [cells["size"] > 0, *(cells["section"] == section for section in sections)]
     known = np.array([*known, *(cells[by] == value for by, value in values)], dtype=float)
     rank = np.linalg.matrix_rank
-    return min(
-        cells["size"][[*some]].sum()
-        for count in range(1, len(cells) + 1)
-        for some in combinations(cells.index, count)
-        if count == len(cells) or rank(np.delete(known, some, axis=1)) < rank(known)
-    )
+    few = [*cells.index[cells["size"] < 5]]
+    sets = ([*some] for count in range(1, 5) for some in combinations(few, count))
+    return [
+        some
+        for some in sets
+        if cells["size"][some].sum() < 5 and rank(np.delete(known, some, axis=1)) < rank(known)
+    ]
 
 
 @pytest.mark.parametrize(
@@ -194,7 +197,7 @@ def test_breakdowns_cannot_be_subtracted_from_each_other_or_from_classes(pair, o
     forms = forms.assign(course="A", year=2023, Q2="Agree")
     textclust.courses(forms, by=["campus", "mode"], read={"mode": "ignore"}, out=tmp_path)
     result = textclust.load(tmp_path)
-    assert smallest_sum(forms, result) >= 5
+    assert given_away(forms, result) == []
     # All six answered Q2, so nothing needs hiding there.
     shown = result.tables["breakdowns"].query("paragraph == 'Q2'")["value"]
     assert set(shown) == {*forms["campus"], *forms["mode"]}
@@ -231,3 +234,22 @@ def test_latent_classes_keep_their_secrets(three_step, tmp_path):
         assert set(found.tables["effects"]["group"]) == {2}
         assert set(found.tables["outcomes"].dropna(subset="mean")["group"]) == {1, 2}
     assert re.search(SECRETS["a pair's value"], (tmp_path / "a/private/model.json").read_text())
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_no_sum_of_random_breakdowns_rests_on_few(seed):
+    rng = np.random.default_rng(seed)
+    cells = [*product("12", ["North", "South", "East"], ["Day", "Late"])]
+    sizes = rng.choice([0, 1, 2, 3, 12], len(cells), p=[0.4, 0.1, 0.1, 0.1, 0.3])
+    forms = pd.DataFrame(np.repeat(cells, sizes, axis=0), columns=["section", "campus", "mode"])
+    forms = forms.assign(course="A", year=2023, Q1="Agree")
+    result = textclust.courses(forms, by=["campus", "mode"], read={"mode": "ignore"})
+    assert given_away(forms, result) == []
+
+
+def test_a_rare_value_does_not_hide_another_column():
+    """No cell of the East has 5 people, but 6 pairs differ in their campus alone."""
+    cells = [*product(["North"] * 10 + ["East"] * 3, ["Day", "Late"])]
+    forms = pd.DataFrame(cells, columns=["campus", "mode"]).assign(course="A", Q1="Agree")
+    result = textclust.courses(forms, by=["campus", "mode"], read={"mode": "ignore"})
+    assert result.tables["breakdowns"]["value"].tolist() == ["East", "North", "Day", "Late"]

@@ -19,6 +19,8 @@ from textclust.readers.offerings import KEY
 from textclust.result import Groups, Table
 from textclust.wording import listed
 
+MOST_PATTERNS = 64
+"""Pairs are sought among so many of the commonest combinations of values, which bounds the time."""
 Value = tuple[str, str]
 """A column and one of its values."""
 
@@ -108,20 +110,33 @@ def _is_safe(
 ) -> bool:
     """Test that no sum of the blocks' and the values' figures rests on under `min_people`.
 
-    A sum that weighs each block evenly rests on whole blocks. Any other weighs some block
-    unevenly. If the large cells show every contrast that all cells show, it gives two large cells
-    of one block different weights, so one of them is in the sum.
+    A sum that weighs each block evenly rests on whole blocks. Any other gives some contrast of
+    values a weight. If the firm contrasts span all that occur, it gives a firm one a weight, and so
+    holds at least one person of each of its pairs.
     """
-    patterns, pattern = np.unique(has_value, axis=0, return_inverse=True)
-    merged = cells.assign(pattern=pattern).groupby(["block", "class", "pattern"], as_index=False)
-    merged = merged["people"].sum()
-    large = merged[fewest_people(merged, roster) >= min_people]
-    return _contrasts(large, patterns) == _contrasts(merged, patterns)
-
-
-def _contrasts(cells: pd.DataFrame, patterns: np.ndarray) -> int:
-    """Count the independent differences between the values of cells in the same block."""
+    patterns, pattern = np.unique(has_value.astype(np.int8), axis=0, return_inverse=True)
+    cells = cells[["block", "class", "people"]].assign(pattern=pattern)
     first = cells.groupby("block")["pattern"].transform("first")
-    pairs = np.unique(np.column_stack([cells["pattern"], first]), axis=0)
-    differences = patterns[pairs[:, 0]].astype(float) - patterns[pairs[:, 1]]
-    return int(np.linalg.matrix_rank(differences)) if len(pairs) else 0
+    ends = np.unique(np.column_stack([pattern, first]), axis=0)
+    occurring = patterns[ends[:, 0]] - patterns[ends[:, 1]]
+    firm = _firm_contrasts(cells, patterns, roster, min_people)
+    return bool(np.linalg.matrix_rank(firm) == np.linalg.matrix_rank(occurring))
+
+
+def _firm_contrasts(
+    cells: pd.DataFrame, patterns: np.ndarray, roster: pd.DataFrame, min_people: int
+) -> np.ndarray:
+    """Return the differences in values that `min_people` separate pairs in one class all show."""
+    common = cells.groupby("pattern")["people"].sum().nlargest(MOST_PATTERNS).index
+    sizes = cells[cells["pattern"].isin(common)].groupby(["class", "pattern"])["people"].sum()
+    sizes = sizes.unstack(fill_value=0)
+    counts, patterns = sizes.to_numpy(np.float32), patterns[sizes.columns]
+    differences = (patterns[:, None] - patterns).reshape(-1, patterns.shape[1])
+    contrasts, contrast = np.unique(differences, axis=0, return_inverse=True)
+    pairs = np.zeros((len(counts), len(contrasts)), np.float32)
+    for position, with_others in enumerate(contrast.reshape(len(patterns), -1)):
+        pairs[:, with_others] += np.minimum(counts[:, [position]], counts)
+    rows, found = np.nonzero(pairs >= min_people)
+    enough = pd.DataFrame({"class": sizes.index[rows], "people": pairs[rows, found]})
+    firm = contrasts[np.unique(found[fewest_people(enough, roster) >= min_people])]
+    return np.vstack([firm, np.zeros(patterns.shape[1])])  # A rank needs at least one row.
