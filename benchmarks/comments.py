@@ -20,8 +20,7 @@ from textclust.text.encoder import encoder
 from textclust.text.vectors import model_for
 
 FIRST = ("anes", "proctor_n3", "scrum", "ta")
-"""The sets that chose the first settings. Those for examples stayed; the cuts for definitions and
-for found themes were then changed on all seven."""
+"""The sets that chose the first settings. Later changes were compared on all seven."""
 OTHERS = ("proctor_q5", "sight", "asap")
 EXAMPLES, DRAWS = 50, 5
 BERTOPIC = """

@@ -127,7 +127,9 @@ def test_codes_are_corrected_by_keyboard_and_the_agreement_is_shown(tab, example
     tab.sees("You have checked 15 texts", "#agreement")
     after = tab.run()
     first = before["tables"]["to_check"][0]
-    [changed] = [row for row in after["members"] if row["id"] == first["id"]]
+    changed = {(row["id"], row["question"]): row for row in after["members"]}[
+        first["id"], first["question"]
+    ]
     assert "Renamed" in changed["themes"].split("; ") and len(after["groups"]) == 4
     tab.go("Correct")
     assert "is merged into “Renamed”" in tab.text("#groups")

@@ -47,8 +47,8 @@ class Corpus:
         passages = centred(counts @ (table * weights[:, None]))
         answers = np.zeros((self.answers.max() + 1, SIZE))
         np.add.at(answers, self.answers, passages)
-        own = _counts(map(Tokens.content, keywords), index) @ table
-        return own, self.incidence(len(keywords)) @ unit_rows(answers)[self.answers]
+        spelt = _counts(map(Tokens.content, keywords), index) @ table
+        return spelt, self.incidence(len(keywords)) @ unit_rows(answers)[self.answers]
 
     def company(self, vectors: np.ndarray) -> np.ndarray:
         """For each keyword, the mean vector of the keywords in the passages that use it."""

@@ -50,7 +50,7 @@ class Encoder:
         vectors: dict[int, np.ndarray] = {}
         for batch in track(_batches(tokens), "Finding what the words mean"):
             ids = [tokens[row] for row in batch]
-            types = [[*range(len(its))] for its in ids] if self._by_position else None
+            types = [[*range(len(sequence))] for sequence in ids] if self._by_position else None
             states = np.asarray(network.forward_batch(ids, token_type_ids=types).last_hidden_state)
             vectors.update(zip(batch, self._pooling.pooled(states), strict=True))
         return self._pooling.finished(np.array([vectors[row] for row in range(len(tokens))]))

@@ -107,5 +107,5 @@ def _surroundings(keywords: Sequence[str], corpus: Corpus, encode: Encoder) -> V
 
 
 def _learnt(keywords: Sequence[str], corpus: Corpus, tagger: Tagger, seed: int) -> list[View]:
-    own, passages = corpus.vectors([tagger(keyword) for keyword in keywords], seed)
-    return [(OWN_WORDS, centred(own)), (PASSAGES, centred(passages))]
+    spelt, passages = corpus.vectors([tagger(keyword) for keyword in keywords], seed)
+    return [(OWN_WORDS, centred(spelt)), (PASSAGES, centred(passages))]

@@ -35,25 +35,29 @@ def with_agreement(
     # What the coder learnt from would flatter it.
     is_taught = outcome.answers["is_example"].to_numpy()[units["answer"]]
     fresh = units[~units["unit"].isin(units["unit"][is_taught])]
-    given = (
-        pd.DataFrame(outcome.codings.given[fresh["answer"]]).groupby(fresh["unit"].to_numpy()).any()
+    assigned = (
+        pd.DataFrame(outcome.codings.assigned[fresh["answer"]])
+        .groupby(fresh["unit"].to_numpy())
+        .any()
     )
     every = [*labels.codes.values()]
-    codes = [every[unit] for unit in given.index]
+    codes = [every[unit] for unit in assigned.index]
     if len(codes) >= options.min_people and any(codes):
-        return _with_labels(result, outcome, given.to_numpy(), codes, int(is_taught.sum()))
+        return _with_labels(result, outcome, assigned.to_numpy(), codes, int(is_taught.sum()))
     reason = "no labels were given"
     if labels.codes:
         reason = f"under {options.min_people} answers have a label and are not among the examples"
         result = result.extended(summary=[f"Nothing was scored: {reason}."], last=True)
-    absent = [Score(n, None, f"Not applicable: {reason}.", its) for n, (its, _) in READINGS.items()]
+    absent = [
+        Score(n, None, f"Not applicable: {reason}.", title) for n, (title, _) in READINGS.items()
+    ]
     return result.extended(scores=absent)
 
 
 def _with_checks(
-    result: Result, names: Sequence[str], given: np.ndarray, truth: np.ndarray
+    result: Result, names: Sequence[str], assigned: np.ndarray, truth: np.ndarray
 ) -> Result:
-    frame = by_code(given, truth).assign(theme=names[: truth.shape[1]]).query("texts > 0")
+    frame = by_code(assigned, truth).assign(theme=names[: truth.shape[1]]).query("texts > 0")
     kappa, weak = float(frame["kappa"].mean()), frame["theme"][frame["kappa"] < GOOD]
     sentence = (
         f"On the {counted(len(truth), 'answer')} that you coded, cross-validated, kappa is"
@@ -74,23 +78,27 @@ def _with_checks(
 
 
 def _with_labels(
-    result: Result, outcome: Outcome, given: np.ndarray, codes: Sequence[Sequence[str]], taught: int
+    result: Result,
+    outcome: Outcome,
+    assigned: np.ndarray,
+    codes: Sequence[Sequence[str]],
+    taught: int,
 ) -> Result:
-    labels = dict(sorted((key_of(name), name) for its in codes for name in its))
-    keys = [set(map(key_of, its)) for its in codes]
-    truth = np.array([[key in its for key in labels] for its in keys])
-    own = {key_of(name): at for at, name in enumerate(outcome.names)}
-    by_name = np.array([own.get(key, -1) for key in labels])
+    labels = dict(sorted((key_of(name), name) for entry in codes for name in entry))
+    keys = [set(map(key_of, entry)) for entry in codes]
+    truth = np.array([[key in entry for key in labels] for entry in keys])
+    column_of = {key_of(name): at for at, name in enumerate(outcome.names)}
+    by_name = np.array([column_of.get(key, -1) for key in labels])
     # The user's own themes mean what they say. Only without any such match is the best fit taken.
-    is_found = len(outcome.fitted.found) == len(own)
+    is_found = len(outcome.fitted.found) == len(column_of)
     by_fit = is_found or (by_name < 0).all()
-    columns = kappas(given, truth).argmax(axis=0) if by_fit else by_name
-    paired = given[:, columns] & (columns >= 0)
+    columns = kappas(assigned, truth).argmax(axis=0) if by_fit else by_name
+    paired = assigned[:, columns] & (columns >= 0)
     frame = by_code(paired, truth)
     frame = frame.assign(label=[*labels.values()], theme=np.array([*outcome.names, None])[columns])
     is_exact = (paired == truth).all(axis=1)
     if not by_fit:  # A theme that people never used is wrong wherever it was given.
-        is_exact &= ~np.delete(given, columns[columns >= 0], axis=1).any(axis=1)
+        is_exact &= ~np.delete(assigned, columns[columns >= 0], axis=1).any(axis=1)
     figures = {"accuracy": is_exact.mean(), **frame[["recall", "f1", "kappa"]].mean()}
     how = (
         "each against the theme that fits it best, which flatters" if by_fit else "matched by name"
@@ -107,7 +115,7 @@ def _with_labels(
     about = Groups("texts")
     return result.extended(
         summary=[sentence],
-        scores=[Score(n, float(figures[n]), text, its) for n, (its, text) in READINGS.items()],
+        scores=[Score(n, float(figures[n]), text, entry) for n, (entry, text) in READINGS.items()],
         tables=[_table("label_scores", "Scores by label", frame, note, about)],
         methods=[f"Codes were scored against people's by Cohen's kappa, {how}."],
     )

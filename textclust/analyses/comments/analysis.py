@@ -61,9 +61,10 @@ def analyse(inputs: Inputs, options: CommentsOptions, known: Known) -> Result:
     survey, masker = inputs.survey, _masker(inputs, options)
     texts = [masker.mask(text) for text in track(survey.answers["text"].tolist(), "Masking names")]
     taught = inputs.examples.answers(survey)
-    given = [*inputs.examples.codes.values()]
+    example_codes = [*inputs.examples.codes.values()]
     examples: dict[int, Example] = {
-        answer: (texts[answer], given[unit]) for answer, unit in taught.itertuples(index=False)
+        answer: (texts[answer], example_codes[unit])
+        for answer, unit in taught.itertuples(index=False)
     }
     fitted = fit(
         texts,
@@ -84,13 +85,13 @@ def analyse(inputs: Inputs, options: CommentsOptions, known: Known) -> Result:
     said = dict(examples.values())
     alike = {answer: (text, said[text]) for answer, text in enumerate(texts) if text in said}
     for answer, (text, names) in (alike | examples).items():
-        own = np.isin(keys, [key_of(name) for name in names])
-        own |= [code.holds(text) for code in fitted.coder.codes]
-        codings.given[answer] = codings.probabilities[answer] = own
+        has_code = np.isin(keys, [key_of(name) for name in names])
+        has_code |= [code.holds(text) for code in fitted.coder.codes]
+        codings.assigned[answer] = codings.probabilities[answer] = has_code
     answers = survey.answers.assign(
         id=survey.ids.to_numpy()[survey.answers["respondent"]],
         text=pd.array(texts, "str"),
-        is_empty=np.array([says_nothing(text) for text in texts]) & ~codings.given.any(axis=1),
+        is_empty=np.array([says_nothing(text) for text in texts]) & ~codings.assigned.any(axis=1),
         is_example=survey.answers.index.isin(list(examples)),
     )
     outcome = Outcome(survey, answers, codings, fitted, fitted.coder.names)

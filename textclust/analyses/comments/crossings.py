@@ -33,17 +33,19 @@ def with_crossings(
     notes = []
     if profiles is not None:
         found = matching(profiles.index, ids)
-        own = profiles[profiles.index.isin(found)].rename(index=found)
-        closed = widened(closed, own[~own.index.duplicated()].reindex(ids))
-        if strays := len(profiles) - len(own):
+        matched = profiles[profiles.index.isin(found)].rename(index=found)
+        closed = widened(closed, matched[~matched.index.duplicated()].reindex(ids))
+        if strays := len(profiles) - len(matched):
             notes.append(f"Among the profiles, {counted(strays, 'id')} matched no respondent.")
     if closed.columns.empty:
         return result
     tests: list[tuple[object, ...]] = []
     cells: list[tuple[object, ...]] = []
-    for question, variable, kinds, given in track([*_pairs(outcome, closed, options)], "Testing"):
+    for question, variable, kinds, assigned in track(
+        [*_pairs(outcome, closed, options)], "Testing"
+    ):
         for code in outcome.order:
-            has, key = given[:, code], (question, outcome.names[code], variable)
+            has, key = assigned[:, code], (question, outcome.names[code], variable)
             if min(has.sum(), (~has).sum()) >= options.min_people:
                 one = variables.association(has, kinds.codes, options.seed)
                 total, count, fewest = _counts(has, kinds, options.min_people)
@@ -82,14 +84,14 @@ def _pairs(
 ) -> Iterator[tuple[str, str, pd.Categorical, np.ndarray]]:
     """For each open and closed question, the categories and codes of those who answered both."""
     answers = outcome.answers[~outcome.answers["is_empty"]]
-    for question, own in answers.groupby("question", sort=False):
-        people = People.of(own["respondent"].to_numpy(), options.min_people)
-        for variable, values in closed.iloc[own["respondent"]].reset_index(drop=True).items():
+    for question, responses in answers.groupby("question", sort=False):
+        people = People.of(responses["respondent"].to_numpy(), options.min_people)
+        for variable, values in closed.iloc[responses["respondent"]].reset_index(drop=True).items():
             kinds = people.pooled(_categories(values))
             if 1 < kinds.nunique() <= variables.MOST_CATEGORIES:
                 known = kinds.notna().to_numpy()
                 ordered = pd.Categorical(kinds[known], sorted(kinds[known].unique(), key=naturally))
-                yield question, variable, ordered, outcome.codings.given[own.index[known]]
+                yield question, variable, ordered, outcome.codings.assigned[responses.index[known]]
 
 
 def _categories(values: pd.Series) -> pd.Series:

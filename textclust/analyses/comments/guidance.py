@@ -115,12 +115,14 @@ def read_coded(
         for key, label in zip(keys, sheet.joined("label"), strict=True):
             codes[key] = (*codes.get(key, ()), *_codes_in(label))
         offered.update(code for label in sheet.joined("suggested") for code in _codes_in(label))
-    known = {key_of(name) for its in (themes, offered, *codes.values()) for name in its}
-    codes = {key: _parted(its, known) for key, its in codes.items()}
+    known = {
+        key_of(name) for code_names in (themes, offered, *codes.values()) for name in code_names
+    }
+    codes = {key: _parted(code_names, known) for key, code_names in codes.items()}
     if merge := options.merge:
         offered = {merged_name(name, merge) for name in offered}
         codes = {key: _merged(names, merge) for key, names in codes.items()}
-    names = {key_of(name) for its in codes.values() for name in its}
+    names = {key_of(name) for code_names in codes.values() for name in code_names}
     if sheets and not names:
         raise InputError(f"{sheets[0].title} gives no answer a code.", option=option)
     _check_count(names, option)
@@ -188,7 +190,9 @@ def _keys(sheet: Sheet, survey: Survey, option: str) -> Sequence[tuple[int, str]
             option=option,
         )
     sheet.leave_out(~sheet.joined("id").isin(found), "its id is not in the survey")
-    asked = {folded(text): its for h, its in survey.questions.items() for text in (h, its)}
+    asked = {
+        folded(text): question for h, question in survey.questions.items() for text in (h, question)
+    }
     questions = sheet.joined("question").map(lambda text: asked.get(folded(text)) if text else ANY)
     if questions.isna().all():
         raise InputError(

@@ -26,13 +26,15 @@ class Outcome:
     @cached_property
     def order(self) -> np.ndarray:
         """The codes from the commonest to the rarest, which is how the report numbers them."""
-        return np.argsort(-self.codings.given.sum(axis=0), kind="stable")
+        return np.argsort(-self.codings.assigned.sum(axis=0), kind="stable")
 
     @cached_property
     def main(self) -> np.ndarray:
         """Each answer's likeliest code, or -1."""
-        given = self.codings.given
-        return np.where(given.any(axis=1), (given * self.codings.probabilities).argmax(axis=1), -1)
+        assigned = self.codings.assigned
+        return np.where(
+            assigned.any(axis=1), (assigned * self.codings.probabilities).argmax(axis=1), -1
+        )
 
     @cached_property
     def rows(self) -> pd.DataFrame:

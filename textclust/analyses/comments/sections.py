@@ -108,12 +108,12 @@ def _themes(outcome: Outcome) -> pd.DataFrame:
     is_found = np.isin(outcome.fitted.coder.names, list(outcome.fitted.found))
     for question in dict.fromkeys(outcome.survey.questions.values()):
         rows = ((outcome.answers["question"] == question) & ~outcome.answers["is_empty"]).to_numpy()
-        given = codings.given[rows]
-        count = pd.Series(given.sum(axis=0))
+        assigned = codings.assigned[rows]
+        count = pd.Series(assigned.sum(axis=0))
         frame = pd.DataFrame({"question": question, "theme": outcome.names, "respondents": count})
-        frame = frame.assign(**shares(count, 0 * count + len(given)))
+        frame = frame.assign(**shares(count, 0 * count + len(assigned)))
         for at, tone in enumerate(TONES if outcome.fitted.coder.tone else ()):
-            frame[tone] = (given & (codings.tones[rows] == at)).sum(axis=0)
+            frame[tone] = (assigned & (codings.tones[rows] == at)).sum(axis=0)
         frame = frame[(count > 0) | ~is_found]
         parts.append(frame.sort_values("respondents", ascending=False, kind="stable"))
     return pd.concat(parts, ignore_index=True)
@@ -174,7 +174,7 @@ def _members(outcome: Outcome) -> pd.DataFrame:
 
 def _groups(outcome: Outcome) -> pd.DataFrame:
     found, codes = outcome.fitted.found, outcome.fitted.coder.codes
-    sizes = outcome.codings.given.sum(axis=0)[outcome.order]
+    sizes = outcome.codings.assigned.sum(axis=0)[outcome.order]
     profiles = [c.definition or ", ".join(found.get(c.name, c.keywords)) for c in codes]
     return pd.DataFrame(
         {
@@ -200,8 +200,8 @@ def _summary(outcome: Outcome, themes: pd.DataFrame, questions: pd.DataFrame) ->
     sentences = [opening]
     answered = questions.set_index("question")["answered"].nlargest(3)
     shown = themes[(themes["respondents"] > 0) & themes["question"].isin(answered.index)]
-    for question, own in shown.groupby("question", sort=False):
-        tops = [f"“{row.theme}” ({row.percent:.0f}%)" for row in own[:3].itertuples()]
+    for question, rows in shown.groupby("question", sort=False):
+        tops = [f"“{row.theme}” ({row.percent:.0f}%)" for row in rows[:3].itertuples()]
         size = counted(answered[question], "answer")
         sentences.append(f"Under {quoted([question])} ({size}), most often: {listed(tops)}.")
     if not fitted.checks:
@@ -214,15 +214,15 @@ def _summary(outcome: Outcome, themes: pd.DataFrame, questions: pd.DataFrame) ->
 
 def _charts(themes: pd.DataFrame) -> list[Chart]:
     charts: list[Chart] = []
-    for question, own in [*themes[themes["respondents"] > 0].groupby("question", sort=False)]:
-        own = own[:15].reset_index(drop=True)
-        data = pd.DataFrame({"Theme": own["theme"], "Percent": own["percent"]})
-        if "positive" in own:
-            each = own["percent"] / own["respondents"]
+    for question, rows in [*themes[themes["respondents"] > 0].groupby("question", sort=False)]:
+        rows = rows[:15].reset_index(drop=True)
+        data = pd.DataFrame({"Theme": rows["theme"], "Percent": rows["percent"]})
+        if "positive" in rows:
+            each = rows["percent"] / rows["respondents"]
             data = data[["Theme"]].assign(
-                Negative=own["negative"] * each,
-                Mixed=(own["mixed"] + own["neutral"]) * each,
-                Positive=own["positive"] * each,
+                Negative=rows["negative"] * each,
+                Mixed=(rows["mixed"] + rows["neutral"]) * each,
+                Positive=rows["positive"] * each,
             )
             data = data.rename(columns={"Mixed": "Mixed or neutral"})
         has_tone = "Positive" in data
@@ -249,9 +249,11 @@ def coded_rows(outcome: Outcome) -> Table:
     """The input as it was, with each question's themes, and a column of 0 and 1 for each theme."""
     rows, answers, more = outcome.survey.rows, outcome.answers, {}
     for header, question in outcome.survey.questions.items():
-        own = answers[answers["question"] == question]
-        more[f"{header}: themes"] = outcome.labels[own.index].set_axis(own["respondent"])
-    marks = pd.DataFrame(outcome.codings.given, columns=outcome.names).groupby(
+        responses = answers[answers["question"] == question]
+        more[f"{header}: themes"] = outcome.labels[responses.index].set_axis(
+            responses["respondent"]
+        )
+    marks = pd.DataFrame(outcome.codings.assigned, columns=outcome.names).groupby(
         answers["respondent"]
     )
     marks = marks.any().astype("Int64").iloc[:, outcome.order].add_prefix("Theme: ")

@@ -53,11 +53,11 @@ def read_survey(options: CommentsOptions, reader: TableReader) -> Survey:
     def stacked(parts: list[pd.Series] | list[pd.DataFrame]) -> pd.DataFrame:
         return pd.concat(parts, ignore_index=True)
 
-    own, placed = stacked([its[0] for its in ids]), stacked([its[1] for its in ids])
+    stated, placed = stacked([pair[0] for pair in ids]), stacked([pair[1] for pair in ids])
     personal = (s.distinct(column) for s in sheets for column in s.plan.having("personal"))
     has_labels = any(sheet.column("label") for sheet in sheets)
     return Survey(
-        own if own.is_unique else placed,
+        stated if stated.is_unique else placed,
         stacked(answers).sort_values("respondent", kind="stable", ignore_index=True),
         questions,
         stacked([_closed(sheet) for sheet in sheets]),

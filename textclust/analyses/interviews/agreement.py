@@ -19,10 +19,12 @@ def with_agreement(
     units = guidance.units
     if units is None or not (guidance.labels.codes or guidance.examples.codes):
         return result
-    given = coding.codings.given
-    codings = coding.codings[np.array([its[0] for its in units.passages])]
-    codings = replace(codings, given=np.array([given[its].any(axis=0) for its in units.passages]))
-    is_example = [coding.is_example[its].any() for its in units.passages]
+    assigned = coding.codings.assigned
+    codings = coding.codings[np.array([rows[0] for rows in units.passages])]
+    codings = replace(
+        codings, assigned=np.array([assigned[rows].any(axis=0) for rows in units.passages])
+    )
+    is_example = [coding.is_example[rows].any() for rows in units.passages]
     answers = units.survey.answers.assign(is_example=is_example)
     outcome = Outcome(units.survey, answers, codings, coding.fitted, names)
     scored = agreement.with_agreement(result, outcome, guidance.labels, as_for_comments(options))

@@ -76,7 +76,7 @@ def themed(
     if coding and (corpus := vocabulary.corpus):
         announce("Finding quotations")
         result = _with_wordless_themes(result, coding)
-        coded, names = coding.codings.given[:, coding.columns], list(result.groups["name"])
+        coded, names = coding.codings.assigned[:, coding.columns], list(result.groups["name"])
         parts = subthemes(themes, coded, coding.fitted.coder.space, vocabulary, options.seed)
         evidence = evidence_of(material, coding, parts)
         described += coding_methods(material, coding, guidance)
@@ -134,7 +134,7 @@ def _assessed(
         "cosine",
         themes.refit,
         profiles=[
-            ", ".join(keywords[at] for at in its[:PROFILE_KEYWORDS]) for its in themes.ranked
+            ", ".join(keywords[at] for at in group[:PROFILE_KEYWORDS]) for group in themes.ranked
         ],
         reasons=[
             why if label < 0 else None for why, label in zip(reasons, themes.labels, strict=True)
@@ -178,8 +178,8 @@ def _respelt(
     if known is None:
         return None
     hide = material.privacy.text
-    given = [hide(word) for word in known.index]
+    masked = [hide(word) for word in known.index]
     known = known.map(lambda value: hide(value) if isinstance(value, str) else value)
-    known = known.set_axis(vocabulary.spelt(given))
-    exact_first = known.iloc[np.argsort(known.index != given, kind="stable")]
+    known = known.set_axis(vocabulary.spelt(masked))
+    exact_first = known.iloc[np.argsort(known.index != masked, kind="stable")]
     return exact_first[~exact_first.index.duplicated()]

@@ -39,7 +39,7 @@ def with_attributes(
             notes.append(f"The attribute '{name}' has no two values with {min_people} people each.")
             continue
         groups = shares.groupby(kinds)
-        means += [(name, kind, len(its), *its.mean()) for kind, its in groups]
+        means += [(name, kind, len(subset), *subset.mean()) for kind, subset in groups]
         for theme, title in enumerate(names):
             found = association(kinds, shares[theme])
             if found.p:
@@ -59,18 +59,18 @@ def with_attributes(
 
 def _by_interview(profiles: pd.DataFrame, material: Material) -> tuple[pd.DataFrame, list[str]]:
     """A row of attributes is found by the interview's name, its pseudonym, or its file's name."""
-    number = {its.name: at for at, its in enumerate(material.interviews)}
-    number |= {its.key: at for at, its in enumerate(material.interviews)}
+    number = {interview.name: at for at, interview in enumerate(material.interviews)}
+    number |= {interview.key: at for at, interview in enumerate(material.interviews)}
     bare = {code: code if code in number else _without_ending(code) for code in profiles.index}
     found = matching(bare.values(), number)
     rows = {number[found[name]]: code for code, name in bare.items() if name in found}
     if not rows:
-        names = quoted((its.name for its in material.interviews), most=4)
+        names = quoted((interview.name for interview in material.interviews), most=4)
         raise InputError(
             f"No id in the profiles is the name of an interview. Those are {names}.",
             option="profiles",
         )
-    missing = [its.name for at, its in enumerate(material.interviews) if at not in rows]
+    missing = [interview.name for at, interview in enumerate(material.interviews) if at not in rows]
     notes = [f"The profiles have no row for {quoted(missing)}."] if missing else []
     if strays := len(profiles) - len(rows):
         notes.append(f"Among the profiles, {counted(strays, 'id')} matched no interview.")

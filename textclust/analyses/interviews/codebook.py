@@ -35,12 +35,12 @@ def read_codebook(options: ThemeOptions, reader: TableReader) -> Codebook:
         return Codebook()
     if "found in" in entries[0].cells:
         changed = corrected(entries, reader.grids(options.codebook, "codebook"))
-        themes, own, sentences = changed.themes, changed.new, changed.sentences
+        themes, user_themes, sentences = changed.themes, changed.new, changed.sentences
         regrouped = changed.regrouped
     else:
         entries = _one_to_a_row(entries)
         themes = [entry.cells["theme"] for entry in entries]
-        own, regrouped, sentences = set(themes), set(themes), []
+        user_themes, regrouped, sentences = set(themes), set(themes), []
     spelling = commonest_spellings(themes)
     codebook: dict[str, str] = {}
     for entry, typed in zip(entries, themes, strict=True):
@@ -58,7 +58,9 @@ def read_codebook(options: ThemeOptions, reader: TableReader) -> Codebook:
             f"{entries[0].account.file} gives no themes. It needs the columns keyword and theme.",
             "codebook",
         )
-    chosen, widened = (frozenset(spelling[name] for name in names) for names in (own, regrouped))
+    chosen, widened = (
+        frozenset(spelling[name] for name in names) for names in (user_themes, regrouped)
+    )
     return Codebook(codebook, chosen, widened, tuple(sentences))
 
 

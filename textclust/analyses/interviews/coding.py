@@ -54,7 +54,7 @@ def code_passages(
     fitted = fit(
         texts,
         codes=guidance.codes,
-        examples=[(" ".join(texts[at] for at in its), names) for its, names in taught],
+        examples=[(" ".join(texts[at] for at in rows), names) for rows, names in taught],
         start=start,
         merge=options.merge,
         model=model,
@@ -66,21 +66,23 @@ def code_passages(
     is_chat = np.array([code == SMALL_TALK for code in codes])
     if is_chat.any():
         lengths = np.array([words_in(text) for text in texts])
-        is_idle = (lengths < FRAGMENT * np.median(lengths)) | codings.given[:, is_chat].any(axis=1)
+        is_idle = (lengths < FRAGMENT * np.median(lengths)) | codings.assigned[:, is_chat].any(
+            axis=1
+        )
         is_held = np.array([bool(code.keywords) for code in codes]) & (codings.probabilities == 1)
-        codings.given[is_idle[:, None] & ~is_chat & ~is_held] = False
+        codings.assigned[is_idle[:, None] & ~is_chat & ~is_held] = False
     is_example, keys = np.zeros(len(texts), bool), [key_of(code.name) for code in codes]
     for passages, names in taught:  # The user has the last word on these.
-        is_example[passages], own = True, np.isin(keys, [*map(key_of, names)])
+        is_example[passages], has_code = True, np.isin(keys, [*map(key_of, names)])
         if len(passages) == 1:
-            own |= [code.holds(texts[passages[0]]) for code in codes]
-            codings.given[passages] = codings.probabilities[passages] = own
+            has_code |= [code.holds(texts[passages[0]]) for code in codes]
+            codings.assigned[passages] = codings.probabilities[passages] = has_code
     if themes is None:
-        themes = _by_codes(material, vocabulary, options, fitted.coder, codings.given & ~is_chat)
+        themes = _by_codes(material, vocabulary, options, fitted.coder, codings.assigned & ~is_chat)
     themes = themes.merged(options.merge, vocabulary)
     columns = [fitted.coder.names.index(name) for name in themes.names]
     columns += [at for at in np.flatnonzero(~is_chat).tolist() if at not in columns]
-    is_other = codings.given[:, is_chat].sum(axis=1) > codings.given[:, ~is_chat].sum(axis=1)
+    is_other = codings.assigned[:, is_chat].sum(axis=1) > codings.assigned[:, ~is_chat].sum(axis=1)
     return Coding(themes, fitted, codings, np.array(columns, int), is_other, is_example)
 
 
@@ -94,14 +96,14 @@ def _by_codes(
     vocabulary: Vocabulary,
     options: ThemeOptions,
     coder: Coder,
-    given: np.ndarray,
+    assigned: np.ndarray,
 ) -> Themes:
     """Each keyword goes with the code whose passages use it most beyond chance."""
     uses = vocabulary.incidence()
-    seen, expected = uses @ given, np.outer(uses.sum(axis=1), given.mean(axis=0))
+    seen, expected = uses @ assigned, np.outer(uses.sum(axis=1), assigned.mean(axis=0))
     excess = (seen - expected) / np.sqrt(expected + 1)
     labels = np.where(excess.max(axis=1) > 0, excess.argmax(axis=1), UNASSIGNED)
     if (labels == UNASSIGNED).all():
-        labels[:] = given.sum(axis=0).argmax()
+        labels[:] = assigned.sum(axis=0).argmax()
     vectors, source = vectors_of(vocabulary, material, options)
     return arranged(vectors, labels, coder.names, vocabulary, None, source)

@@ -100,7 +100,9 @@ def _listed_changes(
     by_name = {name: number for number, name in original.items()}
     for sheet in (sheet for sheet in sheets if sheet.name in _LISTS):
         seen = set()
-        for number, name, keywords in (row for its in _HEADERS for row in _rows(sheet, its)):
+        for number, name, keywords in (
+            row for headers in _HEADERS for row in _rows(sheet, headers)
+        ):
             # Its keywords show which theme a row was, whatever was done to its number and name.
             homes = Counter(home[word] for word in in_list(keywords) if home.get(word))
             old = max(homes, key=homes.__getitem__) if homes else by_name.get(name, number)

@@ -72,7 +72,7 @@ def discover_themes(
 
     broad = scorer(themes)
     meanings = unit_rows(broad.weights.whole[: rows.meaning.shape[1], :-1].T)
-    members = broad.given(texts)[:, :-1]
+    members = broad.assigned(texts)[:, :-1]
     topics = name_groups(themes.ranked, tagged, members, meanings, space, vocabulary, ())
     topic_of = dict(zip(themes.names, topics, strict=True))
     is_heap = _heaps(topics, tagged, members)

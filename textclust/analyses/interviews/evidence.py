@@ -36,7 +36,7 @@ class Evidence:
 
 
 def evidence_of(material: Material, coding: Coding, parts: Subthemes) -> Evidence:
-    passages, themes = np.nonzero(coding.codings.given[:, coding.columns])
+    passages, themes = np.nonzero(coding.codings.assigned[:, coding.columns])
     chances = coding.codings.probabilities[passages, coding.columns[themes]].astype(float)
     interviews = np.array([passage.interview for passage in material.passages])
     subthemes = np.array([*parts.names, None], object)[parts.of(passages, themes)]
@@ -115,10 +115,10 @@ def _around(text: str, start: int, end: int) -> str:
 def _sources(passages: list[Passage], material: Material) -> pd.DataFrame:
     """The interview's name is shown where it is not simply the file's."""
     rows = [
-        (its.name, its.file, passage.speaker or None, passage.place)
+        (interview.name, interview.file, passage.speaker or None, passage.place)
         for passage in passages
-        for its in [material.interviews[passage.interview]]
+        for interview in [material.interviews[passage.interview]]
     ]
     frame = pd.DataFrame(rows, columns=["interview", "file", "speaker", "position"], dtype="str")
-    is_file = all(its.file.startswith(its.name) for its in material.interviews)
+    is_file = all(interview.file.startswith(interview.name) for interview in material.interviews)
     return frame.drop(columns="interview") if is_file else frame

@@ -70,12 +70,16 @@ def find_themes(vocabulary: Vocabulary, material: Material, options: ThemeOption
     named = [vocabulary.themes.get(word, "") for word in vocabulary.keywords]
     is_other = np.array([key_of(name) == key_of(OTHER) for name in named])
     is_other &= vocabulary.corpus is not None and not is_other.all()
-    given = sorted({name for name, other in zip(named, is_other, strict=True) if not other} - {""})
-    known = np.array([given.index(name) if name in given else UNASSIGNED for name in named])
-    _check(options.k, len(given), int(vectors[~is_other].any(axis=1).sum()))
+    user_names = sorted(
+        {name for name, other in zip(named, is_other, strict=True) if not other} - {""}
+    )
+    known = np.array(
+        [user_names.index(name) if name in user_names else UNASSIGNED for name in named]
+    )
+    _check(options.k, len(user_names), int(vectors[~is_other].any(axis=1).sum()))
 
     announce("Finding the themes")
-    is_free = not (material.keywords or given or options.eps or options.dimensions)
+    is_free = not (material.keywords or user_names or options.eps or options.dimensions)
     fewest = min(len(vectors) // THEME_KEYWORDS, MOST_GROUPS) if is_free else 0
     found = np.full(len(known), UNASSIGNED)
     kept = ~is_other
@@ -88,27 +92,29 @@ def find_themes(vocabulary: Vocabulary, material: Material, options: ThemeOption
         unknown = np.full(len(rows), UNASSIGNED)
         return _labels(vectors[rows], unknown, options, len(np.unique(found[found >= 0])), seed)
 
-    return replace(arranged(vectors, found, given, vocabulary, refit, source), is_other=is_other)
+    return replace(
+        arranged(vectors, found, user_names, vocabulary, refit, source), is_other=is_other
+    )
 
 
 def arranged(
     vectors: np.ndarray,
     found: np.ndarray,
-    given: list[str],
+    user_names: list[str],
     vocabulary: Vocabulary,
     refit: Refit | None,
     source: str,
 ) -> Themes:
-    """Groups in order of size. Those past the `given` names are named by their keywords."""
+    """Groups in order of size. Those past the `user_names` are named by their keywords."""
     labels = numbered_by_size(found)
     typical = typicality(vectors, labels)
     order = np.argsort(-_telling(typical, vocabulary), kind="stable")
     ranked = [order[labels[order] == theme] for theme in range(labels.max() + 1)]
     names = [
-        given[found[its[0]]]
-        if found[its[0]] < len(given)
-        else name_from([vocabulary.keywords[at] for at in its])
-        for its in ranked
+        user_names[found[group[0]]]
+        if found[group[0]] < len(user_names)
+        else name_from([vocabulary.keywords[at] for at in group])
+        for group in ranked
     ]
     none = np.zeros(len(labels), bool)
     return Themes(vectors, labels, names, ranked, typical, refit, source, none)
@@ -145,7 +151,7 @@ def shown(model: str) -> str:
     return model if len(parts) == 2 and parts[0].isascii() and parts[0][:1].isalnum() else parts[-1]
 
 
-def _check(k: int | None, given: int, usable: int) -> None:
+def _check(k: int | None, user_themes: int, usable: int) -> None:
     if not usable:
         raise InputError(
             "None of the keywords has a vector: the texts are too short to learn from, or the"
@@ -154,8 +160,10 @@ def _check(k: int | None, given: int, usable: int) -> None:
         )
     if k and k > usable:
         raise InputError(f"--k asks for {k} themes from {counted(usable, 'keyword')}.", option="k")
-    if k and k < given:
-        raise InputError(f"--k asks for {k} themes, but the codebook has {given}.", option="k")
+    if k and k < user_themes:
+        raise InputError(
+            f"--k asks for {k} themes, but the codebook has {user_themes}.", option="k"
+        )
 
 
 def _labels(

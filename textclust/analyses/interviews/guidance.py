@@ -62,8 +62,10 @@ def read_guidance(
     themes = [code.name for code in (found.start.codes if found.start else codes)]
 
     def coded(option: str) -> Coded:
-        its = guidance.read_coded(shared, option, units.survey, reader, themes)
-        return replace(its, codes={at: (*map(hide, names),) for at, names in its.codes.items()})
+        labelled = guidance.read_coded(shared, option, units.survey, reader, themes)
+        return replace(
+            labelled, codes={at: (*map(hide, names),) for at, names in labelled.codes.items()}
+        )
 
     found = replace(found, examples=coded("examples"), units=units)
     if _labels_texts(options, units, reader):
@@ -83,11 +85,13 @@ def _kept(code: Code, material: Material) -> tuple[str, ...]:
 def _units(material: Material) -> Units:
     members: dict[str, list[int]] = defaultdict(list)
     for at, (code, passage) in enumerate(zip(material.ids, material.passages, strict=True)):
-        its = material.interviews[passage.interview]
-        for name in dict.fromkeys([code, its.name, its.key]):
+        item = material.interviews[passage.interview]
+        for name in dict.fromkeys([code, item.name, item.key]):
             members[name].append(at)
-    passages = [sorted(its, key=lambda at: material.passages[at].start) for its in members.values()]
-    texts = [" ".join(material.passages[at].text for at in its) for its in passages]
+    passages = [
+        sorted(item, key=lambda at: material.passages[at].start) for item in members.values()
+    ]
+    texts = [" ".join(material.passages[at].text for at in item) for item in passages]
     answers = pd.DataFrame({"respondent": range(len(texts)), "question": "Passage", "text": texts})
     ids, none = pd.Series([*members], dtype="str"), pd.DataFrame()
     return Units(Survey(ids, answers, {"Passage": "Passage"}, none, none, None, set()), passages)

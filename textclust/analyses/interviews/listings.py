@@ -75,9 +75,9 @@ def subtheme_table(
             names[above],
             name,
             counts.get(name, 0),
-            ", ".join(keywords[at] for at in its[:SHOWN_KEYWORDS]),
+            ", ".join(keywords[at] for at in group[:SHOWN_KEYWORDS]),
         )
-        for name, above, its in zip(parts.names, parts.parents, parts.ranked, strict=True)
+        for name, above, group in zip(parts.names, parts.parents, parts.ranked, strict=True)
     ]
     frame = pd.DataFrame(rows, columns=["theme", "subtheme", "passages", "keywords"])
     note = "The parts of each large theme. A passage is in the one whose keywords weigh most in it."

@@ -125,7 +125,9 @@ def read_material(
             for variant, word in _synonyms(options, reader)
             if hide(word) == word
         },
-        codebook={word: hide(its) for word, its in codebook.themes.items() if word not in named},
+        codebook={
+            word: hide(theme) for word, theme in codebook.themes.items() if word not in named
+        },
         own_themes=frozenset(map(hide, codebook.own)),
         regrouped_themes=frozenset(map(hide, codebook.regrouped)),
         corrections=[*map(hide, codebook.sentences), *[unused] * bool(named)],
@@ -138,7 +140,9 @@ def _transcripts(
     sources: Sources, options: ThemeOptions, reader: TableReader, option: str, privacy: Privacy
 ) -> list[tuple[Transcript, dict[str, str]]]:
     values = (value if isinstance(value, tuple) else [value] for n, value in options if n != option)
-    others = [path for its in values for path in its if isinstance(path, Path)]
+    others = [
+        path for sources_of_option in values for path in sources_of_option if isinstance(path, Path)
+    ]
     return read_transcripts(sources, reader, option, options, others, privacy.speaker)
 
 
@@ -161,16 +165,16 @@ def _hidden(
     """
     hidden, silenced = [], []
     for one, roles in planned:
-        own = privacy.within(one)
+        local = privacy.within(one)
         asking = {who for who, role in roles.items() if role != "participant"}
-        names = {who: own.speaker(who) for who in {turn.speaker for turn in one.turns}}
+        names = {who: local.speaker(who) for who in {turn.speaker for turn in one.turns}}
         asking |= {speaker for speaker, name in names.items() if role_of(name) == "interviewer"}
         if chosen:
             asking = set(names) - chosen
         heard = {name for speaker, name in names.items() if speaker not in asking}
         other = "left out" if chosen else "interviewer"
         names |= {who: f"{names[who]} ({other})" for who in asking if names[who] in heard}
-        turns = (Turn(names[t.speaker], t.place, own.speech(t.text)) for t in one.turns)
+        turns = (Turn(names[t.speaker], t.place, local.speech(t.text)) for t in one.turns)
         hidden.append(replace(one, turns=tuple(turns)))
         silenced.append({names[speaker] for speaker in asking})
     return hidden, silenced
@@ -191,12 +195,12 @@ def _passages(
         is_asked = chosen or "ignore" in one.account.roles.values()
         reason = "not among the chosen speakers" if is_asked else "the interviewer's turn"
         one.account.leave_out(len(skipped), reason, skipped)
-        text, its = cut(len(interviews), one.turns, silent, one.running)
-        if its:
+        text, pieces = cut(len(interviews), one.turns, silent, one.running)
+        if pieces:
             names[name := privacy.name(one.name)] += 1
             name = name if names[name] == 1 else f"{name} ({names[name]})"
             interviews.append(Interview(name, privacy.name(one.file), text, one.name))
-            passages += its
+            passages += pieces
     return interviews, sorted(passages, key=lambda passage: passage.text), speakers
 
 

@@ -81,7 +81,7 @@ def _clustering(options: ThemeOptions) -> str:
     chosen = options.model_dump(
         include={"k", "eps", "min_samples", "dimensions"}, exclude_none=True
     )
-    given = listed(f"{name} = {value:g}" for name, value in chosen.items())
+    settings = listed(f"{name} = {value:g}" for name, value in chosen.items())
     method = "They were grouped by DB-Kmeans, that is k-means from the centres that DBSCAN (Ester "
     method += "et al., 1996) finds"
     if options.eps is None:
@@ -92,4 +92,4 @@ def _clustering(options: ThemeOptions) -> str:
             "results of about the highest modularity, the one with the fewest themes whose "
             "silhouette was within one standard error of the best"
         )
-    return f"{method}, with {given}." if given else f"{method}."
+    return f"{method}, with {settings}." if settings else f"{method}."

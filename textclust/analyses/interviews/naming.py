@@ -61,10 +61,10 @@ def subthemes(
     `coded` says whether each passage has each theme.
     """
     labels, parents = np.full(len(themes.labels), UNASSIGNED), list[int]()
-    for theme, its in enumerate(themes.ranked):
-        if (count := min(len(its) // SUBTHEME_KEYWORDS, MOST_SUBTHEMES)) > 1:
-            found = db_kmeans(themes.vectors[its], count, seed=seed)
-            labels[its] = len(parents) + found
+    for theme, group in enumerate(themes.ranked):
+        if (count := min(len(group) // SUBTHEME_KEYWORDS, MOST_SUBTHEMES)) > 1:
+            found = db_kmeans(themes.vectors[group], count, seed=seed)
+            labels[group] = len(parents) + found
             parents += [theme] * (found.max() + 1)
     if not parents:
         return Subthemes([], np.empty(0, int), [], np.empty((vocabulary.incidence().shape[1], 0)))

@@ -90,8 +90,8 @@ class InterviewsOptions(ThemeOptions, _Transcripts):
     reads_labels: ClassVar[bool] = True
     checklist = Checklist("passages", "passage", chances="codings")
     audiences = (
-        Audience("*-maxqda.qdpx", "For MAXQDA", "The coded transcripts, with its line ends."),
-        Audience("*.qdpx", "For NVivo", "The coded transcripts, as a REFI-QDA project to import."),
+        Audience("project.qdpx", "For NVivo", "The coded transcripts, as a REFI-QDA project."),
+        Audience("*-maxqda.qdpx", "For MAXQDA", "The same, with the line ends that it needs."),
     )
 
     top: int | None = Field(

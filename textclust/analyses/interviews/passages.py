@@ -50,7 +50,7 @@ def cut(
     parts: list[str] = []
     passages = []
     length, question = 0, ""
-    by_speaker = [list(its) for _, its in groupby(turns, key=lambda turn: turn.speaker)]
+    by_speaker = [list(stretch) for _, stretch in groupby(turns, key=lambda turn: turn.speaker)]
     for block in by_speaker if running else [[turn] for turn in turns]:
         speaker, said = block[0].speaker, "\n".join(turn.text for turn in block)
         label = f"{speaker}: " if speaker else ""

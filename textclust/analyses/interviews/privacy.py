@@ -40,10 +40,10 @@ def read_key(options: ThemeOptions, reader: TableReader) -> Privacy:
     """What can be hidden before the transcripts are read."""
     pseudonyms: dict[str, str] = {}
     for entry in read_entries(options, "pseudonyms", reader, KEY, ragged=True):
-        given = entry.cells.get("pseudonym")
-        pseudonym = given or f"Person {len(pseudonyms) + 1}"
+        stated = entry.cells.get("pseudonym")
+        pseudonym = stated or f"Person {len(pseudonyms) + 1}"
         name = " ".join([entry.word, *entry.cells.get("surname", "").split(",")]).strip()
-        if pseudonyms.setdefault(name, pseudonym) != pseudonym and given:
+        if pseudonyms.setdefault(name, pseudonym) != pseudonym and stated:
             reader.log.fault(f"{entry.place} gives a name a second pseudonym.", "pseudonyms")
     reader.log.raise_faults()  # Nothing more is read while it is open which names to hide.
     return Privacy(pseudonyms, Masker(names=pseudonyms, search=options.mask))

@@ -34,7 +34,7 @@ def projects(material: Material, groups: pd.DataFrame, coded: pd.DataFrame) -> d
     user = writer.add(_child(root, "Users"), "User", name="textclust").get("guid")
     codes = writer.codes(_child(_child(root, "CodeBook"), "Codes"), groups)
     parent = _child(root, "Sources")
-    sources = [writer.add(parent, "TextSource", name=its.name) for its in material.interviews]
+    sources = [writer.add(parent, "TextSource", name=one.name) for one in material.interviews]
     for source in sources:
         source.set("plainTextPath", f"internal://{source.get('guid')}.txt")
     parts = coded[["theme", "subtheme"]].dropna().drop_duplicates().sort_values("subtheme")

@@ -33,14 +33,14 @@ def with_broader_themes(result: Result, themes: Themes, vocabulary: Vocabulary) 
     names = np.array(result.groups["name"], dtype=object)
     rows, titles = [], np.empty(len(names), dtype=object)
     for number, family in enumerate(dict.fromkeys(above)):
-        its = np.flatnonzero(above == family)
-        leading = [themes.ranked[theme][:4] for theme in its]
+        children = np.flatnonzero(above == family)
+        leading = [themes.ranked[theme][:4] for theme in children]
         words = [
             vocabulary.keywords[at] for n in range(4) for top in leading for at in top[n : n + 1]
         ]
-        titles[its] = f"{chr(ord('A') + number)}. {name_from(words)}"
-        sizes = result.groups["size"].to_numpy()[its]
-        rows.append((titles[its[0]], "; ".join(names[its]), sizes.sum()))
+        titles[children] = f"{chr(ord('A') + number)}. {name_from(words)}"
+        sizes = result.groups["size"].to_numpy()[children]
+        rows.append((titles[children[0]], "; ".join(names[children]), sizes.sum()))
     table = Table(
         "broader_themes",
         "Broader themes",
@@ -56,7 +56,7 @@ def with_broader_themes(result: Result, themes: Themes, vocabulary: Vocabulary) 
 def keyword_map(result: Result, themes: Themes, vocabulary: Vocabulary, front: bool) -> list[Chart]:
     """The most telling keywords of each theme, in the order in which they deserve a label."""
     share = min(MAPPED_KEYWORDS / len(vocabulary.keywords), 1)
-    tops = [its[: max(round(share * len(its)), 1)] for its in themes.ranked]
+    tops = [group[: max(round(share * len(group)), 1)] for group in themes.ranked]
     if sum(map(len, tops)) < 4:
         return []
     ranks = np.concatenate([np.arange(len(top)) for top in tops])

@@ -46,11 +46,15 @@ def strays(
     is_stray |= 2 * (uses @ (chat > CHAT)) > uses.sum(axis=1).clip(3)
     meanings = unit_rows(rows.meaning - rows.meaning.mean(axis=0))
     for theme in range(labels.max() + 1):
-        size = (its := labels == theme).sum()
-        kinship = (np.square(meanings[its].sum(axis=0)).sum() - size) / max(size * (size - 1), 1)
-        is_apart = _together(uses[np.flatnonzero(its)]) < TOGETHER * _together(uses)
-        if is_stray[its].mean() > 0.4 or (kinship < KIN and is_apart and 5 <= size < len(its) / 8):
-            is_stray |= its
+        size = (in_theme := labels == theme).sum()
+        kinship = (np.square(meanings[in_theme].sum(axis=0)).sum() - size) / max(
+            size * (size - 1), 1
+        )
+        is_apart = _together(uses[np.flatnonzero(in_theme)]) < TOGETHER * _together(uses)
+        if is_stray[in_theme].mean() > 0.4 or (
+            kinship < KIN and is_apart and 5 <= size < len(in_theme) / 8
+        ):
+            is_stray |= in_theme
     return np.asarray(is_stray & (labels != UNASSIGNED) & (not is_stray.all()))
 
 

@@ -148,4 +148,4 @@ def _mentions(
         numbers[tagger.key(keyword)].append(number)
     for variant, keyword in synonyms.items():
         numbers.setdefault(tagger.key(variant), numbers.get(tagger.key(keyword), []))
-    return find_mentions(tagged, {key: its for key, its in numbers.items() if key and its})
+    return find_mentions(tagged, {key: found for key, found in numbers.items() if key and found})

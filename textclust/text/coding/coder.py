@@ -28,7 +28,7 @@ ON_TOPIC = 0.6
 class Codings:
     """Each array has a row per text and a column per code."""
 
-    given: np.ndarray
+    assigned: np.ndarray
     probabilities: np.ndarray
     clauses: np.ndarray
     """The clause that shows the code best."""
@@ -41,7 +41,7 @@ class Codings:
     def frame(self, names: Sequence[str]) -> pd.DataFrame:
         """A row per text and code given: the `text`'s position, `theme`, `probability`, `clause`,
         and `tone` if it is judged. A text's likeliest code comes first."""
-        texts, codes = at = np.nonzero(self.given)
+        texts, codes = at = np.nonzero(self.assigned)
         frame = pd.DataFrame(
             {
                 "text": texts,
@@ -88,11 +88,11 @@ class Coder:
     def predict(self, texts: str | Iterable[str]) -> pd.DataFrame:
         """A row per text and theme given, with the text's position, or its label in a Series, as
         `id`. Names in the texts are not masked here."""
-        given = pd.Series(
+        series = pd.Series(
             texts if isinstance(texts, pd.Series | str) else list(texts), dtype=object
         )
-        frame = self.code(given.fillna("").astype(str).tolist()).frame(self.names)
-        return frame.assign(text=given.index[frame["text"]]).rename(columns={"text": "id"})
+        frame = self.code(series.fillna("").astype(str).tolist()).frame(self.names)
+        return frame.assign(text=series.index[frame["text"]]).rename(columns={"text": "id"})
 
     def renamed(self, names: Sequence[str]) -> "Coder":
         new = dict(zip(self.names, names, strict=True))
@@ -136,32 +136,32 @@ class Coder:
     def _batch(self, texts: Sequence[str]) -> Codings:
         if self.parts:
             apart = self.unmerged()._batch(texts)
-            best = best_columns(apart.given + apart.probabilities, self.unmerged().names)
+            best = best_columns(apart.assigned + apart.probabilities, self.unmerged().names)
             return Codings(*(np.take_along_axis(array, best, 1) for array in vars(apart).values()))
         features = self.space.features(texts)
         scorers = [self.scorer, *filter(None, [self.spare])]
         chances = np.hstack([scorer.probabilities(features) for scorer in scorers])
         chances[[says_nothing(text) for text in texts]] = 0
-        weights = np.hstack([its.weights.clause + its.weights.whole for its in scorers])
+        weights = np.hstack([part.weights.clause + part.weights.whole for part in scorers])
         evidence = features.clauses @ weights
         clauses = features.wording[_best_rows(evidence, features)]
         for column, code in enumerate(self.codes):
             for row in (
                 row for row, text in enumerate(texts) if code.keywords and code.holds(text)
             ):
-                own = features.wording[features.owners == row]
+                wording = features.wording[features.owners == row]
                 chances[row, column] = 1
-                clauses[row, column] = next(filter(code.holds, own), texts[row])
-        given = chances >= np.concatenate([scorer.cuts for scorer in scorers])
+                clauses[row, column] = next(filter(code.holds, wording), texts[row])
+        assigned = chances >= np.concatenate([scorer.cuts for scorer in scorers])
         main = len(self.scorer.cuts)
-        is_placed = given[:, :main].any(axis=1)
-        given[is_placed, main:], chances[is_placed, main:] = False, 0
-        tones = np.full(given.shape, -1)
+        is_placed = assigned[:, :main].any(axis=1)
+        assigned[is_placed, main:], chances[is_placed, main:] = False, 0
+        tones = np.full(assigned.shape, -1)
         if self.tone:
             best = features.best(evidence)[features.owners]
             on_topic = (evidence >= np.minimum(ON_TOPIC * best, best)) * np.maximum(evidence, 1e-3)
             tones = tones_of(self.tone, features, on_topic)
-        return Codings(given, chances.astype(np.float32), clauses, tones.astype(np.int8))
+        return Codings(assigned, chances.astype(np.float32), clauses, tones.astype(np.int8))
 
 
 def _best_rows(values: np.ndarray, texts: Features) -> np.ndarray:

@@ -65,7 +65,9 @@ def _meaning(code: Code, space: Space) -> np.ndarray:
     defined = [f"{code.name}: {code.definition}"] if code.definition else []
     parts = clauses_of(code.definition) if code.definition else []
     voices = filter(None, ([code.name], defined, parts, code.keywords, code.examples))
-    return np.asarray(unit_rows(np.array([space.vectors(its).mean(0) for its in voices])).sum(0))
+    return np.asarray(
+        unit_rows(np.array([space.vectors(voice).mean(0) for voice in voices])).sum(0)
+    )
 
 
 def _adapted(meanings: np.ndarray, clauses: np.ndarray) -> np.ndarray:

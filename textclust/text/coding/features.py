@@ -120,7 +120,7 @@ class Space:
         chinese = languages_of(clauses)
         kinds = [vectors] * 2 if chinese is None else [vectors[~chinese], vectors[chinese]]
         # Shrunk, or else a few texts that are all alike would be left with no meaning.
-        centres = np.array([its.sum(axis=0) / (len(its) + 5) for its in kinds])
+        centres = np.array([kind.sum(axis=0) / (len(kind) + 5) for kind in kinds])
         return replace(space, centres=centres, _seen=dict(zip(clauses, vectors, strict=True)))
 
     @property
@@ -131,8 +131,8 @@ class Space:
 
     def features(self, texts: Sequence[str]) -> Features:
         parts = [clauses_of(text) for text in texts]
-        clauses = [clause for its in parts for clause in its]
-        owners = np.repeat(np.arange(len(parts)), [len(its) for its in parts])
+        clauses = [clause for part in parts for clause in part]
+        owners = np.repeat(np.arange(len(parts)), [len(part) for part in parts])
         return Features(np.array(clauses, object), owners, self.rows(clauses))
 
     def rows(self, sentences: Sequence[str]) -> Rows:

@@ -94,7 +94,7 @@ def fit(
         start = start.merged(merge).unmerged() if start else None
         start, checks = _taught(start, space, pool, examples, seed)
     assert start is not None
-    left = start.scorer.given(features).sum(axis=1) == 0
+    left = start.scorer.assigned(features).sum(axis=1) == 0
     if topics and len({*np.array(pool, object)[left]}) >= FEWEST_LEFT:
         count = k or max(round(left.sum() ** 0.5 / 2), 2)
         spare, found = _themes(features.among(left), space, min(count, k or 10), seed, start.names)
@@ -119,10 +119,12 @@ def _themes(
     One text is no theme, and neither is a heap that no name fits, unless `k` asks for it.
     """
     scorer = discovered(texts, k, seed)
-    sizes = scorer.given(texts).sum(axis=0)
+    sizes = scorer.assigned(texts).sum(axis=0)
     scorer = scorer.taken(np.argsort(-sizes, kind="stable")[: max((sizes > 1).sum(), 1)].tolist())
     likeness = texts.clauses @ scorer.weights.clause
-    members = (likeness == likeness.max(axis=1, keepdims=True)) & scorer.given(texts)[texts.owners]
+    members = (likeness == likeness.max(axis=1, keepdims=True)) & scorer.assigned(texts)[
+        texts.owners
+    ]
     topics = name_themes(texts, members, space, taken)
     kept = [at for at, topic in enumerate(topics) if k or topic.merit >= HEAP]
     kept = kept or list(range(len(topics)))
@@ -138,7 +140,7 @@ def _still_wanted(
 ) -> Coder | None:
     """Without the themes that the user struck out everywhere; none if others were corrected."""
     names = [key_of(name) for name in coder.names]
-    shown, used = set(map(key_of, offered)), {key_of(n) for _, its in examples for n in its}
+    shown, used = set(map(key_of, offered)), {key_of(n) for _, labels in examples for n in labels}
     kept = [at for at, name in enumerate(names) if name in used or name not in shown]
     if not kept or 2 * len(shown.intersection(names)) < len(shown):
         return None
@@ -157,8 +159,8 @@ def _taught(
     if new := [Code(labels[key]) for key in sorted({*labels} - {key_of(c.name) for c in codes})]:
         priors.append(described(new, texts, space).weights)
     codes, prior = [*codes, *new], priors[0].beside(priors[1]) if priors[1:] else priors[0]
-    given = [set(map(key_of, names)) for _, names in examples]
-    truth = np.array([[key_of(code.name) in its for code in codes] for its in given])
+    label_keys = [set(map(key_of, names)) for _, names in examples]
+    truth = np.array([[key_of(code.name) in keys for code in codes] for keys in label_keys])
     coded, axes = np.arange(len(examples)), theme_axes(texts, seed)
     coder = Coder(
         space, codes, learned(prior, axes, texts, coded, truth), tone=start.tone if start else None

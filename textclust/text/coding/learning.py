@@ -58,11 +58,11 @@ def learned(
     amounts -= amounts.mean(axis=0)
     ridge = rows.weights(amounts, LETTERS) + axes @ (places.T @ amounts).astype(np.float32)
 
-    (own, old), offsets = _logistic([left_out, before], truth, usual=[4, 1], firmness=[0.2, 0.5])
+    (new, old), offsets = _logistic([left_out, before], truth, usual=[4, 1], firmness=[0.2, 0.5])
     weights = prior.times(old)
-    bias = weights.bias + offsets - own * (rows @ ridge).mean(axis=0)
-    weights = Weights(weights.clause, weights.whole + np.float32(own) * ridge, bias)
-    scores, floor = own * left_out + old * before + offsets, -2.0
+    bias = weights.bias + offsets - new * (rows @ ridge).mean(axis=0)
+    weights = Weights(weights.clause, weights.whole + np.float32(new) * ridge, bias)
+    scores, floor = new * left_out + old * before + offsets, -2.0
     (gain, rivalry), offsets = _logistic(
         [scores, -rivals(scores, floor)], truth, usual=[1, 0], firmness=[5, 2]
     )
@@ -81,11 +81,11 @@ def cross_validated(
 ) -> np.ndarray:
     """The codes that each coded text gets from a scorer that has not seen it."""
     folds = np.random.default_rng(seed).permutation(len(coded)) % FOLDS
-    given = np.zeros(truth.shape, bool)
+    assigned = np.zeros(truth.shape, bool)
     for held in (folds == fold for fold in np.unique(folds)):
         scorer = learned(prior, axes, texts, coded[~held], truth[~held])
-        given[held] = scorer.given(texts)[coded[held]]
-    return given
+        assigned[held] = scorer.assigned(texts)[coded[held]]
+    return assigned
 
 
 def _centred(kernel: np.ndarray) -> np.ndarray:
@@ -118,8 +118,8 @@ def _logistic(
 def _best_cut(chances: np.ndarray) -> float:
     """Where the expected kappa peaks, if the probabilities are right."""
     ranked, share = np.sort(chances)[::-1], chances.mean()
-    given = np.arange(1, len(ranked) + 1) / len(ranked)
-    beyond_chance = np.cumsum(ranked) / len(ranked) - given * share
-    last = (beyond_chance / (given + share - 2 * given * share + 1e-9)).argmax()
+    assigned = np.arange(1, len(ranked) + 1) / len(ranked)
+    beyond_chance = np.cumsum(ranked) / len(ranked) - assigned * share
+    last = (beyond_chance / (assigned + share - 2 * assigned * share + 1e-9)).argmax()
     # A code that no text is likely to have is not forced on the likeliest.
     return float(np.clip(ranked[last : last + 2].mean(), 0.1, 0.8))

@@ -29,10 +29,10 @@ class Preset:
         text = (files(__package__) / f"{name}.toml").read_text("utf-8")
         content = tomllib.loads(text)
         codes = [
-            Code(topic, its["definition"], examples=_sentences(its["examples"]))
-            for topic, its in content["topics"].items()
+            Code(topic, entry["definition"], examples=_sentences(entry["examples"]))
+            for topic, entry in content["topics"].items()
         ]
-        tones = {tone: _sentences(its) for tone, its in content["tones"].items()}
+        tones = {tone: _sentences(entry) for tone, entry in content["tones"].items()}
         return cls(codes, _sentences(content["none"]), tones)
 
     @property
@@ -48,8 +48,10 @@ class Preset:
     def tone(self, space: Space) -> Weights:
         """A clause's score runs from about -1 for a complaint to 1 for praise."""
         values = {"positive": 1.0, "negative": -1.0, "neutral": 0.0}
-        sentences = [sentence for its in self.tones.values() for sentence in its]
-        tones = np.array([[values[tone]] for tone, its in self.tones.items() for _ in its])
+        sentences = [sentence for examples in self.tones.values() for sentence in examples]
+        tones = np.array(
+            [[values[tone]] for tone, examples in self.tones.items() for _ in examples]
+        )
         clause, bias = _ridge(space.rows(sentences), tones)
         return Weights(clause, 0 * clause, bias)
 

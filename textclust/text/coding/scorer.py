@@ -66,7 +66,7 @@ class Scorer:
         odds = self.gain * scores - self.rivalry * rivals(scores, self.floor) + self.offsets
         return np.asarray(expit(odds))
 
-    def given(self, texts: Features) -> np.ndarray:
+    def assigned(self, texts: Features) -> np.ndarray:
         return self.probabilities(texts) >= self.cuts
 
     def taken(self, codes: list[int]) -> "Scorer":

@@ -64,22 +64,27 @@ def _coder(content: dict[str, Any]) -> Coder:
     centres, rarity = (np.array(content[key], np.float32) for key in ("centres", "rarity"))
     space = Space(str(content["model"]), centres.reshape(2, -1), rarity.reshape(BUCKETS))
 
-    def weights(its: dict[str, Any]) -> Weights:
-        bias = np.array(its["bias"], float)
+    def weights(stored: dict[str, Any]) -> Weights:
+        bias = np.array(stored["bias"], float)
         parts = np.zeros((2, centres.shape[1] + BUCKETS, len(bias)), np.float32)
-        for part, kept in zip(parts, (its["clause"], its["whole"]), strict=True):
+        for part, kept in zip(parts, (stored["clause"], stored["whole"]), strict=True):
             part[kept["rows"]] = np.reshape(kept["values"], (-1, len(bias)))
         return Weights(parts[0], parts[1], bias)
 
-    def scorer(its: dict[str, Any]) -> Scorer:
-        found = weights(its["weights"])
-        gain, rivalry, floor = (float(its[key]) for key in ("gain", "rivalry", "floor"))
-        offsets, cuts = (np.reshape(its[key], found.bias.shape) for key in ("offsets", "cuts"))
+    def scorer(stored: dict[str, Any]) -> Scorer:
+        found = weights(stored["weights"])
+        gain, rivalry, floor = (float(stored[key]) for key in ("gain", "rivalry", "floor"))
+        offsets, cuts = (np.reshape(stored[key], found.bias.shape) for key in ("offsets", "cuts"))
         return Scorer(found, gain, rivalry, floor, offsets.astype(float), cuts.astype(float))
 
     codes = [
-        Code(str(its["name"]), its["definition"], tuple(its["keywords"]), tuple(its["examples"]))
-        for its in content["codes"]
+        Code(
+            str(stored["name"]),
+            stored["definition"],
+            tuple(stored["keywords"]),
+            tuple(stored["examples"]),
+        )
+        for stored in content["codes"]
     ]
     main, spare = scorer(content["scorer"]), content["spare"] and scorer(content["spare"])
     if len(codes) != len(main.cuts) + (len(spare.cuts) if spare else 0):

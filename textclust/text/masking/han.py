@@ -106,9 +106,16 @@ def stands_apart(text: str, start: int, end: int) -> bool:
 def could_be_a_name(label: str) -> bool:
     """For a label of its own, where a surname and no word is enough."""
     label = label.translate(_SIMPLIFIED)
-    own = label[len(surname := surname_of(label)) :]
-    is_shaped = _as_surname(surname) > NEVER and 0 < len(own) <= 2 and _as_given(own) > NEVER
-    return is_shaped and not _counts().get(label) and not is_word(label[:2]) and own not in TITLES
+    given_name = label[len(surname := surname_of(label)) :]
+    is_shaped = (
+        _as_surname(surname) > NEVER and 0 < len(given_name) <= 2 and _as_given(given_name) > NEVER
+    )
+    return (
+        is_shaped
+        and not _counts().get(label)
+        and not is_word(label[:2])
+        and given_name not in TITLES
+    )
 
 
 def has_usual_surname(name: str) -> bool:
@@ -148,14 +155,14 @@ def _readings(run: str, at: int) -> Iterator[tuple[int, float]]:
     family = _as_surname(surname)
     for end in range(at + 1, min(at + len(surname) + 2, len(run)) + 1):
         name = run[at:end]
-        own, is_cued = name[len(surname) :], is_addressed(run, at, end)
+        given_name, is_cued = name[len(surname) :], is_addressed(run, at, end)
         rate = NAME_RATE + CUE * is_cued
         if name == surname:
             if _TITLE.match(run, end) and family > NEVER and name not in _BEFORE_ANYONE:
                 yield len(name), -3 if name in _ALSO_WORDS or family > USUAL_SURNAME else -8
             elif _FAMILIAR.match(run, end) and family > USUAL_SURNAME:
                 yield len(name), family - 5
-        elif not own or any(_TITLE.match(run, inner) for inner in range(at + 1, end)):
+        elif not given_name or any(_TITLE.match(run, inner) for inner in range(at + 1, end)):
             continue
         elif _counts().get(name):
             if _is_listed_person(name, is_cued):
@@ -164,9 +171,14 @@ def _readings(run: str, at: int) -> Iterator[tuple[int, float]]:
             if surname not in _BEFORE_ANYONE:
                 # The dictionary counts such a surname as a word, though it is only ever a name.
                 is_only_a_name = family > USUAL_SURNAME or _tags().get(surname) == "nr"
-                yield len(name), rate + family + _as_given(own) + 1 + 2 * is_only_a_name
+                yield len(name), rate + family + _as_given(given_name) + 1 + 2 * is_only_a_name
             if len(name) == 2 and name[0] in _PREFIXES:
-                yield 2, rate - 2 + max(_as_surname(own), _as_given(own) - 2 * (name[0] == "老"))
+                yield (
+                    2,
+                    rate
+                    - 2
+                    + max(_as_surname(given_name), _as_given(given_name) - 2 * (name[0] == "老")),
+                )
             elif len(name) == 2 and (is_cued or any(map(_is_typical, name))):
                 yield 2, rate - 1 + _as_given(name)
 
@@ -176,22 +188,26 @@ def _is_listed_person(word: str, is_cued: bool) -> bool:
     if not _tags().get(word, "").startswith("nr") or word[0] in _BEFORE_ANYONE:
         return False
     surname = surname_of(word)
-    family, own = _as_surname(surname), word[len(surname) :]
+    family, given_name = _as_surname(surname), word[len(surname) :]
     if len(word) == 2 and word[0] in _PREFIXES:
-        is_given = word[0] != "老" and _as_given(own) > -6.5 and not is_word(word)
-        return _as_surname(own) > USUAL_SURNAME or is_given or (is_cued and not is_word(word))
+        is_given = word[0] != "老" and _as_given(given_name) > -6.5 and not is_word(word)
+        return (
+            _as_surname(given_name) > USUAL_SURNAME or is_given or (is_cued and not is_word(word))
+        )
     if len(word) == 2 and word[0] == word[1]:
-        return not is_word(word) and (is_cued or _is_typical(own))
-    if len(own) == 2 and _counts().get(own, 0) > 30 * COMMON:
+        return not is_word(word) and (is_cued or _is_typical(given_name))
+    if len(given_name) == 2 and _counts().get(given_name, 0) > 30 * COMMON:
         return is_cued
     if family > USUAL_SURNAME:
-        if len(own) == 1:
+        if len(given_name) == 1:
             return _counts()[word] < 2 * COMMON and (
-                is_cued or _as_given(own) > _likelihood(own) + 1
+                is_cued or _as_given(given_name) > _likelihood(given_name) + 1
             )
-        return _as_given(own) > -17
-    is_compound = is_word(word[:2]) or is_word(own) or len(word) == 2
-    return family + _as_given(own) > -22 and not is_word(word) and (is_cued or not is_compound)
+        return _as_given(given_name) > -17
+    is_compound = is_word(word[:2]) or is_word(given_name) or len(word) == 2
+    return (
+        family + _as_given(given_name) > -22 and not is_word(word) and (is_cued or not is_compound)
+    )
 
 
 def _is_typical(character: str) -> bool:

@@ -84,8 +84,8 @@ class LatinNames:
                     start = None
 
     def _reads_as_english(self, text: str) -> bool:
-        own = _is_english(text, fewest=6)
-        return _is_english(self._sample, fewest=4) is not False if own is None else own
+        verdict = _is_english(text, fewest=6)
+        return _is_english(self._sample, fewest=4) is not False if verdict is None else verdict
 
     def _is_name(self, at: Context, is_english: bool) -> bool:
         word, kind, key = at.word, _kind(at.word), key_of(at.word)

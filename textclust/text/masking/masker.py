@@ -48,14 +48,14 @@ class Masker:
         self.masked: Counter[Masked] = Counter()
         """How often each thing was replaced by `mask`."""
         names = {name: new for name, new in (names or {}).items() if parts_of(name)}
-        given = {name: new for name, new in names.items() if new}
+        stated = {name: new for name, new in names.items() if new}
         self._search = search
         self._present: set[str] = set()
         self._listed = Listed(names, ids or ())
         self._id_masks = {one.casefold(): new for one, new in (ids or {}).items()}
-        self._people = People(given)
+        self._people = People(stated)
         # A pseudonym stands for itself, so that text which was treated before stays as it is.
-        self._pseudonyms = _any_of({*given.values()} - {*names})
+        self._pseudonyms = _any_of({*stated.values()} - {*names})
         self._kept = _any_of(keep, re.IGNORECASE)
         distinct = list(dict.fromkeys(texts))
         self._latin = LatinNames(distinct if search else [])
@@ -77,7 +77,9 @@ class Masker:
                 for span in spans
                 if span.parts
             ]
-            self.key = given | self._people.number({parts_of(name): name for name in sorted(names)})
+            self.key = stated | self._people.number(
+                {parts_of(name): name for name in sorted(names)}
+            )
             self.key |= self._people.number(dict(sorted(found, reverse=True)))
 
     def without_pseudonyms(self, text: str) -> str:
@@ -94,9 +96,9 @@ class Masker:
         """For one interview: of two Marias, `Maria` is the one who is named in full there."""
         named = [span for text in texts for span in self.spans(text)]
         named += (span for label in labels for span in self._listed.names(label, is_label=True))
-        own = copy(self)
-        own._present = {self._people.pseudonym("", span.parts) for span in named if span.parts}
-        return own
+        local = copy(self)
+        local._present = {self._people.pseudonym("", span.parts) for span in named if span.parts}
+        return local
 
     def spans(self, text: str) -> list[Span]:
         """What `mask` replaces, in order."""

@@ -34,13 +34,13 @@ class People:
             parts = telling_parts(name)
             return -len(parts), -len(name), sha256(" ".join(name).encode()).digest()
 
-        given = {}
+        numbers = {}
         for name in sorted(names, key=order):
             if not self._meant(name):
                 free = (f"Person {n}" for n in self._numbers if f"Person {n}" not in self._taken)
-                given[names[name]] = f"[{next(free)}]"
-                self._add(name, given[names[name]])
-        return given
+                numbers[names[name]] = f"[{next(free)}]"
+                self._add(name, numbers[names[name]])
+        return numbers
 
     def pseudonym(self, written: str, name: Name, present: Iterable[str] = ()) -> str:
         # Two names may differ in their accents alone.
@@ -67,6 +67,6 @@ class People:
             return {self._wholes[whole]}
         parts = {whole} if whole in self._bearers else set(telling_parts(name))
         bearers = [bearer for part in parts for bearer in self._bearers.get(part, ())]
-        return {new for its, new in bearers if parts <= its} or {
-            new for its, new in bearers if its <= parts
+        return {new for name_parts, new in bearers if parts <= name_parts} or {
+            new for name_parts, new in bearers if name_parts <= parts
         }

@@ -168,7 +168,9 @@ def given_names() -> frozenset[str]:
 def listed_names(locale: str, field: str) -> list[str]:
     """Mimesis's `names` or `surnames`, read without importing it."""
     names = _people(locale).get(field, [])
-    return [name for its in names.values() for name in its] if isinstance(names, dict) else names
+    return (
+        [name for group in names.values() for name in group] if isinstance(names, dict) else names
+    )
 
 
 @cache
