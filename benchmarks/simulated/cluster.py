@@ -5,6 +5,8 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from benchmarks.simulated.latent import burnout_survey
+
 SURVEYS = Path(__file__).parents[2] / "surveys"
 HABITS = ["attendance", "study hours", "forum posts", "quiz score", "late submissions"]
 SPREADS = np.array([10.5, 3.3, 3.5, 10.0, 1.5])
@@ -47,6 +49,8 @@ def main() -> None:
         "cluster/students.csv": table[["id", *HABITS]],
         "cluster/labels.csv": labels,
         "cluster/profiles.csv": table[["id", "grade", "employed", "programme"]],
+        "cluster/teachers.csv": burnout_survey(500, seed=0),
+        "cluster/new-teachers.csv": burnout_survey(120, seed=1),
         "score/students.csv": table[["id", *HABITS]].assign(group=rule),
         "score/labels.csv": labels,
     }

@@ -37,14 +37,13 @@ class Information:
         self.slopes = self._slopes()
         self.design_slopes = self._design_slopes()
 
-    def scores(self) -> Iterator[tuple[slice, np.ndarray]]:
-        """Yield the patterns in chunks, each with the gradient of its log-likelihood."""
-        membership = self.slopes[:, self.patterns.coefficients]
-        for rows, mean in self._mean_slopes():
-            yield (
-                rows,
-                mean - _mixed(self.priors[:, rows], self.patterns.predictors[rows], membership),
-            )
+    def scores(self, directions: np.ndarray | None = None) -> Iterator[tuple[slice, np.ndarray]]:
+        """Yield the patterns in chunks, each with the gradient of its log-likelihood, or with its
+        slopes along `directions` (free parameters x any)."""
+        slopes = self.design_slopes if directions is None else self.design_slopes @ directions
+        membership, predictors = slopes[:, self.patterns.coefficients], self.patterns.predictors
+        for rows, mean in self._mean_slopes(slopes):
+            yield rows, mean - _mixed(self.priors[:, rows], predictors[rows], membership)
 
     @cached_property
     def observed(self) -> np.ndarray:
@@ -53,7 +52,7 @@ class Information:
         total = self._complete()
         for posterior, slopes in zip(self.posteriors, self.design_slopes, strict=True):
             total -= slopes.T @ ((design.T * (posterior * weights)) @ design) @ slopes
-        for rows, mean in self._mean_slopes():
+        for rows, mean in self._mean_slopes(self.design_slopes):
             total += (mean.T * weights[rows]) @ mean
         return total
 
@@ -61,11 +60,11 @@ class Information:
         """Sum the outer products of the patterns' gradients."""
         return np.sum([(s.T * weights[rows]) @ s for rows, s in self.scores()], axis=0)
 
-    def _mean_slopes(self) -> Iterator[tuple[slice, np.ndarray]]:
+    def _mean_slopes(self, slopes: np.ndarray) -> Iterator[tuple[slice, np.ndarray]]:
         for first in range(0, len(self.patterns.weights), CHUNK):
             rows = slice(first, first + CHUNK)
             design = self.patterns.design[rows]
-            yield rows, _mixed(self.posteriors[:, rows], design, self.design_slopes)
+            yield rows, _mixed(self.posteriors[:, rows], design, slopes)
 
     def _slopes(self) -> np.ndarray:
         layout, k, p = self.layout, self.model.k, len(self.layout.continuous)

@@ -161,7 +161,7 @@ class ThreeStep:
             change = (np.eye(k)[c] - self.posteriors) * (posterior * self.weights)[:, None]
             moved += _outer(change, assigned).T @ design @ slopes[self.order[c]]
         moved = self.first_step.inverse_information @ moved.T
-        by_pattern = np.vstack([scores @ moved for _, scores in information.scores()])
+        by_pattern = np.vstack([scores for _, scores in information.scores(moved)])
         return influence + by_pattern[patterns.inverse]
 
 
