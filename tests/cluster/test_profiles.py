@@ -86,6 +86,14 @@ def test_a_score_needs_half_of_its_items_and_serves_any_method():
     assert list(result.tables["centres"].columns[2:]) == ["tired", "helped"]
 
 
+@pytest.mark.parametrize("read", [{}, {"school": "category"}, {"files:school": "category"}])
+def test_profiles_take_categories_only_when_asked(read):
+    table = SURVEY[["exhaustion1", "absence", "school"]]
+    result = profiles(table, scales={}, reverse=(), k=2, read=read)
+    expected = ["exhaustion1", "absence", *["school"] * len(read)]
+    assert list(result.tables["centres"].columns[2:]) == expected
+
+
 def test_a_scale_can_be_an_outcome():
     result = profiles(k=2, outcomes="support")
     assert list(result.tables["centres"].columns[2:]) == ["exhaustion", "efficacy"]

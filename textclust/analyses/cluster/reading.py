@@ -45,8 +45,8 @@ def read_input(options: ClusterOptions, reader: TableReader) -> Input:
         name: columns_in(text, sheets[0], "scales") for name, text in options.scales.items()
     }
     scale_names = [scale.name for scale in model.recipe.scales] if model else list(items_of)
-    told = _with_roles(options, sheets[0], items_of, scale_names, model)
-    rows = StackedSheets(reader.planned(sheets, TABLE, told), options.missing)
+    expanded = _with_roles(options, sheets[0], items_of, scale_names, model)
+    rows = StackedSheets(reader.planned(sheets, TABLE, expanded), options.missing)
     rows.check_alike()
     reader.log.raise_faults()
 
@@ -63,7 +63,7 @@ def read_input(options: ClusterOptions, reader: TableReader) -> Input:
         parts["weights"] = indicators.read_weights(rows)
         for option in ROLES:
             named = {n: scores.pop(n) for n in _scales_among(getattr(options, option), [*scores])}
-            variables = indicators.read_variables(rows, option.removesuffix("s"), told)
+            variables = indicators.read_variables(rows, option.removesuffix("s"), expanded)
             parts[option] = pd.concat([variables, pd.DataFrame(named)], axis=1)
     if not model:
         values = pd.concat([pd.DataFrame(scores), values], axis=1)
@@ -125,7 +125,8 @@ def _features(
     rows: StackedSheets, options: ClusterOptions, items: list[str]
 ) -> tuple[pd.DataFrame, Recipe]:
     """Read the columns that form the groups as they stand, and not through a scale."""
-    asked = {rows.sheets[0].named(name) for name in [*options.columns, *options.read]}
+    unscoped = [key.partition(":")[2] for key in options.read]  # From FILE:HEADER.
+    asked = {rows.sheets[0].named(name) for name in [*options.columns, *options.read, *unscoped]}
     if not options.is_latent:
         values = measurements(rows, options.columns)
         return values.drop(columns=[c for c in items if c not in asked], errors="ignore"), Recipe()

@@ -56,15 +56,17 @@ class StackedSheets:
 
     def check_alike(self) -> None:
         """Files that each have columns of their own are not one table, or have a header changed."""
-        own = [{folded(n): n for n in _names(sheet, FEATURES)} for sheet in self.sheets]
-        for sheet, its in zip(self.sheets, own, strict=True):
+        features = [{folded(n): n for n in _names(sheet, FEATURES)} for sheet in self.sheets]
+        for sheet, names in zip(self.sheets, features, strict=True):
             extra, lacking = (
-                [a[k] for k in a if k not in b] for a, b in ((its, own[0]), (own[0], its))
+                [a[k] for k in a if k not in b]
+                for a, b in ((names, features[0]), (features[0], names))
             )
             if extra and lacking:
+                apart = "" if names.keys() & features[0].keys() else ", so they share no column"
                 raise InputError(
                     f"{sheet.title} has {quoted(extra)} where {self.title} has {quoted(lacking)}"
-                    f"{'' if its.keys() & own[0].keys() else ', so they share no column'}. If two"
+                    f"{apart}. If two"
                     f' are the same, give --read "{extra[0]}=feature:{lacking[0]}". If not, analyse'
                     " the files apart, or choose with --columns.",
                     option="read",
@@ -75,7 +77,7 @@ class StackedSheets:
         lists = self.categories(column).map(boxes_in, na_action="ignore")
         return {
             f"{column}: {box}": lists.map(
-                lambda its, box=box: box in its, na_action="ignore"
+                lambda ticked, box=box: box in ticked, na_action="ignore"
             ).astype(float)
             for box in sorted(set(lists.dropna().explode().dropna()), key=naturally)
         }
@@ -143,10 +145,10 @@ class StackedSheets:
             numbers = self.numbers(column).astype("category")
             return numbers.cat.rename_categories(lambda number: f"{number:.15g}")
         places = self.places(column)
-        given = self.categories(column)
-        given = given.where(given.isin(self._values(column)))
-        order = sorted(given.dropna().unique(), key=lambda v: (places.get(v, np.inf), v))
-        return pd.Series(pd.Categorical(given, order))
+        texts = self.categories(column)
+        texts = texts.where(texts.isin(self._values(column)))
+        order = sorted(texts.dropna().unique(), key=lambda v: (places.get(v, np.inf), v))
+        return pd.Series(pd.Categorical(texts, order))
 
     def places(self, column: str) -> Mapping[str, float]:
         """The order of answers in words: by their scale, SPSS codes, or numbers as in `2 Well`."""
@@ -186,11 +188,11 @@ class StackedSheets:
         """The column in each sheet, which the plan may call by another header; "" if absent."""
         roles = {sheet.plan.role(column) for sheet in self.sheets} & {"id", "group", "label"}
 
-        def own(sheet: Sheet) -> str:
+        def header_in(sheet: Sheet) -> str:
             renamed = (c for c in sheet.plan.having(*FEATURES) if sheet.plan.detail(c) == column)
             return next(iter([*sheet.plan.having(*roles), *renamed]), sheet.named(column) or "")
 
-        return [(sheet, own(sheet)) for sheet in self.sheets]
+        return [(sheet, header_in(sheet)) for sheet in self.sheets]
 
     def _values(self, column: str) -> set[str]:
         """The different answers in a column."""
