@@ -94,7 +94,9 @@ def test_stepmix_with_numbers_beside_answers():
 def test_stepmix_in_three_steps():
     """With soft assignment for BCH, and modal assignment for ML."""
     model = LatentClasses(3).fit(PEOPLE.answers)
-    means = model.outcome_means(PEOPLE.outcome)["estimate"]
-    assert list(means) == pytest.approx([0.0663, 1.0315, 0.5563], abs=1e-4)
+    means = model.outcome_means(PEOPLE.outcome)
+    assert list(means["estimate"]) == pytest.approx([0.0663, 1.0315, 0.5563], abs=1e-4)
+    # From 300 bootstrap samples, which leave each error uncertain by 4%.
+    assert list(means["se"]) == pytest.approx([0.0702, 0.0765, 0.1363], rel=0.1)
     logits = model.covariate_effects(PEOPLE.covariate)["estimate"]
     assert list(logits) == pytest.approx([-0.3813, 0.8440, -1.2130, -0.4140], abs=2e-4)

@@ -66,9 +66,8 @@ class StackedSheets:
                 apart = "" if names.keys() & features[0].keys() else ", so they share no column"
                 raise InputError(
                     f"{sheet.title} has {quoted(extra)} where {self.title} has {quoted(lacking)}"
-                    f"{apart}. If two"
-                    f' are the same, give --read "{extra[0]}=feature:{lacking[0]}". If not, analyse'
-                    " the files apart, or choose with --columns.",
+                    f'{apart}. If two are the same, give --read "{extra[0]}=feature:{lacking[0]}".'
+                    " If not, analyse the files apart, or choose with --columns.",
                     option="read",
                 )
 
