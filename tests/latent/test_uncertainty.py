@@ -99,6 +99,16 @@ def test_units_change_only_the_estimates(unit, origin):
     assert moved.means_ / unit - origin == pytest.approx(plain.means_, abs=1e-3)
 
 
+def test_a_small_class_inside_a_large_one_is_usually_found():
+    """Eight random starts alone find it about half of the time."""
+    found = 0
+    for random in map(np.random.default_rng, range(20)):
+        rows = random.normal(size=(1000, 8)) + 4 * (np.arange(1000) > 600)[:, None]
+        rows[:20] = random.normal(0.5, 0.2, (20, 8))
+        found += (LatentProfiles(3, "free", n_init=8).fit_predict(rows)[:20] == 2).sum() >= 18
+    assert found >= 15
+
+
 @pytest.mark.filterwarnings("error")
 def test_a_few_equal_rows_do_not_become_a_class():
     rows = np.r_[cohort(150, seed=5).values, np.full((3, 6), 2.5)]

@@ -14,11 +14,9 @@ NEGLIGIBLE = -40.0
 """Smaller log-odds are raised to this, since arithmetic near underflow is very slow."""
 SPREAD = 0.3
 """Of the starting log-odds. Classes that start alike part along the data's main directions."""
-POOL = 400
+POOL = 250
 """Rows from which the starting means are drawn."""
 START_LOG_VARIANCE = -0.5
-NEW_LOG_ODDS = -2.5
-"""Of a class that begins anew, against the largest."""
 
 
 def softmax(logits: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -84,7 +82,7 @@ class EM:
         for columns, terms in self.restricted:
             coefficients = random.normal(0, SPREAD, (terms.shape[2], number))
             parameters[..., columns] = (terms @ coefficients).transpose(0, 2, 1)
-        if self.layout.continuous:
+        if self.layout.continuous and number:
             parameters[..., self.layout.means] = self._scattered_means(number, random)
             parameters[..., self.layout.log_variances] = START_LOG_VARIANCE
         return parameters
@@ -102,21 +100,6 @@ class EM:
             nearest = np.minimum(nearest, apart) if drawn else apart
             means.append(rows[chosen])
         return np.array(means)
-
-    def relocated(
-        self, parameters: np.ndarray, number: int, random: np.random.Generator
-    ) -> np.ndarray:
-        """Return starts in which one of a solution's two smallest classes begins anew at a row."""
-        layout, weights = self.layout, self.patterns.weights
-        by_size = np.argsort(self.shares(parameters))
-        new = parameters[[by_size[-1]] * number]
-        rows = random.choice(len(weights), number, p=weights / weights.sum())
-        new[:, layout.means] = self.patterns.design[rows, layout.means]
-        new[:, layout.log_variances] += START_LOG_VARIANCE * layout.free_variances
-        new[:, self.patterns.coefficients.start] += NEW_LOG_ODDS
-        starts = parameters[:, None].repeat(number, axis=1)
-        starts[np.resize(by_size[:2], number), np.arange(number)] = new
-        return starts
 
     def shares(self, parameters: np.ndarray) -> np.ndarray:
         """Return the classes' shares among those with average covariates."""

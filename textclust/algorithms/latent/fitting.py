@@ -9,16 +9,17 @@ from textclust.algorithms.latent.em import EM
 from textclust.algorithms.latent.layout import Layout, Pair
 from textclust.algorithms.latent.model import Model
 from textclust.algorithms.latent.patterns import Patterns
+from textclust.algorithms.latent.small_classes import with_small_class
 
 STARTS = 32
 HEATS = ((25, 0.25, 4_000, 3), (20, 0.02, 16_000, 2))
 """Steps, smoothing, most rows looked at, and one in how many starts goes on. Smoothing keeps
 probabilities off zero, where a start would be trapped before it had found its way."""
-CONTINUOUS_HEATS = ((7, 0.02, 4_000, 3), (10, 0.002, 16_000, 2))
+CONTINUOUS_HEATS = ((6, 0.02, 4_000, 3), (6, 0.002, 16_000, 2))
 """Means start at rows that lie far apart, and so need less time and less smoothing."""
-MOVES, MOVE_STEPS, SMALL_CLASS = 20, 6, 0.05
-"""Random starts seldom find a small class. So where they disagree, or a class is small, the best
-solution is tried again with one of its smallest classes in other places."""
+MOVES, SMALL_CLASS = 2, 0.05
+"""Where the starts disagree, or a class has less than this share, a better small class is looked
+for: this many times at most."""
 FEW_PATTERNS = 128
 """Up to here, steps are so cheap that every start is finished."""
 SAME_PEAK = 0.1
@@ -48,12 +49,16 @@ def _final(em: EM, finalists: np.ndarray, starts: int, random: np.random.Generat
     blur = _blur(em.patterns)
     same = max(SAME_PEAK, 5 * blur)
     parameters, heights, _ = em.climb(finalists, 300, blur)
-    if em.layout.continuous and em.k > 1:
-        best = parameters[:, em.ranking(parameters, heights)[0]]
-        if np.ptp(heights) > same or em.shares(best).min() < SMALL_CLASS:
-            moved, rising, _ = em.climb(em.relocated(best, MOVES, random), MOVE_STEPS, blur)
-            moved, risen, _ = em.climb(moved[:, em.ranking(moved, rising)[:2]], 300, blur)
-            parameters, heights = np.hstack([parameters, moved]), np.r_[heights, risen]
+    for _ in range(MOVES if em.layout.continuous and em.k > 1 else 0):
+        best = em.ranking(parameters, heights)[0]
+        if np.ptp(heights) < same and em.shares(parameters[:, best]).min() >= SMALL_CLASS:
+            break
+        moved = with_small_class(em, parameters[:, best], random)
+        moved, rising, _ = em.climb(moved, 3, blur)
+        moved, risen, _ = em.climb(moved[:, em.ranking(moved, rising)[:1]], 300, blur)
+        parameters, heights = np.hstack([parameters, moved]), np.r_[heights, risen]
+        if not risen[0] > heights[best] + same:
+            break
     for at in em.ranking(parameters, heights)[:3]:  # A collapse may show only in the last steps.
         repeats = int((np.abs(heights - heights[at]) < same).sum())
         search = {"starts": starts, "finished": len(heights), "repeats": repeats}
@@ -83,8 +88,10 @@ def _polished(patterns: Patterns, start: np.ndarray, **search: int) -> Model:
 
 def _blur(patterns: Patterns) -> float:
     """The change in log-likelihood that single precision cannot tell from rounding."""
-    indicators = len(patterns.layout.sizes) + 3 * len(patterns.layout.continuous)
-    return float(patterns.weights.sum()) * max(3e-6, 1e-7 * indicators)
+    layout = patterns.layout
+    least = 1.5e-5 if layout.continuous else 3e-6  # A density is a difference of large terms.
+    indicators = len(layout.sizes) + 3 * len(layout.continuous)
+    return float(patterns.weights.sum()) * max(least, 1e-7 * indicators)
 
 
 def with_direct_effects(model: Model) -> Model:
