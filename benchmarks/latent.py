@@ -18,7 +18,7 @@ from sklearn.mixture import GaussianMixture
 from benchmarks.harness import show, timed
 from benchmarks.simulated import latent as simulated
 from benchmarks.simulated.usage import latent_answers, one_activity_level
-from textclust.algorithms.latent import LatentClasses, LatentProfiles
+from textclust.algorithms import LatentClasses, LatentProfiles
 from textclust.algorithms.latent.levels import cuts
 
 ALL = range(3, 16)

@@ -12,7 +12,7 @@ from sklearn.preprocessing import Binarizer
 from sklearn.utils.estimator_checks import check_estimator
 
 from benchmarks.simulated.usage import latent_answers
-from textclust.algorithms.latent import LatentClasses
+from textclust.algorithms import LatentClasses
 from textclust.algorithms.latent.em import EM
 
 ANSWERS = latent_answers(300, 5, 2, seed=1)

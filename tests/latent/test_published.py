@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from textclust.algorithms.latent import LatentClasses
+from textclust.algorithms import LatentClasses
 
 pytestmark = pytest.mark.filterwarnings("ignore:3 classes are not identified")
 INDICATORS = {"cheating": 4, "election": 12}

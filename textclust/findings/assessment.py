@@ -5,6 +5,7 @@ import pandas as pd
 
 from textclust.algorithms.groups import UNASSIGNED
 from textclust.findings.columns import widened
+from textclust.findings.comparison import with_comparison
 from textclust.findings.grouping import Grouping, Known
 from textclust.findings.known import truth, with_labels, with_profiles
 from textclust.findings.renaming import renaming
@@ -56,8 +57,6 @@ def assess(grouping: Grouping, options: Options, known: Known) -> Result:
     if known.profiles is not None:
         result = with_profiles(result, grouping, known.profiles, options)
     if options.compare:
-        from textclust.scoring.comparison import with_comparison
-
         result = with_comparison(result, grouping, labelled, options.seed)
     return result
 
