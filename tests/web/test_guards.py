@@ -55,6 +55,8 @@ def run(client, study):
 
 def test_it_listens_on_loopback_only(served):
     sockets = psutil.Process(served.process.pid).net_connections()
+    if sys.platform == "win32" and not sockets:
+        pytest.skip("Wine does not say which sockets a process has")
     assert [s.laddr.ip for s in sockets if s.status == psutil.CONN_LISTEN] == ["127.0.0.1"]
 
 
