@@ -55,7 +55,13 @@ def served(serving):
 def chromium(program, downloads):
     options = webdriver.ChromeOptions()
     options.binary_location = program("chromium")
-    for argument in ("headless", "no-sandbox", "disable-dev-shm-usage", "no-proxy-server"):
+    for argument in (
+        "headless",
+        "no-sandbox",
+        "disable-dev-shm-usage",
+        "no-proxy-server",
+        "disable-gpu",
+    ):
         options.add_argument(f"--{argument}")
     options.add_experimental_option("prefs", {"download.default_directory": str(downloads)})
     return webdriver.Chrome(options, webdriver.ChromeService(program("chromedriver")))
@@ -65,6 +71,8 @@ def firefox(program, downloads):
     options = webdriver.FirefoxOptions()
     options.binary_location = program("firefox-esr", "firefox")
     options.add_argument("-headless")
+    options.set_preference("fission.autostart", False)  # One process for all pages is quicker.
+    options.set_preference("layout.frame_rate", 10)
     options.set_preference("browser.download.folderList", 2)
     options.set_preference("browser.download.dir", str(downloads))
     return webdriver.Firefox(options, webdriver.FirefoxService(program("geckodriver")))

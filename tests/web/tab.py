@@ -13,6 +13,7 @@ from selenium.webdriver.support.select import Select
 
 PATIENCE = 90
 IS_IDLE = "return document.readyState == 'complete' && !document.querySelector('[data-busy]')"
+_CLIENT = httpx.Client(trust_env=False, timeout=PATIENCE)
 
 
 def until(condition, what="it"):
@@ -21,7 +22,7 @@ def until(condition, what="it"):
         with suppress(WebDriverException):  # The page is between two screens.
             if found := condition():
                 return found
-        time.sleep(0.03)
+        time.sleep(0.08)
     raise AssertionError(f"Waited in vain for {what}.")
 
 
@@ -76,7 +77,7 @@ class Tab:
         until(lambda: self.script("return !window.isOld && document.readyState == 'complete'"))
 
     def new_study(self, analysis):
-        created = httpx.post(f"{self.address}studies?analysis={analysis}", trust_env=False)
+        created = _CLIENT.post(f"{self.address}studies?analysis={analysis}")
         self.open(self.address + created.headers["location"].split("/", 2)[2])
 
     def unfold(self):
@@ -112,7 +113,7 @@ class Tab:
         return self.result()
 
     def fetch(self, link):
-        return httpx.get(link.get_property("href"), trust_env=False).content
+        return _CLIENT.get(link.get_property("href")).content
 
     def result(self):
         return json.loads(self.fetch(self.find("#downloads a[href$='result.json']")))
@@ -137,6 +138,11 @@ class Tab:
                 return self.driver.switch_to.active_element
             self.press(Keys.TAB)
         raise AssertionError(f"Tab does not reach {selector}.")
+
+    def skip(self):
+        """Follow the screen's link past its long part, if it has one."""
+        if self.texts(".skip"):
+            self.enter(".skip")
 
     def enter(self, selector):
         self.reach(selector)

@@ -63,8 +63,8 @@ def test_a_column_can_serve_an_option_that_is_no_role_and_any_timeline_is_shown(
     tab.choose("#section", session)
     tab.go("Show")
     codes = [row["code"] for row in result["tables"]["timelines"] if row["session"] == session]
-    assert tab.texts("#rows tbody td:nth-child(3)") == codes
-    assert tab.find("#rows td[style]").text in ("1", "0")
+    assert tab.texts("#rows tbody td:first-child") == codes and session in tab.text("#shared")
+    assert {*tab.texts("#rows td[style]")} in ({"1"}, {"1", "0.5"})
 
 
 def test_tables_are_paged_and_searched_and_markup_stays_text(tab, points):
@@ -171,6 +171,10 @@ def test_corrections_that_a_new_file_has_moved_are_noticed(tab, example, tmp_pat
     tab.new_study("comments")
     tab.add(tmp_path / "b.csv")
     tab.choose("#field-model", "none")
+    (tmp_path / "own.csv").write_text(
+        "id,label\n" + "".join(f"{row},{'AB'[row % 2]} side\n" for row in range(1, 13))
+    )
+    tab.add(tmp_path / "own.csv", option="examples")
     tab.run()
     tab.go("Correct")
     tab.click("Accept")
@@ -178,5 +182,6 @@ def test_corrections_that_a_new_file_has_moved_are_noticed(tab, example, tmp_pat
     tab.sees("You have checked 3 texts", "#agreement")
     tab.go("Files and settings")
     tab.add(tmp_path / "a.csv")
-    tab.run()
+    read = {file["file"] for file in tab.run()["provenance"]["inputs"]}
+    assert {"own.csv", "Corrections made on the page.csv"} < read
     assert "stand for other texts" in tab.text("#misplaced")

@@ -133,6 +133,10 @@ def test_no_file_is_replaced_unasked(tab, points, tmp_path):
     tab.sees("“good.csv” is already here")
     result = tab.run()
     assert prefixes(result) == {"r", "b"} and result["scores"]["accuracy"] == 1
+    tab.go("Files and settings")
+    tab.click("Replace it")
+    tab.sees("photo.png is not a kind of file", "#slot-labels")
+    assert tab.texts("#uploads-labels li") == ["photo.png Remove"]
 
 
 def as_entry(path, top):

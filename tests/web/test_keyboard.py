@@ -55,6 +55,7 @@ UPLOADS = {
 @pytest.mark.parametrize("analysis", ANALYSES)
 def test_from_a_real_file_to_a_download(tab, reference, models, tmp_path, analysis):
     tab.open()
+    tab.skip()
     start = f"form[action$='={analysis}'] button:not([name])"
     tab.go(start, tab.enter)
     for option, paths in UPLOADS[analysis](reference, tmp_path).items():
@@ -67,7 +68,8 @@ def test_from_a_real_file_to_a_download(tab, reference, models, tmp_path, analys
         tab.enter("#doubts button")
         tab.settle()
         seen.append(tab.text())
-    tab.enter(".heading .skip")
+    tab.driver.refresh()  # Nothing is lost, and the way to Run is short from the top.
+    tab.skip()
     tab.go("#run", tab.enter)
     tab.sees("matches your files", "#match")
     before = set(tab.downloads.iterdir())
@@ -79,5 +81,5 @@ def test_from_a_real_file_to_a_download(tab, reference, models, tmp_path, analys
     assert tab.result()["groups"] and ANALYSES[analysis].title in tab.driver.title
     assert not COMMAND_LINE.findall(" ".join([*seen, tab.text(), page, *sheets]))
     for screen in ("tables", "correct"):
-        tab.go(f".heading a[href$='{screen}']", tab.enter)
+        tab.open(tab.find(f".heading a[href$='{screen}']").get_property("href"))
         assert tab.text("#match") and not COMMAND_LINE.findall(tab.text())

@@ -45,7 +45,7 @@ def shown(value: Any, form: Format) -> str:
         return f"{value:.3f}" if value >= 0.001 else f"{value:.1e}"
     patterns = {
         "integer": "{:,.0f}",
-        "plain": "{:.0f}",
+        "plain": "{:.15g}",
         "percent": "{:.1f}%",
         "number": "{:,.2f}",
         "precise": "{:,.3f}",

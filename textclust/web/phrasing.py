@@ -123,8 +123,11 @@ def _phrase(setting: Setting, value: str, is_off: bool) -> str:
         key, _, role = value.rpartition("=")
         is_any = key.rpartition(":")[2] in ("HEADER", "QUESTION", "SPEAKER", "NAME", "*")
         return f"the role “{role}” " + ("in the preview" if is_any else f"to “{key}”")
-    if setting.name == "read" or setting.columns_of:
-        return f"“{value}” as {label} in the preview" if value else "the preview"
+    if setting.name == "read":
+        return "the preview"
+    value = "" if value.isalpha() and value.isupper() else value  # It stands for any value.
+    if setting.columns_of:
+        return f"“{value}” as " * bool(value) + f"{label} in the preview"
     if is_off:
         return f"{label} switched off"
-    return f"“{value}” under {label}" if value and not value.isupper() else label
+    return f"“{value}” under {label}" if value else label

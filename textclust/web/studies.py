@@ -19,15 +19,16 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from datetime import datetime
+from functools import cache
 from itertools import count
 from pathlib import Path
 from typing import Any
 
 from textclust.analyses import ANALYSES
-from textclust.options import each
+from textclust.options import Options, each
 from textclust.study import examples
 from textclust.study import file as study_file
-from textclust.study.settings import settings_of
+from textclust.study.settings import Setting, settings_of
 
 LOCK = threading.RLock()
 """Held for each request and for the end of each job, so that none sees half of a change."""
@@ -65,11 +66,16 @@ def files_in(path: Path) -> list[Path]:
     )
 
 
+@cache
+def _declared(analysis: type[Options]) -> dict[str, Setting]:
+    return {setting.name: setting for setting in settings_of(analysis)}
+
+
 class Study:
     def __init__(self, folder: Path) -> None:
         self.folder, self.id = folder, folder.name
         self.analysis = ANALYSES[self.state["analysis"]]
-        self.declared = {setting.name: setting for setting in settings_of(self.analysis)}
+        self.declared = _declared(self.analysis)
         self.file_options = [s.name for s in self.declared.values() if s.is_file and s.is_on_page]
 
     @property

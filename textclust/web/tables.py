@@ -64,11 +64,14 @@ def sections_of(table: Table) -> tuple[str, list[str]]:
 def view(table: Table, query: str, section: str, page: str) -> dict[str, Any]:
     """Return what the template needs for one page of a table."""
     frame, (column, sections) = table.value, sections_of(table)
+    shared: dict[str, str] = {}
     if section in sections:
         frame = frame[frame[column].astype("str") == section]
         # A short session has fewer intervals than the longest.
         frame = frame.loc[:, frame.notna().any()[::-1].cummax()[::-1]]
-    frame = matching(frame, query)
+        texts = frame.select_dtypes("str").items() if len(frame) > 1 else ()
+        shared = {name: v.iloc[0] for name, v in texts if (v == v.iloc[0]).all()}
+    frame = matching(frame, query).drop(columns=list(shared))
     paging = Paging.of(len(frame), page)
     cells = (_cells(table, name, values) for name, values in frame.iloc[paging.rows].items())
     return {
@@ -79,6 +82,7 @@ def view(table: Table, query: str, section: str, page: str) -> dict[str, Any]:
         "rows": list(zip(*cells, strict=True)),
         "section_title": contents.header_of(table, column) if sections else "",
         "sections": sections,
+        "shared": {contents.header_of(table, name): text for name, text in shared.items()},
         "paging": paging,
     }
 
