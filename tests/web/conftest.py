@@ -63,6 +63,7 @@ def chromium(program, downloads):
         "disable-gpu",
     ):
         options.add_argument(f"--{argument}")
+    options.add_argument("--disable-site-isolation-trials")  # Fewer processes are quicker.
     options.add_experimental_option("prefs", {"download.default_directory": str(downloads)})
     return webdriver.Chrome(options, webdriver.ChromeService(program("chromedriver")))
 

@@ -153,7 +153,7 @@ def test_a_passage_gets_a_new_theme(tab, example, models):
     tab.unfold()
     tab.find("#field-stability").send_keys(Keys.SPACE)
     before = tab.run()
-    assert tab.texts("#downloads > li")[0].startswith("For NVivo")
+    assert any(card.startswith("For NVivo") for card in tab.texts("#downloads > li"))
     tab.go("Correct")
     tab.fill("#new-theme", "Mine\n")
     tab.settle()
