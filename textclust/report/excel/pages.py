@@ -21,6 +21,8 @@ COLUMNS = 40
 COLUMN_WIDTH = 3.0
 PAGE_PIXELS = COLUMNS * COLUMN_WIDTH * LETTER_PIXELS
 PAGE_POINTS = 900
+LONG_TEXT = 130
+"""Columns of text share the page by their length, up to so many letters."""
 CHART_ROW_POINTS, CHART_ROW_PIXELS = 18, 24
 
 
@@ -88,7 +90,7 @@ def _add_headings(page: Page, headings: Sequence[tuple[str, str]]) -> None:
 
 def _add_small_table(page: Page, table: Table) -> None:
     columns = list(table.value)
-    spans = _spans([wanted_width(table, column, filters=False) for column in columns])
+    spans = _spans([wanted_width(table, column, False, LONG_TEXT) for column in columns])
     placed = list(zip(columns, spans, strict=True))
     page.spread([(contents.header_of(table, c), header_look(table, c), n) for c, n in placed])
     first = page.rows

@@ -35,7 +35,8 @@ def add_table(book: Book, table: Table) -> None:
         _add_sheet(book, table, rows, (more if len(rows) < len(table.value) else "") + table.note)
 
 
-def wanted_width(table: Table, column: str, filters: bool = True) -> float:
+def wanted_width(table: Table, column: str, filters: bool = True, widest: int = WIDEST) -> float:
+    """Return the width, in letters, that a column's header and longest values need."""
     values, form = set(values_of(table.value[column])) - {None}, contents.format_of(table, column)
     if table.value[column].dtype.kind in "fiu":
         values = {min(values, default=0), max(values, default=0)}
@@ -44,7 +45,7 @@ def wanted_width(table: Table, column: str, filters: bool = True) -> float:
     header = contents.header_of(table, column)
     word = min(max(map(style.width, header.split()), default=0), 24)
     # A header may take three lines, and leaves room for the filter's button.
-    return min(WIDEST, max(content + 3, word + 3 + filters, min(style.width(header) / 2.5, 30) + 3))
+    return min(widest, max(content + 3, word + 3 + filters, min(style.width(header) / 2.5, 30) + 3))
 
 
 def look_of(table: Table, column: str, value: object = None) -> str:
