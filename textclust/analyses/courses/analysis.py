@@ -29,6 +29,7 @@ from textclust.analyses.courses.inputs import Inputs, read, read_part
 from textclust.analyses.courses.layout import table
 from textclust.analyses.courses.options import CoursesOptions
 from textclust.analyses.courses.trajectories import Trajectories, trajectories_of
+from textclust.analyses.courses.trajectory_tables import trajectory_groups, trajectory_table
 from textclust.analyses.masked import with_masked
 from textclust.findings.grouping import Known
 from textclust.progress import announce, track
@@ -77,9 +78,7 @@ def analyse(inputs: Inputs, options: CoursesOptions, known: Known) -> Result:
         flags = flags_of(figures, options, classes)
     comments = with_themes(comments, options)
     overall = [
-        tables.trajectory_groups(trajectories, figures)
-        if any(t.names for t in trajectories)
-        else None,
+        trajectory_groups(trajectories, figures) if any(t.names for t in trajectories) else None,
         relations.relation_table(links, figures) if len(links) else None,
         answers.reliability(inputs.evaluations, figures, options.min_people),
     ]
@@ -176,7 +175,7 @@ def _office_report(
     uniform = front.uniform_share(figures)
     # How distinct the groups are is the method's verdict, and no finding about any course.
     grouped = replace(grouped, notes=(*grouped.summary[:1], *grouped.notes)).extended(
-        tables=[tables.trajectory_table(findings.trajectories, figures), *findings.overall],
+        tables=[trajectory_table(findings.trajectories, figures), *findings.overall],
         charts=[
             *charts.trajectory_charts(findings.trajectories, figures, options.seed),
             *charts.outcome_charts(

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 
 import pandas as pd
 
+from textclust.analyses.courses.delays import with_delays
 from textclust.analyses.courses.identity import Identity, identity_of
 from textclust.analyses.courses.options import CoursesOptions
 from textclust.analyses.courses.passes import passes_as_answers
@@ -13,7 +14,7 @@ from textclust.codes import commonest_spellings, one_spelling, unspaced
 from textclust.errors import InputError
 from textclust.readers import exams as exam_files
 from textclust.readers.actions import read_actions
-from textclust.readers.catalogue import CATALOGUE, OTHER_CODES, Catalogue, read_catalogue
+from textclust.readers.catalogue import CATALOGUE, OTHER_CODES, read_catalogue
 from textclust.readers.evaluations import EVALUATIONS, read_batches
 from textclust.readers.evaluations.model import Evaluations, Survey
 from textclust.readers.evaluations.pooling import pooled
@@ -124,7 +125,7 @@ def read(options: CoursesOptions, reader: TableReader) -> Inputs:
             f"{quoted(people, 3)} could name teachers or students, so a class that might then have"
             f" under {options.min_people} people is hidden. --read gives a column its real role."
         )
-    exams = _with_delays(exams, catalogue, reader)
+    exams = with_delays(exams, catalogue, reader)
     actions = read_actions(options.actions, reader)
     actions["course"] = [_course_in(text, identity, evaluated) for text in actions["course"]]
     omissions += [*identity.sentences, *_rescaled_means(evaluations)]
@@ -269,33 +270,3 @@ def _check_counted(exams: pd.DataFrame, options: CoursesOptions) -> None:
             " or show all with --min-people 1.",
             option="min_people",
         )
-
-
-def _with_delays(
-    exams: pd.DataFrame, catalogue: Catalogue | None, reader: TableReader
-) -> pd.DataFrame:
-    """Add delays: the student's semester at the pass, less the course's in the plan."""
-    timed = exams[exams["career"].notna()]
-    if timed.empty:
-        return exams
-    if catalogue is None or catalogue.rows["semester"].isna().all():
-        reader.log.note("Exams", "Delays need a catalogue with each course's semester.")
-        return exams
-    if catalogue.doubts:
-        raise InputError(*catalogue.doubts)
-    plan = catalogue.rows.dropna(subset="semester")
-    planned = pd.Series(float("nan"), timed.index)
-    for keys in (["course"], ["course", "programme"], KEY, [*KEY, "programme"]):
-        semesters = plan.groupby(keys)["semester"]
-        agreed = semesters.min()[semesters.nunique() == 1].reset_index()
-        found = timed[keys].merge(agreed.astype(timed[keys].dtypes), how="left")["semester"]
-        planned = planned.fillna(found.set_axis(timed.index))
-    unsettled = timed.loc[planned.isna() & timed["course"].isin(plan["course"]), "course"]
-    if len(unsettled):
-        raise InputError(
-            f"The catalogue gives more than one semester for {quoted(sorted(set(unsettled)))}, and"
-            " the exams do not show which holds. Give them a column 'programme' as in the"
-            " catalogue, or keep one semester for each course.",
-            option="catalogue",
-        )
-    return exams.assign(delay=exams["delay"].fillna((timed["career"] - planned).clip(lower=0)))

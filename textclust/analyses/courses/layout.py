@@ -8,6 +8,7 @@ from textclust.analyses.courses import evidence
 from textclust.analyses.courses.comparisons import BESIDE
 from textclust.analyses.courses.figures import Figures, Measure
 from textclust.readers.offerings import UNDATED
+from textclust.readers.terms import year_label
 from textclust.result import About, Column, Groups, Reader, Table, alike
 
 MOST_ROWS = 12_000
@@ -69,6 +70,11 @@ def measured(measure: Measure, names: Iterable[str], shaded: bool = True) -> lis
     """Declare columns of figures. Few fall in the lowest third, so the colours go to the rest."""
     ends = (float(measure.value(0.3)), float(measure.value(1.0)))
     return alike(names, "number" if measure.is_mean else "percent", ends if shaded else None)
+
+
+def year_columns(measure: Measure, years: Iterable[int]) -> list[Column]:
+    """Declare a column of figures for each year."""
+    return measured(measure, {str(year): year_label(year) or "All answers" for year in years})
 
 
 def interval_columns(measure: Measure) -> list[Column]:

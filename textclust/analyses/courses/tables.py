@@ -1,12 +1,9 @@
 """The sheets of figures: by course, year, paragraph and question."""
 
-from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-import numpy as np
 import pandas as pd
 
-from textclust.algorithms.groups import UNASSIGNED
 from textclust.analyses.courses.class_flags import FAR
 from textclust.analyses.courses.comparisons import BESIDE, LIKE
 from textclust.analyses.courses.figures import Figures
@@ -20,12 +17,11 @@ from textclust.analyses.courses.layout import (
     table,
     with_courses,
     with_interval,
+    year_columns,
 )
 from textclust.analyses.courses.options import CoursesOptions
 from textclust.analyses.courses.outcomes import OUTCOMES
-from textclust.analyses.courses.trajectories import FEWEST_YEARS, Trajectories
 from textclust.readers.offerings import KEY
-from textclust.readers.terms import year_label
 from textclust.result import Column, Count, Groups, Table, alike, verbatim
 
 ALL = "All courses"
@@ -36,12 +32,6 @@ _INTERVAL = "The 95% interval shows how far chance alone could move a figure."
 def _hidden(options: CoursesOptions) -> str:
     return (
         f"A figure is empty if there is none, or if it rests on under {options.min_people} people."
-    )
-
-
-def _years(figures: Figures, years: Iterable[int]) -> list[Column]:
-    return measured(
-        figures.measure, {str(year): year_label(year) or "All answers" for year in years}
     )
 
 
@@ -94,7 +84,7 @@ def overview(
         f" The columns after the years are for the course's latest one. {LIKE} Small classes swing"
         f" by chance, so go by the flags rather than by colour alone. {_hidden(options)}",
         columns=[
-            *_years(figures, everyone.years),
+            *year_columns(figures.measure, everyone.years),
             Column("responses", f"Latest {measure.unit}s", "integer"),
             *measured(measure, BESIDE, shaded=False),
             "flag",
@@ -248,74 +238,4 @@ def exam_table(figures: Figures, options: CoursesOptions) -> Table:
         f" passes. {_hidden(options)}",
         columns=columns,
         about=Groups(behind, keys=(*PLACE, *people)),
-    )
-
-
-def trajectory_table(found: Sequence[Trajectories], figures: Figures) -> Table:
-    measure, frames = figures.measure, []
-    for one in found:
-        labels = one.labels[figures.courses.index]
-        short = f"fewer than {min(FEWEST_YEARS, one.lines.shape[1])} years with a figure"
-        about = {
-            "paragraph": one.paragraph,
-            "group": (labels + 1).astype("Int64").mask(labels == UNASSIGNED),
-            "trajectory": pd.array(np.array([*one.names, None], dtype=object)[labels], dtype="str"),
-        }
-        reason = pd.Series(short, labels.index).where(labels == UNASSIGNED)
-        lines = measure.value(one.lines.loc[labels.index]).rename(columns=str)
-        frames.append(pd.DataFrame(about, labels.index).join(lines).assign(reason=reason))
-    years = sorted({year for one in found for year in one.lines})
-    columns = ["course", "paragraph", "group", "trajectory", *map(str, years), "reason"]
-    frame = pd.concat(frames).reset_index()[columns] if frames else pd.DataFrame(columns=columns)
-    if frames and frame["reason"].isna().all():
-        frame = frame.drop(columns="reason")
-    return table(
-        "trajectories",
-        "Trajectories",
-        with_courses(frame.sort_values("course", kind="stable"), figures),
-        f"{measure.name} over the years, and the group of courses whose line is most alike."
-        if frames
-        else "Trajectories need figures from two years or more.",
-        columns=["group", "trajectory", *_years(figures, years), Column("reason", "Why no group")],
-        about=figures.about,
-        reader="checks" if frames else "program",
-    )
-
-
-def trajectory_groups(found: Sequence[Trajectories], figures: Figures) -> Table:
-    measure, years = figures.measure, sorted({year for one in found for year in one.lines})
-    frames = [
-        pd.DataFrame(
-            {
-                "paragraph": one.paragraph,
-                "group": one.medians.index + 1,
-                "trajectory": one.names,
-                "finding": one.findings,
-                "courses": np.bincount(one.labels[one.labels != UNASSIGNED]),
-                **{
-                    str(y): line
-                    for y, line in measure.value(one.medians).reindex(columns=years).items()
-                },
-                "stability": one.stability,
-                "structure": one.structure,
-                "proximity_incidence": one.proximity_incidence,
-            }
-        )
-        for one in found
-        if one.names
-    ]
-    return table(
-        "trajectory_groups",
-        "Trajectory groups",
-        pd.concat(frames),
-        "Each group's median line over all courses. Grouping makes slopes even in noise, so a trend"
-        " is named only where it is steeper than those. A stability under 0.6 is not to be relied"
-        " on; the nearer the correlation is to -1, the clearer the groups.",
-        columns=[
-            *("group", "trajectory", "finding", "courses"),
-            *_years(figures, years),
-            *("stability", "structure", Column("proximity_incidence", "Proximity-incidence")),
-        ],
-        about=figures.about,
-        reader="checks",
     )
