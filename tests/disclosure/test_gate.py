@@ -8,7 +8,7 @@ import textclust
 from benchmarks.simulated.cluster import students
 from textclust.analyses import ANALYSES
 from textclust.disclosure.gate import released
-from textclust.report.json import text_of
+from textclust.report.json import bytes_of
 from textclust.result import About, Attachment, Chart, Groups, Named, Result, Table
 
 FRAME = pd.DataFrame({"kind": ["a", "b", "c"], "n": [5, 4, np.nan], "mean": [1.5, 2.5, 3.5]})
@@ -101,5 +101,5 @@ def test_a_rare_label_is_not_named_and_a_few_labels_give_no_score():
     table = students(60)
     labels = table[["id"]].assign(label=["Expelled", *table["kind"][1:]])
     options = {"k": 4, "stability": False, "compare": True}
-    assert "Expelled" not in text_of(textclust.cluster(table, labels=labels, **options))
+    assert b"Expelled" not in bytes_of(textclust.cluster(table, labels=labels, **options))
     assert textclust.cluster(table, labels=labels[:4], **options).scores["accuracy"] is None
