@@ -1,5 +1,6 @@
 """All the files of a report."""
 
+import gc
 from collections.abc import Container
 
 from textclust.progress import announce, track
@@ -11,12 +12,17 @@ from textclust.report.handouts import handout_page
 from textclust.result import PRIVATE, Attachment, Result, Table
 
 ALWAYS = WORKBOOK, PAGE, DATA = "report.xlsx", "report.html", "result.json"
+LARGE = 3_000_000
+"""The bytes of a workbook whose cells take about 100 MB of memory."""
 
 
 def files_of(result: Result, figure_format: str | None = None) -> dict[str, bytes]:
     """Return the content of each file, by its path in the report's folder."""
     announce("Writing the report")
-    files = {WORKBOOK: workbook_of(result), DATA: json.bytes_of(result)}
+    files = {WORKBOOK: workbook_of(result)}
+    if len(files[WORKBOOK]) > LARGE:
+        gc.collect()  # Its cells are in a cycle, and would stay while the next workbook is filled.
+    files[DATA] = json.bytes_of(result)
 
     taken = {name.casefold() for name in files}
 

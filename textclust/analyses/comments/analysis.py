@@ -24,8 +24,12 @@ from textclust.text.coding.coder import Coder
 from textclust.text.coding.empty import says_nothing
 from textclust.text.coding.fitting import Example, fit
 from textclust.text.coding.storage import dumps
+from textclust.text.encoder import encoder
 from textclust.text.masking import Masker, names_and_ids
 from textclust.wording import flag, listed
+
+MANY_ANSWERS = 20_000
+"""The report on more needs the memory that the language model holds."""
 
 
 @dataclass(frozen=True)
@@ -79,6 +83,8 @@ def analyse(inputs: Inputs, options: CommentsOptions, known: Known) -> Result:
         seed=options.seed,
     )
     codings = fitted.coder.code(texts)
+    if len(texts) > MANY_ANSWERS:
+        encoder.cache_clear()
     announce("Counting the themes")
     keys = [key_of(name) for name in fitted.coder.names]
     # The user has the last word on their examples, and on answers in the very same words.
