@@ -202,3 +202,23 @@ def test_the_summary_counts_the_rows_that_were_lost():
     summary = textclust.courses(frame, model="none").summary
     assert "Rows of the evaluations that were left out: 2 (no course)." in summary
     assert any("from 1 (worst) to 5 (best)" in sentence for sentence in summary)
+
+
+def test_a_class_in_the_headers_place_is_refused(shares, saved):
+    rows = [f"BIO10{n},FA19,{30 + n},{20 + n},8{n}.5" for n in range(5)]
+    with pytest.raises(InputError, match="has no header"):
+        shares(saved("\n".join(["BIO 1DC,FA19,24,3,0.0", *rows])))
+
+
+def test_terms_that_give_no_year_are_not_pooled(shares):
+    frame = forms(0).drop(columns="year").assign(term=[1131, 1149] * 40)
+    with pytest.raises(InputError, match="--terms"):
+        shares(frame)
+    found = shares(frame, terms={"1131": "Winter 2013", "1149": "Fall 2014"})
+    assert {year for _, year, _ in found} == {2012, 2014}
+
+
+def test_means_without_counts_reach_a_report(tmp_path):
+    frame = pd.DataFrame({"course": [*"ABC"], "year": 2023, "Q1": [4.1, 3.2, 4.4]})
+    textclust.courses(frame, answers="1..5", min_people=1, out=tmp_path)
+    assert (tmp_path / "report.xlsx").exists()

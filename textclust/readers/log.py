@@ -15,6 +15,7 @@ from textclust.result import About, Table
 from textclust.wording import listed
 
 PLACES_SHOWN = 5
+MOST_NOTES = 5
 LOSSES = ("no course", "no year", "no question", "no grade", "a figure is withheld")
 """The reasons for leaving out a row that might have changed a figure."""
 
@@ -89,6 +90,8 @@ class ImportLog:
         for account in accounts:
             lost.update({reason: count for reason, (count, _) in account.left_out.items()})
         causes = [f"{lost[reason]:,} ({reason})" for reason in LOSSES if lost[reason]]
+        if (notes := lost["note below the table"]) > MOST_NOTES:
+            causes.append(f"{notes:,} (lone texts below the table)")
         if causes:
             self.assumptions[f"Rows of the {what} that were left out: {listed(causes)}."] = None
 

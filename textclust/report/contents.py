@@ -82,6 +82,12 @@ def groups_table(result: Result) -> Table:
     )
 
 
+def _without_empty_columns(table: Table) -> Table:
+    # The column that counted the people may be one, but the gate is past.
+    value = table.value.dropna(axis=1, how="all") if len(table.value) else table.value
+    return replace(table, value=value, about=About.RELEASED)
+
+
 def other_tables(result: Result) -> list[Table]:
     """Return the tables that follow the first page, without the columns that hold nothing.
 
@@ -89,7 +95,7 @@ def other_tables(result: Result) -> list[Table]:
     """
     tables = [table for table in _all_tables(result) if not table.front]
     return [
-        replace(table, value=table.value.dropna(axis=1, how="all")) if len(table.value) else table
+        _without_empty_columns(table)
         for reader in (("acts",) if result.brief else ("acts", "checks"))
         for table in tables
         if table.reader == reader

@@ -45,7 +45,8 @@ def propose(draft: Draft) -> None:
         _propose_counts(draft)
     if holds != "events" and draft.having("code"):
         _doubt_codes(draft, sessions)
-    draft.log.recognised |= holds == "events" or len(draft.having("code")) >= FEWEST_CODES
+    sure = [column for column in draft.having("code") if column.header not in draft.doubted]
+    draft.log.recognised |= holds == "events" or len(sure) >= FEWEST_CODES
     draft.plan.settings["session"] = "\n".join(key)
     for column in draft.open(lambda column: not column.is_address):
         filled = column.codes >= 0

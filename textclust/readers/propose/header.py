@@ -112,9 +112,12 @@ def _over_numbers(row: _Row, body: list[_Row]) -> int:
 
 def is_data(names: list[str], body: list[list[str]]) -> bool:
     """Whether what stands in the header's place is like the rows below it."""
+    body = [row for row in body if row != names] or body
     recur = [name for name, *cells in zip(names, *body, strict=True) if name and name in cells]
     # Numbered headers may recur as small counts, but never stand twice in a row.
     if 2 * len(recur) > len(names) and any(left == right for left, right in pairwise(recur)):
+        return True
+    if 2 * sum(map(is_number, names)) >= sum(map(bool, names)) and not all(map(is_number, recur)):
         return True
     pairs = [(name, cell) for name, cell in zip(names, body[0], strict=True) if name]
     if len(pairs) < 2 or not names[0] or all(re.fullmatch(r"(19|20)\d\d", n) for n, _ in pairs):

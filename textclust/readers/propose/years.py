@@ -207,6 +207,7 @@ def propose_from_names(draft: Draft) -> None:
                 "its dates are only a stand-in. Give the year, as in --for-year 2024/25.",
                 "for_year",
             )
+    term = None if source else draft.column("term")
     for sheet in draft.sheets:
         from_name, kept = draft.plan.files[sheet.title], draft.kept.files.get(sheet.title, {})
         names, year = names_of(sheet, calendar), None
@@ -221,6 +222,13 @@ def propose_from_names(draft: Draft) -> None:
             )
             if year:
                 from_name["year"] = year_label(year)
+            elif term and term.distinct > 1 and term.share(r".*\d{3}.*") > 0.5:
+                draft.ask(
+                    f"'{term.header}' ({term.examples()}) may stand for several years. Say what"
+                    f' each is, as in --terms "{next(iter(term.values))}=Fall 2023", or give'
+                    " --for-year.",
+                    "terms",
+                )
         if not draft.column("course"):
             named = kept.get("course") or course_named(sheet, calendar, [year] if year else years)
             from_name["course"] = draft.options.for_course or named or "Course"

@@ -10,7 +10,7 @@ def _words(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
-_SURE_TITLES = _words("mr mrs ms mx dr drs dott dott.ssa prof.ssa mme herr frau sr sra sig")
+_SURE_TITLES = _words("mr mrs ms mx dr drs dott dott.ssa prof.ssa mme mlle herr frau sr sra sig")
 _ACADEMIC_TITLES = _words(
     "prof profs professor professors proffesor proffessor professore professoressa profesora miss"
 )
@@ -60,6 +60,11 @@ class Context:
         is_described = tag_of(self._earlier) in ("DT", "JJ", "JJS", "PRP$")
         is_short_name = title == "prof" and self.word.istitle() and self.word.lower() in ALSO_NAMES
         return self.has_sure_title or not (is_described or (self.is_grammar and not is_short_name))
+
+    @property
+    def has_initial(self) -> bool:
+        """Whether a capital and a stop come first, as in the French `M. Hess`."""
+        return bool(re.search(r"(?<![\w.])[A-Z]\. ?$", self._before))
 
     @property
     def has_academic_title(self) -> bool:

@@ -95,6 +95,8 @@ class LatinNames:
             return True
         if kind in _PLAIN:
             return False
+        if word.istitle() and at.has_initial and (kind is Kind.NAME or not is_english):
+            return True
         if kind is Kind.EITHER:
             return is_english and _is_name_here(at, key in self._titled)
         if at.has_sure_title or key in self._titled:
