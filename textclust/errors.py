@@ -48,4 +48,4 @@ def pasted(faults: Iterable[Fault]) -> str:
     for fault in faults:
         if fault.option and fault.answer:
             answers.setdefault(flag(fault.option), []).append(argument(fault.answer))
-    return " ".join(" ".join([name, *dict.fromkeys(its)]) for name, its in answers.items())
+    return " ".join(" ".join([name, *dict.fromkeys(values)]) for name, values in answers.items())

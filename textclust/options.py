@@ -91,8 +91,8 @@ def _source(value: Any) -> Any:
 
 def each(sources: Sources | None) -> tuple[Path | pd.DataFrame, ...]:
     """The paths and data frames that a file option holds."""
-    given = sources if isinstance(sources, list | tuple) else [sources]
-    return tuple(_source(source) for source in given if source is not None)
+    listed_sources = sources if isinstance(sources, list | tuple) else [sources]
+    return tuple(_source(source) for source in listed_sources if source is not None)
 
 
 def _texts(value: Any) -> Any:

@@ -123,6 +123,15 @@ def test_found_themes_survive_a_round_of_checking():
     assert own["themes"].tolist() == ["Mine"]
 
 
+def test_a_theme_taken_off_one_answer_stays():
+    before = run(SURVEY, k=6)
+    sheet = before.tables["to_check"].query("label != ''").drop_duplicates("label")
+    sheet = sheet[~sheet["label"].str.contains(";")].assign(checked="x")
+    struck = sheet["label"].iloc[0]
+    after = run(SURVEY, k=6, examples=sheet.assign(label=["", *sheet["label"][1:]]))
+    assert struck in {*after.groups["name"]}
+
+
 def test_a_saved_coder_keeps_its_standard_on_other_answers(first):
     result, out = first
     few = SURVEY[SURVEY["Where do you live?"] == "Off campus"][:20]

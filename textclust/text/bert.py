@@ -78,8 +78,8 @@ def save_for_ctranslate2(config: Mapping[str, Any], weights: Weights, folder: Pa
 
 
 def _as_in_bert(name: str) -> str:
-    for theirs, berts in _AS_IN_BERT.items():
-        name = re.sub(theirs, berts, name)
+    for foreign, berts in _AS_IN_BERT.items():
+        name = re.sub(foreign, berts, name)
     return name
 
 

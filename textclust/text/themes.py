@@ -32,8 +32,8 @@ def overlap(one: str, other: str) -> bool:
     """Whether two phrases share a word."""
     if has_chinese(one + other):
         return any(one[at : at + 2] in other for at in range(max(len(one) - 1, 1)))
-    ours, theirs = ({word[:5] for word in re.findall(r"\w+", t.lower())} for t in (one, other))
-    return bool({word.rstrip("s") for word in ours} & {word.rstrip("s") for word in theirs})
+    ours, others = ({word[:5] for word in re.findall(r"\w+", t.lower())} for t in (one, other))
+    return bool({word.rstrip("s") for word in ours} & {word.rstrip("s") for word in others})
 
 
 def broader(vectors: np.ndarray, labels: np.ndarray) -> np.ndarray | None:

@@ -52,9 +52,9 @@ class Phrasing:
         return re.sub(r";$", ".", "".join(clauses).strip())
 
     def _clause(self, clause: str) -> str:
-        said, at = "", 0
+        spoken, at = "", 0
         while word := _WORDS.search(clause, at):
-            said, at = said + clause[at : word.start()], word.end()
+            spoken, at = spoken + clause[at : word.start()], word.end()
             flag = (word["name"] or "").replace("-", "_")
             name = flag if flag in _all_options() else flag.removeprefix("no_")
             if setting := self._settings.get(name):
@@ -63,14 +63,14 @@ class Phrasing:
                 phrase = _phrase(setting, value[1] if value and is_value else "", name != flag)
                 if not phrase:
                     return ""
-                is_first = not said and clause[0] == "-" and phrase.startswith("the ")
-                said += f"T{phrase[1:]}" if is_first else phrase
+                is_first = not spoken and clause[0] == "-" and phrase.startswith("the ")
+                spoken += f"T{phrase[1:]}" if is_first else phrase
                 at = value.end() if value and is_value else at
             elif word["terminal"] or name in _all_options():
                 return ""
             else:
-                said += word[0]
-        return said + clause[at:]
+                spoken += word[0]
+        return spoken + clause[at:]
 
     def result(self, result: Result) -> Result:
         """Return the result with all its own sentences in the page's words."""

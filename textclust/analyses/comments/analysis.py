@@ -88,8 +88,8 @@ def analyse(inputs: Inputs, options: CommentsOptions, known: Known) -> Result:
     announce("Counting the themes")
     keys = [key_of(name) for name in fitted.coder.names]
     # The user has the last word on their examples, and on answers in the very same words.
-    said = dict(examples.values())
-    alike = {answer: (text, said[text]) for answer, text in enumerate(texts) if text in said}
+    coded = dict(examples.values())
+    alike = {answer: (text, coded[text]) for answer, text in enumerate(texts) if text in coded}
     for answer, (text, names) in (alike | examples).items():
         has_code = np.isin(keys, [key_of(name) for name in names])
         has_code |= [code.holds(text) for code in fitted.coder.codes]

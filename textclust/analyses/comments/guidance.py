@@ -33,8 +33,8 @@ class Coded:
 
     codes: dict[tuple[int, str], tuple[str, ...]] = field(default_factory=dict)
     """By respondent and question."""
-    offered: frozenset[str] = frozenset()
-    """The themes that a report had suggested for these answers."""
+    offered: tuple[str, ...] = ()
+    """The themes that a report had suggested for these answers, once for each."""
 
     def answers(self, survey: Survey) -> pd.DataFrame:
         """A row per answer that is concerned: its `answer` number, and the coded `unit`."""
@@ -108,25 +108,25 @@ def read_coded(
     sheets = reader.tables(getattr(options, option), CODED, options, option, [header or "id"])
     reader.log.raise_faults()
     codes: dict[tuple[int, str], tuple[str, ...]] = {}
-    offered: set[str] = set()
+    offered: list[str] = []
     for sheet in sheets:
         _keep_checked(sheet, option)
         keys = _keys(sheet, survey, option)
         for key, label in zip(keys, sheet.joined("label"), strict=True):
             codes[key] = (*codes.get(key, ()), *_codes_in(label))
-        offered.update(code for label in sheet.joined("suggested") for code in _codes_in(label))
+        offered.extend(code for label in sheet.joined("suggested") for code in _codes_in(label))
     known = {
         key_of(name) for code_names in (themes, offered, *codes.values()) for name in code_names
     }
     codes = {key: _parted(code_names, known) for key, code_names in codes.items()}
     if merge := options.merge:
-        offered = {merged_name(name, merge) for name in offered}
+        offered = [merged_name(name, merge) for name in offered]
         codes = {key: _merged(names, merge) for key, names in codes.items()}
     names = {key_of(name) for code_names in codes.values() for name in code_names}
     if sheets and not names:
         raise InputError(f"{sheets[0].title} gives no answer a code.", option=option)
     _check_count(names, option)
-    coded = Coded(codes, frozenset(offered))
+    coded = Coded(codes, tuple(offered))
     if sheets and coded.answers(survey).empty:
         raise InputError(f"The answers in {sheets[0].title} are all blank.", option=option)
     if option == "examples" and coded.answers(survey)["unit"].duplicated().any():

@@ -238,10 +238,10 @@ def _with_enrolment(evaluations: Evaluations, catalogue: pd.DataFrame) -> Evalua
 
 def _in_the_same_years(exams: pd.DataFrame, evaluations: Evaluations) -> pd.DataFrame:
     """Join a file without years to one that has a single year, and refuse any other."""
-    ours, theirs = set(evaluations.offerings.index.unique("year")), set(exams["year"].unique())
-    if UNDATED not in ours | theirs or not theirs:
+    ours, others = set(evaluations.offerings.index.unique("year")), set(exams["year"].unique())
+    if UNDATED not in ours | others or not others:
         return exams
-    if len(ours) == len(theirs) == 1:
+    if len(ours) == len(others) == 1:
         return exams.assign(year=min(ours))
     undated = "evaluations" if UNDATED in ours else "exams"
     raise InputError(

@@ -13,7 +13,7 @@ from textclust.readers.wordlists import CODEBOOK, Entry, describes, in_list, rea
 class Codebook:
     themes: dict[str, str] = field(default_factory=dict)
     """Each keyword's theme. One without a theme is left for the analysis to place."""
-    own: frozenset[str] = frozenset()
+    chosen: frozenset[str] = frozenset()
     """The themes whose keywords the user chose, unlike those that a report had found."""
     regrouped: frozenset[str] = frozenset()
     """Those, and the found themes to which the user added keywords."""

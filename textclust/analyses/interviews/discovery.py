@@ -19,7 +19,7 @@ from textclust.analyses.interviews.vocabulary import Vocabulary
 from textclust.progress import announce
 from textclust.text.coding.codebook import Code
 from textclust.text.coding.coder import Coder
-from textclust.text.coding.features import Rows, Space
+from textclust.text.coding.features import FeatureMatrix, Space
 from textclust.text.coding.scorer import Scorer
 from textclust.text.coding.topics import Topic, choose_topics
 from textclust.text.themes import overlap
@@ -63,7 +63,7 @@ def discover_themes(
         names = space.rows([topic.name for topic in topics] or themes.names)
         # What the whole study is about does not tell its themes apart; a name's rarer word does.
         meaning = names.meaning - SUBJECT * np.outer(names.meaning @ subject, subject)
-        names = Rows(
+        names = FeatureMatrix(
             meaning * is_named[:, None], names.letters * space.rarity**2 * is_named[:, None]
         )
         leaning = seeding.leanings(uses, themes.labels, themes.typicality)[drawn]

@@ -18,7 +18,7 @@ SHOWN_KEYWORDS = 8
 def listings(
     evidence: Evidence, coding: Coding, material: Material, names: list[str]
 ) -> list[Table]:
-    said = pd.DataFrame(
+    frame = pd.DataFrame(
         [
             (code, material.interviews[p.interview].name, p.speaker, p.place, p.question, p.text)
             for code, p in zip(material.ids, material.passages, strict=True)
@@ -28,7 +28,7 @@ def listings(
     ).replace("", None)
     coded = evidence.coded.sort_values(["theme", "probability"], ascending=[True, False])
     coded = coded.assign(theme=pd.array(np.array(names, object)[coded["theme"]], "str"))
-    codings = said.loc[coded["passage"]].reset_index(drop=True)
+    codings = frame.loc[coded["passage"]].reset_index(drop=True)
     codings = codings.join(coded[["theme", "subtheme", "probability"]].reset_index(drop=True))
     columns = ["theme", "subtheme", "probability", "passage", "speaker", "position", "question"]
 
@@ -36,11 +36,13 @@ def listings(
     for at, theme in zip(coded["passage"], coded["theme"], strict=True):
         labels[at] += f"; {theme}" if labels[at] else theme
     order = np.lexsort(np.array([(p.start, p.interview) for p in material.passages]).T)
-    said = said.assign(label=labels, checked=np.where(coding.is_example, "x", ""), suggested=labels)
-    said = said.iloc[order].reset_index(drop=True)
+    frame = frame.assign(
+        label=labels, checked=np.where(coding.is_example, "x", ""), suggested=labels
+    )
+    frame = frame.iloc[order].reset_index(drop=True)
     # A question stands once, above its answer.
-    asked = said.pop("question")
-    said.insert(4, "prompt", asked.mask(asked == asked.shift()))
+    asked = frame.pop("question")
+    frame.insert(4, "prompt", asked.mask(asked == asked.shift()))
     return [
         Table(
             "codings",
@@ -55,13 +57,13 @@ def listings(
         Table(
             "passages",
             "Passages",
-            said,
+            frame,
             "All that was said, in order. Correct Label: join themes with ; and leave it empty for "
             "none. Where it is right, put an x under Checked. Save a copy, and run again with that "
             "as --examples.",
-            columns=[Column("prompt", "In reply to"), *said],
+            columns=[Column("prompt", "In reply to"), *frame],
             about=About.MEMBERS,
-            sections="interview" if len(said) > 2 * len(material.interviews) else "",
+            sections="interview" if len(frame) > 2 * len(material.interviews) else "",
         ),
     ]
 

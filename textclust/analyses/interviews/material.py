@@ -128,7 +128,7 @@ def read_material(
         codebook={
             word: hide(theme) for word, theme in codebook.themes.items() if word not in named
         },
-        own_themes=frozenset(map(hide, codebook.own)),
+        own_themes=frozenset(map(hide, codebook.chosen)),
         regrouped_themes=frozenset(map(hide, codebook.regrouped)),
         corrections=[*map(hide, codebook.sentences), *[unused] * bool(named)],
         word2vec=next(iter(reader.files(options.word2vec, WORD2VEC_ENDINGS, "word2vec")), None),

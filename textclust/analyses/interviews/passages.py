@@ -52,17 +52,17 @@ def cut(
     length, question = 0, ""
     by_speaker = [list(stretch) for _, stretch in groupby(turns, key=lambda turn: turn.speaker)]
     for block in by_speaker if running else [[turn] for turn in turns]:
-        speaker, said = block[0].speaker, "\n".join(turn.text for turn in block)
+        speaker, speech = block[0].speaker, "\n".join(turn.text for turn in block)
         label = f"{speaker}: " if speaker else ""
         starts = list(accumulate((len(turn.text) + 1 for turn in block), initial=0))
         if speaker in left_out:
-            question = ["", *_QUESTION.findall(said)][-1].strip()
-        for nth, (start, end) in enumerate(() if speaker in left_out else _spans(said)):
+            question = ["", *_QUESTION.findall(speech)][-1].strip()
+        for nth, (start, end) in enumerate(() if speaker in left_out else _spans(speech)):
             place = block[bisect_right(starts, start) - 1].place
             at, answer = length + len(label) + start, (number, length, nth // ANSWER_PASSAGES)
-            text = said[start:end].rstrip()
+            text = speech[start:end].rstrip()
             passages.append(Passage(text, number, speaker, place, at, answer, question))
-        parts.append(f"{label}{said}\n\n")
+        parts.append(f"{label}{speech}\n\n")
         length += len(parts[-1])
     return "".join(parts), passages
 

@@ -7,7 +7,7 @@ from textclust.algorithms.distances import unit_rows
 from textclust.algorithms.groups import UNASSIGNED, indicators
 from textclust.analyses.interviews.small_talk import are_places
 from textclust.analyses.interviews.vocabulary import Vocabulary
-from textclust.text.coding.features import Features, Rows, Space
+from textclust.text.coding.features import FeatureMatrix, Features, Space
 from textclust.text.coding.scorer import Scorer, Weights
 
 WORDS, LETTERS, CLAUSE = 1.0, 0.7, 0.3
@@ -33,7 +33,7 @@ def strays(
     labels: np.ndarray,
     uses: sparse.csr_array,
     chat: np.ndarray,
-    rows: Rows,
+    rows: FeatureMatrix,
     space: Space,
 ) -> np.ndarray:
     """Which keywords are places, belong to small talk, or lie in a heap of such or unlike words.
@@ -74,9 +74,9 @@ def leanings(uses: sparse.csr_array, labels: np.ndarray, typicality: np.ndarray)
 def seeded(
     texts: Features,
     leaning: np.ndarray,
-    keywords: Rows,
+    keywords: FeatureMatrix,
     telling: np.ndarray,
-    names: Rows,
+    names: FeatureMatrix,
     chat: Weights,
     is_talk: bool,
 ) -> Scorer:

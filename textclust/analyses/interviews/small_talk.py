@@ -3,7 +3,7 @@
 import numpy as np
 
 from textclust.algorithms.distances import sample, unit_rows
-from textclust.text.coding.features import Features, Rows, Space
+from textclust.text.coding.features import FeatureMatrix, Features, Space
 from textclust.text.coding.scorer import Weights
 from textclust.text.tagging import Tagger
 from textclust.text.tokens import has_chinese
@@ -46,7 +46,9 @@ def small_talk(texts: Features, space: Space) -> Weights:
     return Weights(0 * whole, whole, np.zeros(1))
 
 
-def are_places(keywords: list[str], rows: Rows, space: Space, tagger: Tagger) -> np.ndarray:
+def are_places(
+    keywords: list[str], rows: FeatureMatrix, space: Space, tagger: Tagger
+) -> np.ndarray:
     """Which keywords merely name a place or a date. A capital alone may be a product's."""
     usual = rows.meaning.mean(axis=0)
     places = unit_rows(space.rows(_suiting(PLACES, keywords)).meaning - usual)

@@ -9,7 +9,7 @@ from scipy.special import softmax
 from textclust.algorithms.distances import unit_rows
 from textclust.text.coding.clauses import clauses_of
 from textclust.text.coding.codebook import Code
-from textclust.text.coding.features import Features, Rows, Space
+from textclust.text.coding.features import FeatureMatrix, Features, Space
 from textclust.text.coding.scorer import Scorer, Weights, rivals
 
 SHARED = 0.7
@@ -81,7 +81,7 @@ def _adapted(meanings: np.ndarray, clauses: np.ndarray) -> np.ndarray:
     return unit_rows(meanings + PULLS[1] * unit_rows(leaning.T @ clauses))
 
 
-def _respelt(letters: np.ndarray, meanings: np.ndarray, clauses: Rows) -> np.ndarray:
+def _respelt(letters: np.ndarray, meanings: np.ndarray, clauses: FeatureMatrix) -> np.ndarray:
     """Move each description's letters towards those of the clauses that are clearly its own."""
 
     def standardised(scores: np.ndarray) -> np.ndarray:

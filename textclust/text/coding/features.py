@@ -27,14 +27,14 @@ _WORD = re.compile(rf"[{HAN}]+|[^\W{HAN}]+|[?？]")
 
 
 @dataclass(frozen=True)
-class Rows:
+class FeatureMatrix:
     """A matrix with a dense and a sparse part. Weights have a row for each column of both."""
 
     meaning: np.ndarray
     letters: sparse.csr_array
 
-    def __getitem__(self, rows: np.ndarray) -> "Rows":
-        return Rows(self.meaning[rows], self.letters[rows])
+    def __getitem__(self, rows: np.ndarray) -> "FeatureMatrix":
+        return FeatureMatrix(self.meaning[rows], self.letters[rows])
 
     def __matmul__(self, weights: np.ndarray) -> np.ndarray:
         return np.asarray(self.meaning @ weights[:-BUCKETS] + self.letters @ weights[-BUCKETS:])
@@ -58,7 +58,7 @@ class Features:
     """The clauses of all texts, in order."""
     owners: np.ndarray
     """The number of each clause's text."""
-    clauses: Rows
+    clauses: FeatureMatrix
 
     def __len__(self) -> int:
         return len(self.starts)
@@ -68,11 +68,11 @@ class Features:
         return np.flatnonzero(np.diff(self.owners, prepend=-1))
 
     @cached_property
-    def texts(self) -> Rows:
+    def texts(self) -> FeatureMatrix:
         """A text is the mean of its clauses, which codes as well as encoding it again whole."""
         lengths = np.sqrt([max(words_in(clause), 1) for clause in self.wording], dtype=np.float32)
         pooling = sparse.csr_array((lengths, (self.owners, np.arange(len(lengths)))))
-        return Rows(
+        return FeatureMatrix(
             unit_rows(pooling @ self.clauses.meaning), _unit(pooling @ self.clauses.letters)
         )
 
@@ -135,9 +135,9 @@ class Space:
         owners = np.repeat(np.arange(len(parts)), [len(part) for part in parts])
         return Features(np.array(clauses, object), owners, self.rows(clauses))
 
-    def rows(self, sentences: Sequence[str]) -> Rows:
+    def rows(self, sentences: Sequence[str]) -> FeatureMatrix:
         meaning = unit_rows(self.vectors(sentences) - self.centre_for(sentences))
-        return Rows(meaning, self.letters(sentences))
+        return FeatureMatrix(meaning, self.letters(sentences))
 
     def centre_for(self, sentences: Sequence[str]) -> np.ndarray:
         return self.centres[[int(has_chinese(sentence)) for sentence in sentences]]

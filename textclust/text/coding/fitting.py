@@ -27,6 +27,8 @@ FITTED = 3000
 FEWEST_LEFT = 15
 """Fewer different texts than this, outside a preset's topics, get no themes of their own."""
 FEWEST_CHECKED = 10
+FEWEST_STRUCK = 3
+"""A theme that the user took off fewer texts was only wrong for those."""
 HEAP = 0.1
 """A found theme is dropped if its best name has less merit."""
 
@@ -140,9 +142,12 @@ def _still_wanted(
 ) -> Coder | None:
     """Without the themes that the user struck out everywhere; none if others were corrected."""
     names = [key_of(name) for name in coder.names]
-    shown, used = set(map(key_of, offered)), {key_of(n) for _, labels in examples for n in labels}
-    kept = [at for at, name in enumerate(names) if name in used or name not in shown]
-    if not kept or 2 * len(shown.intersection(names)) < len(shown):
+    shown, used = (
+        Counter(map(key_of, offered)),
+        {key_of(n) for _, labels in examples for n in labels},
+    )
+    kept = [at for at, name in enumerate(names) if name in used or shown[name] < FEWEST_STRUCK]
+    if not kept or 2 * len(shown.keys() & names) < len(shown):
         return None
     return replace(coder, codes=[coder.codes[at] for at in kept], scorer=coder.scorer.taken(kept))
 

@@ -8,7 +8,7 @@ from importlib.resources import files
 import numpy as np
 
 from textclust.text.coding.codebook import Code
-from textclust.text.coding.features import Rows, Space
+from textclust.text.coding.features import FeatureMatrix, Space
 from textclust.text.coding.scorer import Scorer, Weights
 
 RIDGE, LETTERS = 2.0, 1.5
@@ -60,7 +60,7 @@ def _sentences(text: str) -> tuple[str, ...]:
     return tuple(filter(None, map(str.strip, re.split(r"[|\n]", text))))
 
 
-def _ridge(rows: Rows, targets: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def _ridge(rows: FeatureMatrix, targets: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Weights, and a bias. The kernel's constant stands for the latter."""
     amounts = np.linalg.solve(rows.kernel(LETTERS) + RIDGE * np.eye(len(targets)) + 1, targets)
     return rows.weights(amounts, LETTERS), amounts.sum(axis=0)

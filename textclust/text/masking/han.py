@@ -256,13 +256,13 @@ def _characters() -> tuple[dict[str, float], dict[str, float]]:
     family = _shares(name[0] for name in names)
     # The dictionary's people are mostly of history and fiction, and many are no people.
     usual = "".join(name[1:] for name in names if name[0] in SURNAMES)
-    given = _shares(usual + 10 * "".join(listed_names("zh", "names")))
+    first_names = _shares(usual + 10 * "".join(listed_names("zh", "names")))
     return (
         {
             one: max(share + 1, USUAL_SURNAME + 0.5) if one in SURNAMES else min(share - 1.5, -6)
             for one, share in family.items()
         },
-        {one: share for one, share in given.items() if one not in _NEVER_GIVEN},
+        {one: share for one, share in first_names.items() if one not in _NEVER_GIVEN},
     )
 
 

@@ -267,11 +267,11 @@ def _continues(name: Context, other: Context, is_after: bool) -> bool:
 
 def _is_full_name(first: Context, last: Context) -> bool:
     """Two words that are names only together: `Grace Hill`."""
-    given, family = key_of(first.word), key_of(last.word)
+    first_name, family = key_of(first.word), key_of(last.word)
     if not (first.word.istitle() and last.word.istitle()) or first.is_determined:
         return False
-    is_given = _kind(first.word) is Kind.EITHER and given in given_names()
-    is_likely = is_often_a_name(given) or is_often_a_name(family)
+    is_given = _kind(first.word) is Kind.EITHER and first_name in given_names()
+    is_likely = is_often_a_name(first_name) or is_often_a_name(family)
     return is_given and _kind(last.word) is Kind.EITHER and (is_likely or last.is_personal)
 
 
