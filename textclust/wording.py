@@ -21,6 +21,12 @@ def listed(items: Iterable[object], most: int = 8, last: str = "and") -> str:
     return f"{', '.join(words[:-1])} {last} {words[-1]}" if len(words) > 1 else "".join(words)
 
 
+def in_full(items: Iterable[object]) -> str:
+    """Like `listed`, but never cut short: for a methods paragraph."""
+    words = list(items)
+    return listed(words, len(words))
+
+
 def quoted(items: Iterable[object], most: int = 8, last: str = "and") -> str:
     """Like `listed`, for users' own words."""
     return listed((f"'{item}'" for item in items), most, last)

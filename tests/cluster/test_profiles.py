@@ -223,3 +223,53 @@ def test_a_scale_that_is_only_partly_known_keeps_its_written_order():
     options = {"method": "lca", "k": 2, "ordered": ITEMS[:3], "stability": False}
     worded, plain = (textclust.cluster(t, **options) for t in (codes.map(words.get), codes))
     assert worded.scores["bic"] == plain.scores["bic"]
+
+
+def test_methods_are_whole_and_say_what_was_done():
+    table = pd.concat([SURVEY, *(SURVEY[ITEMS].add_suffix(f"_{n}") for n in "abcdefg")], axis=1)
+    methods = " ".join(profiles(table, reverse="*4*", covariates=["years", "leaving"]).methods)
+    assert all(item in methods for item in table.filter(like="4"))
+    assert " more" not in methods
+    assert "BIC" not in methods
+    assert "regressed on years and leaving (reference: no)" in methods
+
+
+@pytest.mark.parametrize(
+    ("stabilities", "words"),
+    [
+        (
+            [0.9, 0.9, 0.9],
+            "link: for each unit more of 'absence', the odds of 'High exhaustion, low efficacy'",
+        ),
+        (
+            [0.9, 0.3, 0.9],
+            "between stable groups: for each unit more of 'absence', the odds of "
+            "'High exhaustion, low support'",
+        ),
+        ([0.3, 0.9, 0.9], "each clear odds ratio rests on a group that resampling changes"),
+    ],
+)
+def test_the_summary_quotes_no_odds_of_an_unstable_group(monkeypatch, stabilities, words):
+    monkeypatch.setattr("textclust.scoring.stability.stabilities", lambda *_: np.array(stabilities))
+    assert words in " ".join(profiles(covariates="absence", stability=True).summary)
+
+
+def test_a_name_is_true_of_most_of_its_class():
+    random = np.random.default_rng(0)
+    second = np.arange(2000) >= 1200
+
+    def answers(choices, first_chances, second_chances):
+        drawn = [random.choice(choices, 2000, p=p) for p in (first_chances, second_chances)]
+        return np.where(second, drawn[1], drawn[0])
+
+    towns = ["Ayr", "Bath", "Cork", "Derby"]
+    table = pd.DataFrame(
+        {
+            "town": answers(towns, [0.46, 0.44, 0.05, 0.05], [0.02, 0.02, 0.48, 0.48]),
+            "resits": answers([0, 1, 2], [0.98, 0.01, 0.01], [0.6, 0.05, 0.35]),
+            **{c: answers(["no", "yes"], [0.8, 0.2], [0.2, 0.8]) for c in ("job", "car")},
+        }
+    )
+    groups = textclust.cluster(table, method="lca", k=2, stability=False).groups
+    assert groups["name"][0].startswith(("town: Ayr or Bath", "town: Bath or Ayr"))
+    assert "resits" not in groups["name"][1] + groups["profile"][1]

@@ -17,7 +17,7 @@ from textclust.wording import flag
 
 OF_MODELS = ("ordered", "direct_effects", "bootstrap", "variances", "errors")
 OF_CLASSES = ("weights", "covariates", "three_step", "outcomes")
-OF_FITTING = ("k", "columns", "scales", "reverse", "item_range", *OF_MODELS)
+OF_FITTING = ("k", "columns", "scales", "reverse", *OF_MODELS)
 
 
 def read(options: ClusterOptions, reader: TableReader) -> Input:
@@ -27,7 +27,8 @@ def read(options: ClusterOptions, reader: TableReader) -> Input:
         (OF_FITTING, options.saved_model is not None, "is settled by --saved-model"),
         (OF_MODELS, not options.is_latent, latent),
         (OF_CLASSES, not options.is_latent and options.saved_model is None, latent),
-        (("reverse", "item_range"), not options.scales, "needs --scales"),
+        (("reverse",), not options.scales, "needs --scales"),
+        (("item_range",), not options.scales and options.saved_model is None, "needs --scales"),
     ]
     for names, is_barred, reason in rules:
         for name in names:

@@ -23,7 +23,7 @@ from textclust.result import BY_SIZE, Result, Table
 from textclust.scoring.categories import indicator_columns, structure_of_answers
 from textclust.scoring.latent import Classes, latent_classes
 from textclust.scoring.scaling import scaled
-from textclust.wording import listed, quoted
+from textclust.wording import in_full, quoted
 
 WEIGHTED = "The groups' shares are weighted. Their sizes and the silhouette count rows."
 SAVED = f"The model is in {saved.FILE}. Give it as --saved-model to assign a new cohort."
@@ -43,13 +43,15 @@ def group(data: Input, options: ClusterOptions, known: Known) -> Result:
     if joint.shape[1] and len(result.groups) > 1:
         logits = classes.uncertainty.logits(classes.covariates.to_numpy(), classes.order[0])
         result = with_effects(result, logits[classes.order], joint, labels, people, least, False)
-    methods = [f"The indicators were {listed(data.table.values, 20)}."]
+    methods = [f"The indicators were {in_full(data.table.values)}."]
     if data.recipe.cuts:
-        methods.append(f"The numbers in {listed(data.recipe.cuts)} were cut into levels.")
+        methods.append(f"The numbers in {in_full(data.recipe.cuts)} were cut into levels.")
     result = result.extended(
         tables=[_centres(result, classes, people)], notes=[SAVED], methods=methods
     )
-    model = saved.SavedModel.of(classes, list(result.groups["name"]), data.recipe)
+    model = saved.SavedModel.of(
+        classes, list(result.groups["name"]), data.recipe, data.covariates, joint
+    )
     return replace(result, attachments={saved.FILE: model.model_dump_json(indent=1).encode()})
 
 

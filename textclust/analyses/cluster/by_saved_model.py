@@ -16,13 +16,10 @@ from textclust.errors import InputError
 from textclust.findings.assessment import assess
 from textclust.findings.grouping import Grouping, Known
 from textclust.result import BY_SIZE, About, Column, Result, Table
+from textclust.wording import counted, in_full, quoted
 
 FAR = 5
 """Standard deviations from every class, beyond which a value is unlike those of the model."""
-METHOD = (
-    "Each row was assigned to its likeliest class in a saved latent class model, from its "
-    "indicators and the classes' original shares. The model was not refitted."
-)
 
 
 def assign(data: Input, model: SavedModel, options: ClusterOptions, known: Known) -> Result:
@@ -32,12 +29,13 @@ def assign(data: Input, model: SavedModel, options: ClusterOptions, known: Known
     if not weights[answered].any():
         raise InputError("No row has an answer that the saved model uses.", option="saved_model")
     _check_units(values, model)
-    posteriors = model.posteriors(values)
+    by_indicators = model.posteriors(values)
+    posteriors = model.with_covariates(by_indicators, data.predictors)
     likeliest = np.where(answered, posteriors.argmax(axis=1), UNASSIGNED)
     labels = numbered_by_size(likeliest)
     used = [int(likeliest[labels == label][0]) for label in range(labels.max() + 1)]
     order = used + [c for c in range(len(model.classes)) if c not in used]
-    step = ThreeStep.of_new_rows(posteriors[:, order], model.shares[order], weights * answered)
+    step = ThreeStep.of_new_rows(by_indicators[:, order], model.shares[order], weights * answered)
     features, metric = features_of(values, options)
     grouping = Grouping(
         data.table.ids,
@@ -78,9 +76,30 @@ def assign(data: Input, model: SavedModel, options: ClusterOptions, known: Known
     # The classes were not formed from these rows, so a verdict on their gaps would mislead.
     summary = (
         "The groups, their numbers and their names are the saved model's.",
+        *(gaps := _missing_covariates(model, data.predictors[answered])),
         *result.summary[1:],
     )
-    return replace(result, summary=summary).extended(tables=[table], methods=[METHOD])
+    names = [covariate.column for covariate in model.covariates]
+    has_covariates = names and data.predictors.shape[1] == len(names)
+    priors = f"covariates ({in_full(names)})" if has_covariates else "the classes' original shares"
+    method = (
+        "Each row was assigned to its likeliest class in a saved latent class model, from its "
+        f"indicators and {priors}. The model was not refitted."
+    )
+    return replace(result, summary=summary).extended(tables=[table], methods=[method, *gaps])
+
+
+def _missing_covariates(model: SavedModel, predictors: pd.DataFrame) -> list[str]:
+    """Return a sentence on the rows that were assigned without the model's covariates."""
+    absent = [one.column for one in model.covariates if one.column not in predictors]
+    if absent:
+        lack = f"The table lacks {quoted(absent)}, which the saved model also uses, so all rows"
+    elif count := int(predictors.isna().any(axis=1).sum()):
+        columns = quoted(predictors.columns[predictors.isna().any()], last="or")
+        lack = f"For want of {columns}, {counted(count, 'row')}"
+    else:
+        return []
+    return [f"{lack} had to be assigned by the indicators alone, which can give another class."]
 
 
 def _check_units(values: pd.DataFrame, model: SavedModel) -> None:

@@ -1,24 +1,18 @@
 """The columns of a latent class model: indicators, weights, covariates and outcomes."""
 
-from collections.abc import Mapping
+from collections import Counter
 
-import numpy as np
 import pandas as pd
 
 from textclust.algorithms.latent.levels import cuts, levelled
 from textclust.analyses.cluster.options import ClusterOptions
 from textclust.analyses.cluster.ratings import on_known_scale
-from textclust.analyses.cluster.rows import StackedSheets
-from textclust.analyses.cluster.saved import SavedModel
-from textclust.analyses.cluster.scales import check_range
+from textclust.analyses.cluster.rows import MOST_ANSWERS, StackedSheets
 from textclust.analyses.cluster.table import in_order
 from textclust.errors import InputError
-from textclust.readers.scales import spelling
-from textclust.wording import counted, flag, quoted
+from textclust.wording import flag
 
 TICKS = ("no", "yes")
-FEW_UNKNOWN = 0.05
-"""With a larger share of unknown answers, a column is coded differently."""
 
 
 def read_indicators(
@@ -52,7 +46,7 @@ def read_indicators(
             values[column] = answers.cat.as_ordered() if is_graded else answers
     for column in rows.having("boxes"):
         ticks = rows.boxes(column)
-        values |= {box: _ticked(ticked) for box, ticked in ticks.items()}
+        values |= {box: as_ticks(ticked) for box, ticked in ticks.items()}
         boxes[column] = list(ticks)
     return pd.DataFrame(values).dropna(axis=1, how="all"), limits, boxes
 
@@ -83,72 +77,20 @@ def read_variables(rows: StackedSheets, role: str, options: ClusterOptions) -> p
     return pd.DataFrame(variables)
 
 
-def columns_for(model: SavedModel) -> list[str]:
-    """Return the columns that a file needs for a saved model, apart from those of boxes."""
-    recipe = model.recipe
-    derived = {scale.name for scale in recipe.scales}.union(*recipe.boxes.values())
-    indicators = [*model.answers, *(one.column for one in model.continuous)]
-    items = [item for scale in recipe.scales for item in scale.items]
-    return list(dict.fromkeys([*(name for name in indicators if name not in derived), *items]))
+def shared_ends(indicators: pd.DataFrame) -> dict[str, tuple[float, float]]:
+    """Return the lowest and highest code of the columns that are ratings on one scale.
+
+    They have few values, and the same ends as another column. A lone column may be a count.
+    """
+    ends = {}
+    for name, column in indicators.items():
+        codes = pd.to_numeric(pd.Series(column.dropna().unique(), dtype=object), errors="coerce")
+        if 1 < len(codes) <= MOST_ANSWERS and codes.notna().all():
+            ends[str(name)] = (float(codes.min()), float(codes.max()))
+    uses = Counter(ends.values())
+    return {name: pair for name, pair in ends.items() if uses[pair] > 1}
 
 
-def read_cohort(rows: StackedSheets, model: SavedModel) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """Return a saved model's indicators, coded as when it was fitted, and its scales' items."""
-    recipe, table = model.recipe, {}
-    for name in columns_for(model):
-        column = rows.named(name, "saved_model")
-        if name in recipe.cuts:
-            levels = pd.cut(rows.numbers(column), [-np.inf, *recipe.cuts[name], np.inf])
-            table[name] = levels.cat.rename_categories(model.answers[name])
-        elif name in model.answers:
-            table[name] = _known_answers(rows, column, model.answers[name])
-        else:
-            table[name] = _numbers(rows, column, recipe.words.get(name, {}))
-    for name, boxes in recipe.boxes.items():
-        column = rows.named(name, "saved_model")
-        ticks, none = rows.boxes(column), rows.categories(column).map(lambda _: 0, "ignore")
-        for box in (box for box in boxes if box in model.answers):
-            ticked = _ticked(ticks.get(column + box.removeprefix(name), none))
-            table[box] = ticked.cat.set_categories(model.answers[box])
-    frame = pd.DataFrame(table)
-    items = frame[list(dict.fromkeys(item for scale in recipe.scales for item in scale.items))]
-    for scale in recipe.scales:
-        check_range(rows, scale, items, is_saved=True)
-        frame[scale.name] = scale.scores(items)
-    return frame[[*model.answers, *(one.column for one in model.continuous)]], items
-
-
-def _ticked(ticks: pd.Series) -> pd.Series:
+def as_ticks(ticks: pd.Series) -> pd.Series:
+    """Return a box's 0 and 1 as the answers no and yes."""
     return ticks.map(dict(enumerate(TICKS))).astype("category")
-
-
-def _known_answers(rows: StackedSheets, column: str, known: list[str]) -> pd.Series:
-    answers = rows.answers(column).astype("str")
-    found = _matched(rows, column, answers, {answer: answer for answer in known})
-    return pd.Series(pd.Categorical(found, known))
-
-
-def _numbers(rows: StackedSheets, column: str, words: Mapping[str, int]) -> pd.Series:
-    if rows.is_numeric(column) or rows.categories(column).isna().all():
-        return rows.numbers(column)
-    return _matched(rows, column, rows.answers(column).astype("str"), words).astype(float)
-
-
-def _matched(
-    rows: StackedSheets, column: str, answers: pd.Series, known: Mapping[str, object]
-) -> pd.Series:
-    """Look the answers up in any spelling. A few that the model never saw count as missing."""
-    by_spelling = {spelling(answer): value for answer, value in known.items()}
-    found = answers.map(lambda answer: by_spelling.get(spelling(answer)), na_action="ignore")
-    unknown = answers.notna() & found.isna()
-    if 0 < unknown.sum() <= FEW_UNKNOWN * answers.count():
-        count = counted(int(unknown.sum()), "answer")
-        note = f"In '{column}', {count} that the saved model never saw counted as missing."
-        rows.sheets[0].log.note(rows.title, note)
-        return found
-    cause = (
-        f"is not among the saved model's answers, which are {quoted(known) or 'numbers'}. Recode "
-        "it, or list it in --missing"
-    )
-    rows.refuse(column, unknown, cause, "missing")
-    return found

@@ -1,6 +1,6 @@
 from typing import Annotated, Any, Literal
 
-from pydantic import BeforeValidator, Field
+from pydantic import BeforeValidator, Field, field_validator
 
 from textclust.options import Column, Columns, File, Files, Options, Texts
 
@@ -91,6 +91,16 @@ class ClusterOptions(Options):
         default=None,
         description="Assign the rows to the classes in an earlier report's model.json.",
     )
+
+    @field_validator("saved_model", mode="before")
+    @classmethod
+    def _refuse_unsaved(cls, model: Any) -> Any:
+        """A study names its model by path, so that it can be run again."""
+        if hasattr(model, "attachments"):
+            raise ValueError(
+                'save the result first, with textclust.save(result, "folder"), and give that folder'
+            )
+        return model
 
     @property
     def is_latent(self) -> bool:

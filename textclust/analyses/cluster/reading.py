@@ -8,11 +8,11 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from textclust.analyses.cluster import indicators
+from textclust.analyses.cluster import cohort, indicators
 from textclust.analyses.cluster.options import ClusterOptions
 from textclust.analyses.cluster.rows import StackedSheets
 from textclust.analyses.cluster.saved import FILE, Recipe, SavedModel
-from textclust.analyses.cluster.scales import columns_in, read_scales
+from textclust.analyses.cluster.scales import columns_in, read_scales, stated_range
 from textclust.analyses.cluster.table import Dataset, in_order, measurements
 from textclust.codes import folded
 from textclust.errors import InputError
@@ -34,6 +34,8 @@ class Input:
     covariates: pd.DataFrame
     outcomes: pd.DataFrame
     items: pd.DataFrame
+    predictors: pd.DataFrame
+    """Those of a saved model's own covariates that the file has."""
     recipe: Recipe = field(default_factory=Recipe)
     model: SavedModel | None = None
 
@@ -51,7 +53,8 @@ def read_input(options: ClusterOptions, reader: TableReader) -> Input:
     reader.log.raise_faults()
 
     if model:
-        (values, items), recipe = indicators.read_cohort(rows, model), model.recipe
+        values, items = cohort.read_cohort(rows, model, stated_range(options.item_range))
+        recipe = model.recipe
     else:
         scales, items = read_scales(rows, items_of, options)
         values, recipe = _features(rows, options, list(items))
@@ -59,6 +62,7 @@ def read_input(options: ClusterOptions, reader: TableReader) -> Input:
         recipe = recipe.model_copy(update={"scales": scales, "words": words})
     scores = {scale.name: scale.scores(items) for scale in recipe.scales}
     parts = {"weights": pd.DataFrame(), **dict.fromkeys(ROLES, pd.DataFrame()), "items": items}
+    parts["predictors"] = cohort.read_predictors(rows, model, items) if model else pd.DataFrame()
     if model or options.is_latent:
         parts["weights"] = indicators.read_weights(rows)
         for option in ROLES:
@@ -104,7 +108,7 @@ def _with_roles(
     roles["columns"] += [item for items in items_of.values() for item in items]
     read = dict(options.read)
     if model:
-        roles["columns"] = indicators.columns_for(model)
+        roles["columns"] = cohort.columns_for(model)
         if absent := [c for c in [*roles["columns"], *model.recipe.boxes] if not sheet.named(c)]:
             message = f"{sheet.title} lacks {quoted(absent)}, which the saved model needs."
             raise InputError(message, option="saved_model")
@@ -115,6 +119,9 @@ def _with_roles(
             message = f"'{min(map(str, both))}' {earlier}, and cannot also be in {flag(second)}."
             raise InputError(message, option=second)
     used = {sheet.named(name) for names in roles.values() for name in names}
+    if model:  # Its covariates are read too, and may have a further role in this study.
+        present = [sheet.named(one.column) for one in model.covariates if one.column not in scales]
+        roles["columns"] += [column for column in present if column and column not in used]
     if taken := [name for name in items_of if name in used or not name.strip()]:
         message = f"A scale cannot be called {quoted(taken)}. Give it a name that no column has."
         raise InputError(message, option="scales")
@@ -135,4 +142,5 @@ def _features(
     columns = in_order(rows, options.columns, "feature", "category")
     columns = [column for column in columns if column in asked or column not in unasked]
     values, cuts, boxes = indicators.read_indicators(rows, columns, options)
-    return values, Recipe(cuts=cuts, boxes=boxes)
+    ends = indicators.shared_ends(values.drop(columns=list(cuts), errors="ignore"))
+    return values, Recipe(cuts=cuts, boxes=boxes, ends=ends)

@@ -24,7 +24,10 @@ def people_in(data: Input) -> np.ndarray:
 
 
 def covariates_in(data: Input, min_people: int) -> pd.DataFrame:
-    """Return the covariates as numbers, with rare categories pooled. All must add something."""
+    """Return the covariates with rare categories pooled. All must add something.
+
+    A row that lacks one has none.
+    """
     if not data.covariates.shape[1]:
         return data.covariates
     people = people_in(data) * data.table.values.notna().any(axis=1).to_numpy()
@@ -33,7 +36,8 @@ def covariates_in(data: Input, min_people: int) -> pd.DataFrame:
         raise InputError("No row has an answer, a weight and every covariate.", option="covariates")
     heads = Heads(people, min_people)
     columns = {n: c if c.dtype.kind == "f" else heads.pooled(c) for n, c in data.covariates.items()}
-    numbers = as_numbers(pd.DataFrame(columns))
+    pooled = pd.DataFrame(columns)
+    numbers = as_numbers(pooled)
     if numbers.empty:
         message = f"No covariate has two categories with {min_people} people each."
         raise InputError(message, option="covariates")
@@ -46,7 +50,8 @@ def covariates_in(data: Input, min_people: int) -> pd.DataFrame:
                 "so it has no effect of its own. Leave it out.",
                 option="covariates",
             )
-    return numbers
+    varying = [n for n, c in pooled.items() if c.dtype.kind == "f" or len(c.cat.categories) > 1]
+    return pooled.mask(pooled.isna().any(axis=1), axis=0)[varying]
 
 
 def with_relations(
@@ -66,6 +71,6 @@ def with_relations(
     if data.outcomes.shape[1]:
         result = with_outcomes(result, step, data.outcomes, labels, Heads(people, min_people))
     if covariates.shape[1]:
-        logits = step.logits(covariates.to_numpy(), int(numbers.argmin()))
+        logits = step.logits(as_numbers(covariates).to_numpy(), int(numbers.argmin()))
         result = with_effects(result, logits, covariates, labels, people, min_people, True)
     return result

@@ -14,7 +14,7 @@ from textclust.analyses.cluster.rows import MOST_ANSWERS, StackedSheets
 from textclust.errors import InputError
 from textclust.readers.sheet import Sheet
 from textclust.result import PRIVATE, About, Column, Groups, Result, Table, alike, verbatim
-from textclust.wording import argument, listed, quoted
+from textclust.wording import argument, counted, in_full, listed, quoted
 
 ACCEPTABLE = 0.7
 STRAY_STEPS = 3
@@ -87,31 +87,28 @@ def read_scales(
         if table[items].isna().all().any():
             empty = quoted(item for item in items if table[item].isna().all())
             raise InputError(f"{rows.title} has no answers in {empty}.", option="scales")
-        low, high = _stated_range(options.item_range) or _used_range(table[items])
+        low, high = stated_range(options.item_range) or _used_range(table[items])
         reverse = [item for item in items if item in turned]
         scales.append(Scale(name=name, items=list(items), reversed=reverse, low=low, high=high))
-        check_range(rows, scales[-1], table)
+        _check_range(rows, scales[-1], table)
     rows.sheets[0].log.raise_faults()
     for scale in scales:
         _check_direction(scale, table)
     return scales, table
 
 
-def check_range(
-    rows: StackedSheets, scale: Scale, table: pd.DataFrame, is_saved: bool = False
-) -> None:
-    """Refuse values off the scale. A new cohort may use one step that the first did not."""
-    slack, advice = (1, "recode it") if is_saved else (0, "give the true ends with --item-range")
+def _check_range(rows: StackedSheets, scale: Scale, table: pd.DataFrame) -> None:
     cause = (
         f"is outside the answers to '{scale.name}', {scale.low:g} to {scale.high:g}. List it in "
-        f"--missing, or {advice}"
+        "--missing, or give the true ends with --item-range"
     )
     for item in scale.items:
-        outside = (table[item] < scale.low - slack) | (table[item] > scale.high + slack)
+        outside = (table[item] < scale.low) | (table[item] > scale.high)
         rows.refuse(rows.named(item, "scales"), outside, cause, "missing")
 
 
-def _stated_range(text: str | None) -> tuple[float, float] | None:
+def stated_range(text: str | None) -> tuple[float, float] | None:
+    """Return the ends that --item-range gives."""
     if text is None:
         return None
     ends = re.fullmatch(r"\s*(-?\d+(?:\.\d+)?)\s*(?:\.\.|-|–|to)\s*(-?\d+(?:\.\d+)?)\s*", text)
@@ -147,6 +144,12 @@ def _check_direction(scale: Scale, table: pd.DataFrame) -> None:
             f"mean would measure nothing. If the others point the way of the name, {advice}.",
             option="reverse",
         )
+
+
+def _described(scale: Scale) -> str:
+    turned = f"; {in_full(scale.reversed)} reversed" if scale.reversed else ""
+    items = counted(len(scale.items), "item")
+    return f"{scale.name} ({items} from {scale.low:g} to {scale.high:g}{turned})"
 
 
 def with_scales(
@@ -218,16 +221,14 @@ def with_scales(
     alphas = [f"{row.scale} {row.alpha:.2f}" for row in known.itertuples()]
     weak = known.loc[known["alpha"] < ACCEPTABLE, "scale"]
     caution = f" Under {ACCEPTABLE}, as for {listed(weak)}, scores are noisy." * bool(len(weak))
-    turned = [item for scale in scales for item in scale.reversed]
     result = result.extended(
         summary=[f"The scales' reliability (alpha) is: {listed(alphas)}.{caution}"] * bool(alphas),
         tables=tables,
         last=True,
     ).extended(
         methods=[
-            f"Scores for {listed((scale.name for scale in scales), 20)} were the means of their "
-            "items where at least half were answered"
-            + (f", with {listed(turned, 20)} reversed." if turned else ".")
+            f"Scores for {in_full(map(_described, scales))} were the means of their items where at "
+            "least half were answered."
         ],
     )
     scores = pd.DataFrame({f"{scale.name} score": scale.scores(table) for scale in scales})

@@ -8,8 +8,10 @@ import pandas as pd
 from textclust.algorithms.latent.uncertainty import Estimates
 from textclust.findings.latent.profiles import INTERVAL, estimate_columns
 from textclust.result import Column, Groups, Result, Table, alike
+from textclust.scoring.latent import as_numbers
+from textclust.scoring.stability import RELIABLE
 from textclust.scoring.variables import LEVEL, holm
-from textclust.wording import listed, quoted
+from textclust.wording import in_full, listed, quoted
 
 VERMUNT = (
     "Vermunt, J. K. (2010). Latent class modeling with covariates: Two improved three-step "
@@ -26,7 +28,11 @@ def with_effects(
     min_people: int,
     three_step: bool,
 ) -> Result:
-    """Add the table `effects`. `logits` are groups x (1 + covariates), against group 1."""
+    """Add the table `effects`.
+
+    `logits` are groups x (1 + covariates as numbers), against group 1.
+    """
+    terms, covariates = _terms(covariates), as_numbers(covariates)
     numbers, names = result.groups["group"].to_numpy(), result.groups["name"].to_numpy()
     base, people = int(numbers.argmin()), people * covariates.notna().all(axis=1).to_numpy()
     others = [at for at in np.argsort(numbers) if at != base]
@@ -83,25 +89,47 @@ def with_effects(
             reader="checks",
         ),
     ]
-    method = f"Class membership was regressed on {listed(covariates, 20)} {how}"
+    method = (
+        f"Class membership was regressed on {in_full(terms)} by multinomial logistic regression, "
+        f"with class {numbers[base]} as the reference, fitted {how}"
+    )
     if three_step:
         method += ", by the three-step maximum likelihood method (Vermunt, 2010)"
+    if covariates.isna().any(axis=None):
+        part = "this step" if three_step else "the model"
+        method += f"; rows that lacked a covariate were left out of {part}"
+    unstable = (result.groups["stability"] < RELIABLE).to_numpy()
+    judged = frame.assign(stable=~(unstable[others] | unstable[base]).repeat(covariates.shape[1]))
     return result.extended(
-        summary=_summary(frame[behind >= min_people], names[base], list(covariates)),
+        summary=_summary(judged[behind >= min_people], names[base], list(covariates)),
         tables=tables,
     ).extended(methods=[f"{method}."], references=[VERMUNT] * three_step, last=True)
+
+
+def _terms(covariates: pd.DataFrame) -> list[str]:
+    """Return each covariate as a paper names it: `age`, or `sex (reference: female)`."""
+    return [
+        str(name) if column.dtype.kind == "f" else f"{name} (reference: {column.cat.categories[0]})"
+        for name, column in covariates.items()
+    ]
 
 
 def _summary(effects: pd.DataFrame, base: str, covariates: Sequence[str]) -> list[str]:
     clear = effects[holm(effects["p"]) < LEVEL].sort_values("p", kind="stable")
     unbounded = effects.loc[effects["remark"] == "on the boundary", "covariate"].unique()
+    linked = f"The groups are linked to {quoted(clear['covariate'].unique(), 5)}"
+    among = "" if clear["stable"][:1].all() else " between stable groups"
     findings = [
-        f"The groups are linked to {quoted(clear['covariate'].unique(), 5)}. The clearest link: "
+        f"{linked}. The clearest link{among}: "
         f"{'with' if ': ' in row.covariate else 'for each unit more of'} '{row.covariate}', the "
         f"odds of '{row.name}' against '{base}' are {row.odds_ratio:.3g} times as high (95% "
         f"interval {row.low:.3g} to {row.high:.3g})."
-        for row in clear[:1].itertuples()
+        for row in clear[clear["stable"]][:1].itertuples()
     ]
+    if len(clear) and not findings:
+        findings = [
+            f"{linked}, but each clear odds ratio rests on a group that resampling changes."
+        ]
     sentences = {
         f"No clear link was found between the groups and {listed(covariates, 5, 'or')}.": (
             not findings and not len(unbounded) and effects["p"].notna().any()

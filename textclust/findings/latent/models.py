@@ -15,7 +15,7 @@ from textclust.findings.latent.traits import head_counts
 from textclust.findings.naming import titles
 from textclust.result import About, Chart, Column, Result, Score, Table, alike
 from textclust.scoring.latent import Classes
-from textclust.wording import counted, listed
+from textclust.wording import counted, in_full, listed
 
 PAIRS_SHOWN = 100
 CLOSE_BIC = 2
@@ -243,19 +243,22 @@ def _cautions(classes: Classes) -> list[str]:
 
 def _methods(classes: Classes, has_errors: bool) -> list[str]:
     best, ks = classes.best, list(classes.models)
-    span = f"{ks[0]} to {ks[-1]}" if len(ks) > 1 else ks[0]
     ordered = [classes.answers.columns[i] for i in sorted(best.layout.ordered)]
     effects = _effects(classes, best)
-    kind = "class models (Goodman, 1974)" if best.layout.sizes else "profile models"
+    kind, source = ("class", " (Goodman, 1974)") if best.layout.sizes else ("profile", "")
+    starts = f", the best of {best.starts} random starts" if best.starts > 1 else ""
+    fitted = f"fitted by maximum likelihood (EM{starts})"
     variances = "of its own in each class" if best.layout.free_variances else "equal in all classes"
     gaps = classes.answers.isna().any(axis=None) or classes.values.isna().any(axis=None)
     sentences = {
-        f"Latent {kind} with {span} classes were fitted by maximum "
-        f"likelihood (EM, the best of {best.starts} random starts) and compared by BIC.": True,
-        f"Within a class, {listed(classes.values, 20)} were taken as normal and uncorrelated, each "
+        f"Latent {kind} models{source} with {ks[0]} to {ks[-1]} classes were {fitted} and "
+        f"compared by BIC, which chose {best.k}.": len(ks) > 1,
+        f"A latent {kind} model{source} with {counted(best.k, 'class', 'classes')}, a number set "
+        f"in advance, was {fitted}.": len(ks) == 1,
+        f"Within a class, {in_full(classes.values)} were taken as normal and uncorrelated, each "
         f"with a variance {variances}.": best.layout.continuous,
         f"Standard errors came from {ERRORS[classes.uncertainty.errors]}.": has_errors,
-        f"Adjacent-category logits were used for {listed(ordered)}.": ordered,
+        f"Adjacent-category logits were used for {in_full(ordered)}.": ordered,
         "Missing answers were taken as missing at random.": gaps,
         "Rows were weighted, and the weights' sum is the sample size in BIC.": (
             classes.weights != 1
@@ -263,8 +266,9 @@ def _methods(classes: Classes, has_errors: bool) -> list[str]:
         "Direct effects were added, largest bivariate residual first, while BIC improved.": (
             classes.found_effects
         ),
-        f"The best model has class-specific direct effects for {listed(effects)}.": effects,
-        f"Each model was tested against one with a class fewer by a parametric bootstrap of the "
-        f"likelihood ratio ({counted(classes.bootstrap, 'sample')}).": classes.p_values,
+        f"The best model has class-specific direct effects for {in_full(effects)}.": effects,
+        f"{'Each' if len(ks) > 1 else 'The'} model was tested against one with a class fewer by "
+        "a parametric bootstrap of the likelihood ratio "
+        f"({counted(classes.bootstrap, 'sample')}).": classes.p_values,
     }
     return [sentence for sentence, holds in sentences.items() if holds]

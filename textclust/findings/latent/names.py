@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from itertools import accumulate, groupby
 
 import numpy as np
 
@@ -21,6 +22,8 @@ ITEM = re.compile(r"(.*?[^\W\d_]{2}.*?|.+?\d(?=[._]))[\s._-]*\d+[a-z]?")
 """A numbered item, like `exhaust2` or `Q3_1`, and its stem. A lone letter is no stem."""
 NOTABLE_POINTS = 15
 """How much oftener than the rest, in percent, a group gives an answer that describes it."""
+MOST_ALTERNATIVES = 3
+"""Answers that are joined by `or`, where no single one is true of most of a group."""
 SLIGHT = 0.5
 """Standard deviations, under which a name always says `fairly`."""
 
@@ -35,7 +38,7 @@ def describe_classes(
     for group in range(classes.labels.max() + 1):
         names = _names(themes, group, min_people) if sizes[group] >= min_people else None
         candidates.append(["All"] if classes.best.k == 1 else names or ["Too few to describe"])
-        sentences.append(_sentence(_notable(traits, group, min_people), group))
+        sentences.append(_sentence(traits, group, min_people))
     return distinct_names(candidates), sentences
 
 
@@ -55,33 +58,66 @@ def _themes(traits: list[Trait]) -> list[Trait]:
             themes += items
         else:
             estimates = Estimates.normal(mean, mean * np.nan)
+            true_of = np.mean([item.true_of for item in items], axis=0)
             merged = replace(items[0], label=stem, estimates=estimates, people=enough)
-            themes.append(replace(merged, overall=0, spread=1))
+            themes.append(replace(merged, overall=0, spread=1, true_of=true_of))
     return themes
 
 
 def _notable(traits: list[Trait], group: int, min_people: int) -> list[Trait]:
-    """Return what sets a group apart, strongest first, with one answer per column."""
+    """Return what sets a group apart and is true of most of it: one per column, strongest first."""
+    notable = []
+    for _, same in groupby(traits, lambda trait: trait.column):
+        column = [trait for trait in same if trait.people[group] >= min_people]
+        if column and column[0].is_answer:
+            frequent = [trait for trait in column if trait.standing[group] > 0]
+            frequent.sort(key=lambda trait: -trait.estimates.value[group])
+            column = list(accumulate(frequent[:MOST_ALTERNATIVES], _either))
+        notable += [t for t in column if _stands_out(t, group) and _is_usual(t, group)][:1]
+    return sorted(notable, key=lambda trait: -abs(trait.standing[group]))
 
-    def stands_out(trait: Trait) -> bool:
-        if trait.is_answer:
-            # A large group makes most of the whole, so it is set against the rest.
-            rest = 1 - trait.people[group] / trait.people.sum()
-            return bool(trait.estimates.value[group] - trait.overall > NOTABLE_POINTS * rest > 0)
-        return bool(abs(trait.standing[group]) >= NOTABLE)
 
-    shown = [t for t in traits if t.people[group] >= min_people and stands_out(t)]
-    strongest: dict[str, Trait] = {}
-    for trait in sorted(shown, key=lambda trait: -abs(trait.standing[group])):
-        strongest.setdefault(trait.column, trait)
-    return list(strongest.values())
+def _stands_out(trait: Trait, group: int) -> bool:
+    if trait.is_answer:
+        # A large group makes most of the whole, so it is set against the rest.
+        rest = 1 - trait.people[group] / trait.people.sum()
+        return bool(trait.estimates.value[group] - trait.overall > NOTABLE_POINTS * rest > 0)
+    return bool(abs(trait.standing[group]) >= NOTABLE)
+
+
+def _is_usual(trait: Trait, group: int) -> bool:
+    """Return whether a trait is true of most of a group's members, and in the model too."""
+    in_model = not trait.is_answer or trait.estimates.value[group] > 50
+    return bool(in_model and trait.true_of[group] > 0.5)
+
+
+def _either(first: Trait, second: Trait) -> Trait:
+    """Return two answers to one question as one, like `country: Norway or Sweden`."""
+    percents = first.estimates.value + second.estimates.value
+    overall = first.overall + second.overall
+    return replace(
+        first,
+        label=f"{first.label} or {second.answer}",
+        estimates=Estimates.normal(percents, percents * np.nan),
+        overall=overall,
+        spread=max(overall * (100 - overall), 1) ** 0.5,
+        true_of=first.true_of + second.true_of,
+    )
+
+
+def _differs(traits: list[Trait], group: int, min_people: int) -> bool:
+    return any(t.people[group] >= min_people and _stands_out(t, group) for t in traits)
 
 
 def _names(themes: list[Trait], group: int, min_people: int) -> list[str]:
     """Return ever more specific names for one group."""
     notable = _notable(themes, group, min_people)
+    if not notable and _differs(themes, group, min_people):
+        return ["Mixed answers"]
     if not notable:
         return ["Typical answers" if all(t.is_answer for t in themes) else "Near the average"]
+
+    columns = [theme.column for theme in themes]
 
     def words(trait: Trait, graded: bool, label: str = "") -> str:
         if trait.is_answer:
@@ -91,7 +127,7 @@ def _names(themes: list[Trait], group: int, min_people: int) -> list[str]:
         return f"{degree}{'high' if standing > 0 else 'low'} {label}"
 
     def name(count: int, graded: bool) -> str:
-        chosen = [t for t in themes if any(t is other for other in notable[:count])]
+        chosen = sorted(notable[:count], key=lambda trait: columns.index(trait.column))
         text = ", ".join(words(trait, graded) for trait in chosen)
         return text if chosen[0].is_answer else text[0].upper() + text[1:]
 
@@ -103,8 +139,10 @@ def _names(themes: list[Trait], group: int, min_people: int) -> list[str]:
     return names
 
 
-def _sentence(notable: list[Trait], group: int) -> str:
-    described = notable[:TRAITS_DESCRIBED]
+def _sentence(traits: list[Trait], group: int, min_people: int) -> str:
+    described = _notable(traits, group, min_people)[:TRAITS_DESCRIBED]
+    if not described and _differs(traits, group, min_people):
+        return "What sets it apart is true of only some of its members."
     means = [
         f"{t.label} {beside_overall(t.estimates.value[group], t.overall)}"
         for t in described
@@ -115,6 +153,6 @@ def _sentence(notable: list[Trait], group: int) -> str:
         for t in described
         if t.is_answer
     ]
-    parts = {"On average": means, "More often": answers}
-    sentences = [f"{opening} {listed(traits)}." for opening, traits in parts.items() if traits]
+    parts = {"On average": means, "Mostly": answers}
+    sentences = [f"{opening} {listed(words)}." for opening, words in parts.items() if words]
     return " ".join(sentences) or "Like the whole."

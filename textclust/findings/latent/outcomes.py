@@ -14,7 +14,7 @@ from textclust.findings.latent.profiles import INTERVAL, estimate_columns
 from textclust.findings.profiles import BCH
 from textclust.result import Column, Groups, Result, Table
 from textclust.scoring.variables import LEVEL, holm
-from textclust.wording import listed, quoted
+from textclust.wording import in_full, quoted
 
 
 def with_outcomes(
@@ -99,7 +99,7 @@ def with_outcomes(
     ).extended(
         last=True,
         methods=[
-            f"Classes were compared on {listed(outcomes, 20)} by the BCH method (Bolck et al., "
+            f"Classes were compared on {in_full(outcomes)} by the BCH method (Bolck et al., "
             "2004; Vermunt, 2010) with proportional assignment and sandwich standard errors."
         ],
         references=[BCH, VERMUNT],

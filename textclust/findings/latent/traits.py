@@ -8,6 +8,7 @@ from itertools import groupby
 import numpy as np
 import pandas as pd
 
+from textclust.algorithms.distances import ratio
 from textclust.algorithms.latent.uncertainty import Estimates
 from textclust.findings.latent.labels import short_labels
 from textclust.scoring.latent import Classes
@@ -27,9 +28,12 @@ class Trait:
     explained: float
     """The share of its variance that lies between the classes."""
     ends: tuple[float, float]
+    true_of: np.ndarray
+    """The share of each group's members who give the answer, or lie on its side of `overall`."""
     is_answer: bool = False
     is_counted: bool = False
     """Its steps were numbered here, not in the data."""
+    answer: str = ""
 
     @property
     def standing(self) -> np.ndarray:
@@ -56,15 +60,21 @@ def traits_of(classes: Classes, people: np.ndarray, min_people: int) -> list[Tra
         means: Estimates,
         within: np.ndarray,
         ends: tuple[float, float],
-        is_answer: bool = False,
+        scores: np.ndarray,
+        answer: str | None = None,
         is_counted: bool = False,
     ) -> None:
+        is_answer = answer is not None
         behind = head_counts(classes, people * column.notna())
         if (shares := best.shares[order] * (behind >= min_people)).any():
             overall = float(np.average(means.value[order], weights=shares))
             between = np.average((means.value[order] - overall) ** 2, weights=shares)
             total = max(between + np.average(within[order], weights=shares), 1e-300)
             figures = (overall, float(np.sqrt(total)), float(between / total))
+            sides = np.sign(means.value[order] - overall)[classes.labels]
+            holds = scores > 0 if is_answer else (scores - overall) * sides > 0
+            weights = classes.weights * column.notna().to_numpy()
+            true_of = ratio(head_counts(classes, weights * holds), head_counts(classes, weights))
             traits.append(
                 Trait(
                     str(column.name),
@@ -73,8 +83,10 @@ def traits_of(classes: Classes, people: np.ndarray, min_people: int) -> list[Tra
                     behind,
                     *figures,
                     ends,
+                    true_of,
                     is_answer,
                     is_counted,
+                    answer or "",
                 )
             )
 
@@ -85,6 +97,7 @@ def traits_of(classes: Classes, people: np.ndarray, min_people: int) -> list[Tra
             found.means[:, at],
             best.variances[:, at],
             (column.min(), column.max()),
+            column.to_numpy(),
         )
     for at, (name, column) in enumerate(classes.answers.items()):
         answers, chances = column.cat.categories, best.probabilities[at]
@@ -98,14 +111,23 @@ def traits_of(classes: Classes, people: np.ndarray, min_people: int) -> list[Tra
             means = found.probabilities(at, (steps[:, None] - low) / (high - low))
             means = means[:, 0].rescaled(high - low, low)
             within = chances @ steps**2 - means.value**2
-            add(column, labels[name], means, within, (low, high), is_counted=counted)
+            add(
+                column,
+                labels[name],
+                means,
+                within,
+                (low, high),
+                steps[column.cat.codes],
+                is_counted=counted,
+            )
             continue
         percents = found.probabilities(at).rescaled(100)
         for code, answer in enumerate(answers):
             if people[column == answer].sum() >= min_people:
                 within = 1e4 * chances[:, code] * (1 - chances[:, code])
                 label = f"{labels[name]}: {answer}"
-                add(column, label, percents[:, code], within, (0, 100), is_answer=True)
+                chosen = (column == answer).to_numpy()
+                add(column, label, percents[:, code], within, (0, 100), chosen, str(answer))
     return traits
 
 
