@@ -273,3 +273,9 @@ def test_a_name_is_true_of_most_of_its_class():
     groups = textclust.cluster(table, method="lca", k=2, stability=False).groups
     assert groups["name"][0].startswith(("town: Ayr or Bath", "town: Bath or Ayr"))
     assert "resits" not in groups["name"][1] + groups["profile"][1]
+
+
+def test_an_empty_column_of_remarks_is_narrow(saved):
+    sheet = openpyxl.load_workbook(saved[1] / "report.xlsx")["Covariates"]
+    assert [cell.value for cell in sheet["J"] if cell.value] == ["Remark"]
+    assert sheet.column_dimensions["J"].width < 12

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from textclust.algorithms.latent.uncertainty import Estimates
-from textclust.findings.latent.profiles import INTERVAL, estimate_columns
+from textclust.findings.latent.profiles import INTERVAL, REMARK, estimate_columns
 from textclust.result import Column, Groups, Result, Table, alike
 from textclust.scoring.latent import as_numbers
 from textclust.scoring.stability import RELIABLE
@@ -70,7 +70,7 @@ def with_effects(
             "not listed. The interval is the odds ratio's. On the boundary, one of the two groups "
             "has hardly anybody of a category, so the odds ratio has no limit.",
             columns=[
-                *("group", "name", "covariate", "remark"),
+                *("group", "name", "covariate", REMARK),
                 *alike(["logit", "odds_ratio"], "precise"),
                 *INTERVAL,
                 Column("p", format="p"),

@@ -6,6 +6,7 @@ import pandas as pd
 from textclust.algorithms.latent.model import Model
 from textclust.algorithms.latent.uncertainty import MOST_PARAMETERS
 from textclust.findings.latent.profiles import (
+    REMARK,
     chances_table,
     estimates_table,
     profile_charts,
@@ -98,7 +99,7 @@ def models_table(classes: Classes) -> Table:
         "finished": "Starts finished",
     }
     columns: list[Column | str] = [
-        *("remark", "parameters", "largest_residual", "direct_effects"),
+        *(REMARK, "parameters", "largest_residual", "direct_effects"),
         *alike(labels),
         Column("smallest_class", format="percent"),
         Column("bootstrap_p", "Bootstrap p against one class fewer", "p"),

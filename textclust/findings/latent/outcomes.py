@@ -10,7 +10,7 @@ from textclust.algorithms.latent.three_step import ThreeStep
 from textclust.algorithms.latent.uncertainty import Estimates
 from textclust.disclosure.heads import Heads
 from textclust.findings.latent.covariates import VERMUNT
-from textclust.findings.latent.profiles import INTERVAL, estimate_columns
+from textclust.findings.latent.profiles import INTERVAL, REMARK, estimate_columns
 from textclust.findings.profiles import BCH
 from textclust.result import Column, Groups, Result, Table
 from textclust.scoring.variables import LEVEL, holm
@@ -62,7 +62,7 @@ def with_outcomes(
                 "variable",
                 Column("mean", format="precise"),
                 *INTERVAL,
-                "remark",
+                REMARK,
             ],
             about=Groups(counts, keys=("group", "name", "variable")),
         ),

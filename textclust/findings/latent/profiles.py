@@ -18,6 +18,7 @@ SHARED_RANGE = 0.5
 LONGEST_RATING = 10
 """A scale of up to this many steps is drawn whole."""
 INTERVAL = alike({"se": "SE", "low": "95% from", "high": "95% to"}, "precise")
+REMARK = Column("remark", format="text")
 
 
 def estimate_columns(estimates: Estimates, unit: float = 1) -> dict[str, np.ndarray]:
@@ -40,7 +41,7 @@ def shares_table(classes: Classes, names: Sequence[str], sizes: np.ndarray) -> T
         "differs a little from the group's size. An average probability over 0.8 means that the "
         "group's members clearly belong to it.",
         columns=[
-            *("group", "name", "remark"),
+            *("group", "name", REMARK),
             Column("share", format="percent"),
             *(replace(column, format="percent") for column in INTERVAL),
             Column("average_posterior", "Average probability"),
@@ -79,7 +80,7 @@ def estimates_table(classes: Classes, people: np.ndarray) -> Table:
             "figure",
             Column("estimate", format="precise"),
             *INTERVAL,
-            "remark",
+            REMARK,
         ],
         about=Groups(counts),
     )

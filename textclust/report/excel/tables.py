@@ -41,7 +41,9 @@ def wanted_width(table: Table, column: str, filters: bool = True, widest: int = 
     if table.value[column].dtype.kind in "fiu":
         values = {min(values, default=0), max(values, default=0)}
     longest = heapq.nlargest(50, (contents.shown(value, form) for value in values), key=len)
-    content = max(map(style.width, longest), default=0) or WRITING_ROOM
+    # An empty column is for the reader to fill, unless its format says what it would have held.
+    content = max(map(style.width, longest), default=0)
+    content = content or (0 if table.column(column).format else WRITING_ROOM)
     header = contents.header_of(table, column)
     word = min(max(map(style.width, header.split()), default=0), 24)
     # A header may take three lines, and leaves room for the filter's button.
