@@ -278,4 +278,5 @@ def test_a_name_is_true_of_most_of_its_class():
 def test_an_empty_column_of_remarks_is_narrow(saved):
     sheet = openpyxl.load_workbook(saved[1] / "report.xlsx")["Covariates"]
     assert [cell.value for cell in sheet["J"] if cell.value] == ["Remark"]
-    assert sheet.column_dimensions["J"].width < 12
+    (span,) = (d for d in sheet.column_dimensions.values() if d.min <= 10 <= d.max)
+    assert span.width < 12
