@@ -166,7 +166,7 @@ class Options(BaseModel):
     names: dict[str, str] = Field(
         default={},
         title="Groups' names",
-        description="Your own names for the groups, by number, such as 1=Lecturers.",
+        description="Your own names for the groups, by number or found name, such as 1=Lecturers.",
     )
     named: Annotated[dict[str, str], Mark.STUDY] = Field(
         default={}, description="Written by a run: which group each of the names was given to."

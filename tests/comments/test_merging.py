@@ -50,3 +50,10 @@ def test_keywords_are_merged_and_an_unknown_theme_is_refused(models, tmp_path):
     assert merged["size"].tolist() == [groups["size"][[0, 3]].sum(), *groups["size"][1:3]]
     with pytest.raises(textclust.InputError, match="'Nothing', but the themes are"):
         textclust.keywords(words, k=4, merge={"Nothing": "More"})
+
+
+def test_beside_a_merge_names_do_not_go_by_number(models, tmp_path):
+    survey = copy_example("comments", tmp_path).parent / "survey.csv"
+    first, second = textclust.comments(survey, k=5).groups["name"][:2]
+    with pytest.raises(textclust.InputError, match="by name"):
+        textclust.comments(survey, k=5, merge={first: second}, names={"3": "Mine"})

@@ -23,7 +23,7 @@ from textclust.scoring.structure import STRUCTURE_ROWS, Structure, structure
 def assess(grouping: Grouping, options: Options, known: Known) -> Result:
     """Return a result with the members, the groups, the verdict and every shared score."""
     labelled = truth(grouping, known.labels, options.min_people)
-    renamed = renaming(grouping, options.names, options.named)
+    renamed = renaming(grouping, options)
     names = renamed.names
     stabilities = _stabilities(grouping, options)
     result = Result(

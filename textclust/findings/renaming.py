@@ -5,7 +5,7 @@ a name marks the group, and later runs look for the group with that mark. A mark
 so that a study file spells out no ids.
 """
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from dataclasses import dataclass
 from hashlib import blake2b
 
@@ -13,6 +13,7 @@ import numpy as np
 
 from textclust.errors import InputError
 from textclust.findings.grouping import Grouping
+from textclust.options import Options
 from textclust.result import Result
 from textclust.wording import counted, listed
 
@@ -33,8 +34,9 @@ class Renaming:
     """A sentence for each name that is not at the number it was given by."""
 
 
-def renaming(grouping: Grouping, chosen: Mapping[str, str], marks: Mapping[str, str]) -> Renaming:
-    """The groups' names with the `chosen` ones, which go by a group's number or its found name."""
+def renaming(grouping: Grouping, options: Options) -> Renaming:
+    """Return the groups' names with the user's, which go by a group's number or its found name."""
+    chosen, marks = options.names, options.named
     names, ids = list(grouping.names), np.array(grouping.ids, dtype=object)
     chosen = {key.strip(): name.strip() for key, name in chosen.items() if name.strip()}
     if not chosen:
@@ -52,6 +54,11 @@ def renaming(grouping: Grouping, chosen: Mapping[str, str], marks: Mapping[str, 
             raise InputError(
                 f"--names renames group '{key}', but the analysis found "
                 f"{counted(len(names), 'group')}: {listed(sorted(grouping.numbers)) or 'none'}.",
+                option="names",
+            )
+        if tag not in marks and key not in grouping.names and getattr(options, "merge", None):
+            raise InputError(
+                f"--merge changes the themes' numbers, so give --names by name and not as {key}.",
                 option="names",
             )
         at = _successor(marks[tag], present) if tag in marks else places[key]

@@ -101,7 +101,7 @@ def analyse(inputs: Inputs, options: CommentsOptions, known: Known) -> Result:
         is_example=survey.answers.index.isin(list(examples)),
     )
     outcome = Outcome(survey, answers, codings, fitted, fitted.coder.names)
-    named = renaming(_grouping(outcome), options.names, options.named)
+    named = renaming(_grouping(outcome), options)
     outcome = outcome.renamed(named.names)
 
     result = sections.report(outcome, options)

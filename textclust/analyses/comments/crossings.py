@@ -181,8 +181,10 @@ def _summary(tests: pd.DataFrame) -> str:
         tested = counted(tests["variable"].nunique(), "closed question")
         return f"No theme clearly differs with the answers to the {tested} tested."
     pairs = (
-        f"“{row.theme}” with {quoted([row.commonest_among])} under {quoted([row.variable])} (at"
-        f" least {row.at_least:.0f}% of them, against {row.overall:.0f}% of all)"
+        f"“{row.theme}” with {quoted([row.commonest_among])} under {quoted([row.variable])}"
+        # Where the percent is hidden, its bound may be no higher than everybody's.
+        + f" (at least {row.at_least:.0f}% of them, against {row.overall:.0f}% of all)"
+        * (row.at_least > row.overall + 5)
         for row in clear.itertuples()
     )
     return f"Some themes go with closed answers by more than chance: {listed(pairs, 3)}."
