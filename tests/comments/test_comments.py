@@ -123,6 +123,14 @@ def test_found_themes_survive_a_round_of_checking():
     assert own["themes"].tolist() == ["Mine"]
 
 
+def test_checked_rows_follow_their_texts_when_the_rows_move():
+    survey = SURVEY[[WHY]]
+    sheet = run(survey, k=6).tables["to_check"][:20].assign(checked="x")
+    moved = run(survey[::-1].reset_index(drop=True), k=6, examples=sheet).tables["to_check"]
+    kept = moved.query("checked == 'x'").set_index("text")["label"]
+    assert kept[sheet["text"]].map(sorted).tolist() == sheet["label"].map(sorted).tolist()
+
+
 def test_a_theme_taken_off_one_answer_stays():
     before = run(SURVEY, k=6)
     sheet = before.tables["to_check"].query("label != ''").drop_duplicates("label")

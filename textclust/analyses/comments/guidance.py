@@ -21,7 +21,9 @@ from textclust.text.coding.merging import merged_name
 from textclust.wording import counted, quoted
 
 CODEBOOK = Layout("codes", ("theme",), ("definition", "keyword", "example"), ("theme",))
-CODED = Layout("coded", ("id", "question", "checked", "suggested"), required=("id", "label"))
+CODED = Layout(
+    "coded", ("id", "question", "text", "checked", "suggested"), required=("id", "label")
+)
 MOST_CODES = 200
 ANY = ""
 """In place of a question: the codes are for all that the respondent wrote."""
@@ -183,13 +185,12 @@ def _keys(sheet: Sheet, survey: Survey, option: str) -> Sequence[tuple[int, str]
     """Each row's respondent and question. Rows for somebody else are left out."""
     row_of = {code: row for row, code in survey.ids.items()}
     found = matching(sheet.joined("id"), row_of)
-    if not found:
+    if not found and not sheet.column("text"):
         raise InputError(
             f"None of the {counted(len(sheet.cells), 'id')} in {sheet.title} is in the survey,"
             f" whose ids are like {quoted(survey.ids[:2])}. Name its column of ids with --id.",
             option=option,
         )
-    sheet.leave_out(~sheet.joined("id").isin(found), "its id is not in the survey")
     asked = {
         folded(text): question for h, question in survey.questions.items() for text in (h, question)
     }
@@ -201,5 +202,29 @@ def _keys(sheet: Sheet, survey: Survey, option: str) -> Sequence[tuple[int, str]
             option=option,
         )
     sheet.leave_out(questions.isna(), "its question is not among those coded")
-    rows = [row_of[found[code]] for code in sheet.joined("id")]
-    return list(zip(rows, questions.dropna(), strict=True))
+    rows = sheet.joined("id").map(found).map(row_of)
+    if sheet.column("text"):
+        rows = _by_wording(rows, questions.dropna(), sheet.joined("text"), survey)
+    if rows.isna().all():
+        raise InputError(f"No text in {sheet.title} is in the survey.", option=option)
+    sheet.leave_out(
+        rows.isna(), f"its {'text' if sheet.column('text') else 'id'} is not in the survey"
+    )
+    return list(zip(rows.dropna().astype(int), questions[sheet.cells.index], strict=True))
+
+
+def _by_wording(
+    rows: pd.Series, questions: pd.Series, shown: pd.Series, survey: Survey
+) -> pd.Series:
+    """Return the respondent who wrote each text. Row numbers shift when an export changes."""
+    answers = survey.answers.assign(text=survey.answers["text"].map(folded))
+    written = answers.groupby("respondent")["text"].sum()
+    authors = answers.groupby(["question", "text"])["respondent"].first().to_dict()
+    authors |= {(ANY, text): row for (_, text), row in authors.items()}
+
+    def respondent(row: float, question: str, text: str) -> float | None:
+        unmasked = map(folded, re.split(r"\[[^][]*\]", text))
+        is_same = row in written and all(part in written[row] for part in unmasked)
+        return row if is_same else authors.get((question, folded(text)))
+
+    return pd.Series([*map(respondent, rows, questions, shown)], rows.index, dtype=float)

@@ -12,6 +12,8 @@ def propose(draft: Draft) -> None:
     draft.take("id", entry="comments id")
     for role in ("label", "question", "checked", "suggested"):
         draft.take(role, entry=f"coded {role}")
+    if draft.column("checked"):  # A report wrote it, so its texts are the survey's own.
+        draft.take("text", entry="coded text")
     draft.require("id", draft.open(lambda column: not column.is_prose), "the respondents' ids")
     if not draft.column("label") and len(rest := draft.open()) == 1:
         draft.give(rest[0], "label")
