@@ -88,6 +88,19 @@ def test_a_log_that_trails_off_does_not_make_everybody_quiet(log):
     result = textclust.usage(late, **QUICK)
     assert 0 < len(result.attachments["private/gone-quiet.xlsx"].value) < 25
     assert len(result.tables["weeks"]) < 17
+    assert "no later week has more than 1 user)" in " ".join(result.summary)
+
+
+def test_a_log_that_declines_from_a_peak_is_read_to_its_end():
+    weekly = [20, 100, 90, 60, 35, 24, 22, 20, 18, 15, 12]
+    log = pd.DataFrame(
+        (f"u{user}", pd.Timestamp("2025-01-06") + pd.Timedelta(weeks=week), action)
+        for week, users in enumerate(weekly)
+        for user in range(users)
+        for action in ["view", "post", "quiz"][: 1 + user % 3]
+    ).set_axis(["user", "time", "action"], axis=1)
+    result = textclust.usage(log, **QUICK)
+    assert "Gone quiet: 88 users, last seen before 11 Mar 2025." in " ".join(result.summary)
 
 
 @pytest.mark.parametrize(

@@ -9,8 +9,8 @@ import pandas as pd
 from textclust.events.table import Events
 from textclust.readers.logs.times import Calendar
 
-TRAILING = 0.25
-"""A log has trailed off once its weeks have under this share of the busiest week's users."""
+TRAILING = 0.2
+"""A course has ended once every later week has under this share of its median week's users."""
 LAST_DAY = "SELECT max(day) AS day FROM {events} WHERE fault = 0"
 # No session ends inside a stretch as short as the idle time, so only the stretches need sorting.
 # A week's active days are the bits of one number, which is quicker than counting distinct ones.
@@ -45,7 +45,10 @@ class Activity:
     """The last day that was read."""
     quiet_from: int
     """Those with no event on this day or after have gone quiet."""
-    has_trailed_off: bool
+    busy_until: int
+    """The last day of the course: `end`, unless only stragglers follow."""
+    stragglers: int
+    """The most users in any week after that."""
 
     @property
     def is_quiet(self) -> pd.Series:
@@ -83,14 +86,25 @@ def activity_in(events: Events, weeks: pd.DataFrame, quiet_days: int) -> Activit
     users = totals(weeks)
     end = int(users["last_day"].max()) if events.until is None else events.until
     # After a course has ended, nearly everybody would count as quiet.
-    active = weeks["weeks_ago"].value_counts()
-    idle_weeks = active.index[active >= TRAILING * active.max()].min()
-    busy_until = end - 7 * int(idle_weeks) if events.until is None else end
+    active = weeks["weeks_ago"].value_counts().sort_index()
+    last_week = _last_busy_week(active) if events.until is None else 0
+    busy_until = end - 7 * last_week
     return Activity(
         weeks[["weeks_ago", "days"]].assign(user=users.index.get_indexer(weeks["person"])),
         users.set_axis(events.people[users.index]),
         events.calendar,
         end,
         busy_until - quiet_days + 1,
-        busy_until < end,
+        busy_until,
+        int(max(active[active.index < last_week], default=0)),
     )
+
+
+def _last_busy_week(active: pd.Series) -> int:
+    """Return how many weeks ago the course ended, given the users by `weeks_ago`, latest first.
+
+    Use that declines from an early peak has not ended, so the median week is the yardstick.
+    """
+    most_later = active.cummax().shift(fill_value=0)
+    usual = active[::-1].expanding().median()[::-1]
+    return int(active.index[most_later < TRAILING * usual].max())

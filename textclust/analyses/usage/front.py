@@ -54,7 +54,12 @@ def with_first_page(result: Result, study: Study, outcomes: Outcomes | None) -> 
 
 def _absences(activity: Activity, inactive: int) -> list[str]:
     day, quiet = activity.calendar.label, int(activity.is_quiet.sum())
-    when = day(activity.quiet_from) + " (the log trails off soon after)" * activity.has_trailed_off
+    when = day(activity.quiet_from)
+    if activity.stragglers:
+        when += (
+            f" (the course seems to end by {day(activity.busy_until)}: no later week has more than"
+            f" {counted(activity.stragglers, 'user')})"
+        )
     people = counted(inactive, "person", "people")
     absences = {
         f"Gone quiet: {counted(quiet, 'user')}, last seen before {when}.": quiet,
