@@ -71,3 +71,9 @@ def test_no_two_groups_share_a_name(seed):
     columns = pd.DataFrame(random.integers(3, size=(24, 2)), columns=["a", "b"])
     labels = np.arange(24) % 8
     assert len(set(describe(columns, labels)[0])) == 8
+
+
+def test_groups_that_differ_in_every_column_say_so():
+    columns = pd.DataFrame(dict.fromkeys("abc", (1, 2, 8, 9)))
+    names = describe(columns, np.array([0, 0, 1, 1]))[0]
+    assert names == ["Low on all measures", "High on all measures"]

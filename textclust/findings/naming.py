@@ -60,7 +60,7 @@ def _names(notable: pd.Series, columns: int) -> list[str]:
     names = [", ".join(words) for words in (plain[:2], graded[:2], plain[:3], graded[:3])]
     if len(notable) == columns > 2 and len(set(levels)) == 1:
         names[:2] = [
-            f"{degree}{levels[0]} throughout" for degree in ("", degree_of(notable.mean()))
+            f"{degree}{levels[0]} on all measures" for degree in ("", degree_of(notable.mean()))
         ]
     return [name[0].upper() + name[1:] for name in names]
 
