@@ -5,6 +5,7 @@ import pytest
 
 import textclust
 from textclust.analyses.courses import comment_tables
+from textclust.report.style import series_colours
 
 KIND = "The teacher was kind and patient with us in week {}."
 HEAVY = "There was far too much homework in week {}."
@@ -25,7 +26,12 @@ def forms():
 
 def test_a_flag_says_what_is_complained_of_and_all_comments_count(forms, models, monkeypatch):
     monkeypatch.setattr(comment_tables, "MOST_LISTED", 100)
-    tables = textclust.courses(forms, stability=False).tables
+    result = textclust.courses(forms, stability=False)
+    tables = result.tables
+    [chart] = [chart for chart in result.charts if "Complaints" in chart.y]
+    answers = next(chart for chart in result.charts if "Negative" in chart.y)
+    assert series_colours(chart)["Complaints"] == series_colours(answers)["Negative"]
+    assert series_colours(chart)["Praise"] == series_colours(answers)["Positive"]
     [reason] = tables["flags"]["reason"]
     assert "more than before of workload (30 of 40, from 0 of 40)" in reason
     counts = tables["course_themes"].set_index(["course", "year", "question", "theme"])

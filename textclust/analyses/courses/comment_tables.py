@@ -86,6 +86,7 @@ def comment_sections(
         y=("Complaints", "Praise"),
         y_title="Comments",
         horizontal=True,
+        negative=1,
         about=About.MEMBERS,
     )
     return tables, [chart]
