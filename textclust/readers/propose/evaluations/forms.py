@@ -131,6 +131,8 @@ def _ask_about_numbers(draft: Draft) -> None:
     """Codes and counts can look just like answers."""
     rated, classes = draft.having("rating"), classes_of(draft)
     found = draft.open(lambda column: is_rating(draft, column) and not follows(column, classes))
+    breakdowns = [draft.find(name) for name in draft.hints.by]
+    found = [column for column in found if column not in breakdowns]
     if len(found) < len(rated) and not (draft.hints.scale or any(c.is_numeric for c in rated)):
         # No scale is given for numbers, so these can only be shown. Several are a scale.
         for column in found if len(found) > 2 else ():
