@@ -71,11 +71,12 @@ def test_a_small_class_is_counted_in_with_the_next_and_names_stay_private():
     )
     result = textclust.courses(evaluations.assign(section=evaluations["teacher"]), **QUICK)
     classes = result.tables["classes"]
-    assert classes["Q1"].fillna(-1).tolist() == [75, 60, -1]
-    assert classes["responses"].fillna(-1).tolist() == [40, 10, -1]
+    assert classes["Q1"].fillna(-1).tolist() == [75, -1, -1, 60]
+    assert classes["responses"].fillna(-1).tolist() == [40, -1, -1, 10]
+    assert classes["teacher"].iloc[-1] == "Several teachers"
     assert not any(name in classes.to_csv() for name in ("Reed", "Stone", "Vale"))
     named = result.attachments["private/teachers.xlsx"].value
-    assert named["teacher_name"].tolist() == ["Reed", "Stone", "Vale"]
+    assert named["teacher_name"].tolist() == ["Reed", "Stone", "Vale", ""]
 
 
 @pytest.mark.parametrize("seed", range(5))
@@ -150,7 +151,7 @@ def test_a_handout_has_its_own_class_alone(tmp_path):
     evaluations["comments"] = evaluations["teacher"].map(said)
     result = textclust.courses(evaluations, handouts="teacher", out=tmp_path, **QUICK)
     pages = {path.stem: path.read_text("utf-8") for path in tmp_path.glob("private/handouts/*")}
-    assert set(pages) == {"A, Teacher 1", "A, Teacher 2"}
+    assert set(pages) == {"A, Teacher 1"}
     assert "&lt;b&gt;wombat" in pages["A, Teacher 1"]
     # With Stone's comments known, the rest of the course's would be the small class's.
     assert not any(word in page for word in ("numbat", "quokka") for page in pages.values())
@@ -158,4 +159,64 @@ def test_a_handout_has_its_own_class_alone(tmp_path):
     assert own.tables["ratings"][["percent_positive", "whole_course"]].iloc[0].tolist() == [60, 60]
     assert own.tables["years"]["yours"].tolist() == [90, 60]
     assert own.charts[0].data[["Negative", "Positive"]].iloc[0].tolist() == [40, 60]
-    assert len(textclust.courses(evaluations, handouts="class", **QUICK).handouts) == 3
+    assert len(textclust.courses(evaluations, handouts="class", **QUICK).handouts) == 2
+
+
+def rated_by_students(seed):
+    """Students rate several of a course's teachers, some of whom have very few."""
+    random = np.random.default_rng(seed)
+    rows = pd.DataFrame(
+        {
+            "student": [f"S{n}" for n in random.integers(60, size=400)],
+            "course": random.choice([*"ABCD"], 400, p=[0.6, 0.25, 0.1, 0.05]),
+            "term": random.choice(["Fall 2023", "Spring 2024"], 400),
+            "teacher": [f"Dr {chr(96 + min(n, 26))}" for n in random.geometric(0.3, 400)],
+        }
+    ).drop_duplicates(ignore_index=True)
+    agrees = random.random(len(rows)) < np.where(rows["course"] == "A", 0.8, 0.3)
+    age = 2 + 2 * (rows["student"].str[1:].astype(int) % 2)
+    return rows.assign(age=age, **{"Was it good?": np.where(agrees, 5, 1)}), agrees
+
+
+@pytest.mark.parametrize(("seed", "has_ids"), [(0, True), (1, True), (2, False)])
+def test_a_teachers_figure_holds_no_other_teachers_forms(seed, has_ids):
+    rows, agrees = rated_by_students(seed)
+    evaluations = rows.drop(columns=["age"] if has_ids else ["age", "student"])
+    result = textclust.courses(evaluations, answers="1..5", handouts="teacher", **QUICK)
+    named = result.attachments["private/teachers.xlsx"].value.dropna(subset="Was it good?")
+    assert (named["teacher"] == "Several teachers").any()
+    for _, row in named[named["teacher_name"] != ""].iterrows():
+        taught = (rows["course"] == row["course"]) & (rows["teacher"] == row["teacher_name"])
+        if pd.isna(row["note"]):
+            taught &= rows["term"].str.startswith(row["term"][:4].title())
+        assert row["responses"] == taught.sum()
+        assert row["Was it good?"] == pytest.approx(100 * agrees[taught].mean())
+    assert result.handouts
+    for name, handout in result.handouts.items():
+        teacher = handout.summary[0].split(" · ")[0]
+        taught = (rows["course"] == name[0]) & (rows["teacher"] == teacher)
+        if "left out" not in " ".join(handout.summary):
+            yours = handout.tables["ratings"]["percent_positive"].item()
+            assert yours == pytest.approx(100 * agrees[taught].mean())
+
+
+def test_a_low_pool_is_not_flagged_as_one_teachers():
+    classes = [("Reed", 90, 10), ("Stone", 2, 28), ("Vale", 0, 2)]
+    flags = worked_out(forms(*(("A", "Fall 2023", *one) for one in classes)))[2]
+    reason = flags.loc[flags["kind"] == "class", "reason"].item()
+    assert reason.startswith("In 2 classes of several teachers in 2023/24")
+    assert "Teacher" not in reason
+
+
+def test_overall_figures_count_forms_and_their_intervals_people():
+    rows, agrees = rated_by_students(0)
+    result = textclust.courses(rows, answers="1..5", by="age", **QUICK)
+    overall, parts = result.tables["benchmarks"].iloc[0], result.tables["breakdowns"]
+    assert overall["percent_positive"] == pytest.approx(100 * agrees.mean())
+    assert overall["responses"] == parts["responses"].sum() == len(rows)
+    assert f"with {len(rows)} responses" in " ".join(result.summary)
+    expected = 100 * pd.Series(agrees).groupby(rows["age"]).mean()
+    assert parts["percent_positive"].tolist() == pytest.approx(expected.tolist())
+    people = len(rows.drop_duplicates(["course", "student"]))
+    margin = 196 * np.sqrt(agrees.mean() * (1 - agrees.mean()) / people)
+    assert overall["high"] - overall["low"] > 1.9 * margin

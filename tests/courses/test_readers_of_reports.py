@@ -83,7 +83,7 @@ def test_exams_alone_make_a_report(tmp_path):
     assert (
         result.tables["flags"]["reason"]
         .item()
-        .startswith("The pass rate fell to 30% in 2023/24 (40 students;")
+        .startswith("The pass rate fell to 30% in 2023/24 (40 results;")
     )
     assert result.tables["course_years"]["Passed"].fillna(-1).tolist() == [90, 30, 87.5, 90, -1]
 

@@ -154,7 +154,7 @@ def test_classes_breakdowns_and_handouts_keep_their_secrets(handouts, tmp_path):
     # The course is large, so its comments are listed, without their class.
     assert {secret for secret, _ in found_in(tmp_path / "a")} == {"a small class's comment"}
     pages = [text for name, text in first.items() if name.startswith("private/handouts/")]
-    assert len(pages) == 2
+    assert len(pages) == 1  # The second class shares its figure with the pair's.
     assert [secret for secret in ("quokka", NAMES[2]) if secret in "".join(pages)] == []
     assert all(word in "".join(pages) for word in ("wombat", NAMES[0]))
     assert textclust.load(tmp_path / "a").tables["breakdowns"]["value"].tolist() == ["North"]

@@ -112,7 +112,8 @@ def analyse(inputs: Inputs, options: CoursesOptions, known: Known) -> Result:
         )
         sentence = (
             f"{PRIVATE}handouts has {counted(len(pages), 'handout')} for the latest year. A class"
-            f" with under {options.min_people} respondents gets none."
+            f" with under {options.min_people} respondents gets none, nor does one that is"
+            " counted together with other teachers' classes."
         )
         office = replace(office, handouts=pages).extended(summary=[sentence], last=True)
     if findings.classes:

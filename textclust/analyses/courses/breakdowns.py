@@ -31,12 +31,22 @@ def breakdown_table(
     """Return the figures of each value of the named columns that is safe to show."""
     columns = [BY + name for name in dict.fromkeys(names)]
     cells = _cells(columns, answers, classes, figures)
-    shown = [
-        rows[rows[column] == value].assign(by=column.removeprefix(BY), value=value)
-        for _, rows in cells.groupby(["year", "question"])
-        for column, value in safe_values(rows, columns, classes.roster, min_people)
-    ]
-    rows = pd.concat([cells[:0].assign(by="", value=""), *shown])
+    safe = pd.DataFrame(
+        [
+            (year, question, column.removeprefix(BY), value)
+            for (year, question), rows in cells.groupby(["year", "question"])
+            for column, value in safe_values(rows, columns, classes.roster, min_people)
+        ],
+        columns=["year", "question", "by", "value"],
+    )
+    # By course, not by class: a student who rated several of its teachers is one person.
+    rows = pd.concat(
+        _tallied(answers, answers.rows[KEY].assign(value=answers.rows[column])).assign(
+            by=column.removeprefix(BY)
+        )
+        for column in columns
+    )
+    rows = rows.merge(figures.questions[[*KEY, "question"]]).merge(safe.astype({"year": int}))
     keys = ["by", "value", "year"]
     totals = benchmark(rows.assign(weight=rows["people"]), [*keys, "question"])
     frame = paragraph_means(totals.reset_index(), figures.paragraph_of, keys).reset_index()
@@ -50,8 +60,14 @@ def breakdown_table(
         " with it, or if subtracting other figures could tell of fewer. The groups take different"
         " courses, which may explain a difference.",
         columns=["by", "value", *interval_columns(figures.measure)],
-        about=Groups("responses"),
+        about=Groups(frame["people"]),
     )
+
+
+def _tallied(answers: Answers, keys: pd.DataFrame) -> pd.DataFrame:
+    """Tally each question by the `keys`, which have a row for each of the answers' rows."""
+    cell, index = pd.MultiIndex.from_frame(keys).factorize()
+    return asked_in(answers.tallied(cell, index.set_names([*keys])), [*keys])
 
 
 def _cells(
@@ -62,10 +78,7 @@ def _cells(
     `block` numbers the sets of classes whose figure the reader knows: each class that is shown,
     with those counted in it, and the rest of each course-year.
     """
-    keys = ["class", *columns]
-    values = [classes.of_rows, *(answers.rows[column] for column in columns)]
-    cell, index = pd.MultiIndex.from_arrays(values).factorize()
-    cells = asked_in(answers.tallied(cell, index.set_names(keys)), keys)
+    cells = _tallied(answers, answers.rows[columns].assign(**{"class": classes.of_rows}))
     cells = cells.join(classes.roster[[*KEY, "counted_in"]], on="class")
     cells = cells.merge(figures.questions[[*KEY, "question"]])
     is_shown = pd.MultiIndex.from_frame(cells[["counted_in", "question"]]).isin(

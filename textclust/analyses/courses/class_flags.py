@@ -18,7 +18,7 @@ FAR = 2.5
 def low_classes(classes: Classes, figures: Figures, options: CoursesOptions) -> pd.DataFrame:
     """Return a row per class that is flagged, in its course's latest year."""
     rated = classes.paragraphs.dropna(subset="weight").join(
-        classes.roster[["label", "term", "section", "term_order", "guests"]], on="class"
+        classes.roster[["label", "term", "section", "term_order", "guests", "is_pool"]], on="class"
     )
     rated = rated.assign(programme=rated["course"].map(programme_of(figures)))
     course = of_the_others(rated, [*KEY, "paragraph"])
@@ -63,13 +63,18 @@ def _reason(row: pd.Series, others: list[str], more: int, figures: Figures) -> s
         rest = "the rest of its programme" if row["programme"] else "all other classes"
     when = f" of {year_label(row['year'])}" if row["year"] else ""
     which = "its only" if row["is_only"] else "one"
+    where = f"{which} class{when} ({row['label']})"
+    pooled = "The figure includes a class that is too small to show." if row["guests"] else ""
+    if row["is_pool"]:
+        where = row["label"] + when.replace(" of ", " in ")
+        pooled = "They are counted together, as some are small: this is no one teacher's figure."
     sentences = [
-        f"In {which} class{when} ({row['label']}), {phrases.subject(row['paragraph'], measure)}"
+        f"In {where}, {phrases.subject(row['paragraph'], measure)}"
         f" is at {measure.worded(row['share'])}"
-        f" {phrases.basis(row['share'], row['weight'], row['people'], measure)}, against"
+        f" {phrases.basis(row['share'], row['weight'], row['responses'], measure)}, against"
         f" {measure.text(row['share_rest'])} in {rest}.",
         phrases.also(others, "low"),
-        "The figure includes a class that is too small to show." if row["guests"] else "",
+        pooled,
         f"The course has {more} more such {'class' if more == 1 else 'classes'}." if more else "",
     ]
     return " ".join(filter(None, sentences))
@@ -82,16 +87,18 @@ def behind_a_fall(
     rated, measure = classes.paragraphs, figures.measure
     rated = rated[(rated["course"] == flag["course"]) & (rated["year"] == flag["year"])]
     rated = rated[rated["paragraph"] == flag["paragraph"]].join(
-        classes.roster[["term", "term_order"]], on="class"
+        classes.roster[["term", "term_order", "is_pool"]], on="class"
     )
     if len(rated) < 2:
         return []
     fell = rated["share"] <= flag["share_then"] - smallest
     span = " to ".join(dict.fromkeys(map(measure.text, rated["share"].agg(["min", "max"]))))
+    pooled = ["Small classes are counted together, as one."] if rated["is_pool"].any() else []
     if fell.all():
-        return [f"{'Both' if len(rated) == 2 else f'All {len(rated)}'} classes fell ({span})."]
+        every = "Both" if len(rated) == 2 else f"All {len(rated)}"
+        return [f"{every} classes fell ({span}).", *pooled]
     some = "Only one" if fell.sum() == 1 else f"{fell.sum()}"
-    sentences = [f"{some} of its {len(rated)} classes fell; they range from {span}."]
+    sentences = [f"{some} of its {len(rated)} classes fell; they range from {span}.", *pooled]
     is_last = rated["term_order"] == rated["term_order"].max()
     if rated["term_order"].notna().all() and not is_last.all() and not fell[is_last].any():
         share = benchmark(rated[is_last], ["year"])["share"].iloc[0]

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pandas as pd
 
-from textclust.analyses.courses.classes import PARTS, Classes
+from textclust.analyses.courses.classes import PARTS, SEVERAL, Classes
 from textclust.analyses.courses.figures import Figures
 from textclust.analyses.courses.layout import PLACE, measured, table, with_courses
 from textclust.readers.offerings import KEY
@@ -32,13 +32,15 @@ def class_table(classes: Classes, figures: Figures, flags: pd.DataFrame, all_yea
     parts = [part for part in PARTS if (classes.roster[part] != "").any()]
     frame = roster[[*KEY, *parts, "responses"]].join(measure.value(shares))
     frame["flag"] = pd.Series("class", roster.index).where(roster.index.isin(flags["class"]))
-    frame["note"] = pd.array([*map(_note, roster["guests"], shares.isna().all(axis=1))], "str")
+    in_pool = roster["counted_in"].map(roster["is_pool"]) & ~roster["is_pool"]
+    notes = map(_note, roster["guests"], roster["is_pool"], in_pool, shares.isna().all(axis=1))
+    frame["note"] = pd.array([*notes], "str")
     return table(
         "classes",
         "Classes",
         with_courses(frame, figures),
         f"{measure.name} in each class. Teachers are numbered within their course. A small class is"
-        f" counted in with another, so that subtraction does not give it back. {NO_RANKING}",
+        f" counted in with others, so that subtraction does not give it back. {NO_RANKING}",
         columns=[*parts, *measured(measure, verbatim(names)), "flag", "note"],
         about=Groups(dict(people.items()), keys=(*PLACE, *parts, "responses", "flag", "note")),
     )
@@ -63,10 +65,15 @@ def with_names(sheet: Table, classes: Classes, figures: Figures) -> dict[str, Ta
 def _in_order(classes: Classes, figures: Figures) -> pd.DataFrame:
     roster = classes.roster[classes.roster["course"].isin(figures.courses.index)]
     ordered = roster.assign(digits=roster["teacher"].str.len())
-    return ordered.sort_values([*KEY, "term_order", "term", "section", "digits", "teacher"])
+    within = ["is_pool", "term_order", "term", "section", "digits", "teacher"]
+    return ordered.sort_values([*KEY, *within])
 
 
-def _note(guests: int, is_hidden: bool) -> str | None:
+def _note(guests: int, is_pool: bool, in_pool: bool, is_hidden: bool) -> str | None:
+    if in_pool:
+        return f"Counted under “{SEVERAL}”"
     if is_hidden:
         return "Too few to show"
+    if is_pool:
+        return f"{guests} classes together; no one teacher's figure"
     return f"Includes {counted(guests, 'small class', 'small classes')}" if guests else None

@@ -1,7 +1,8 @@
 """The figures of each class: a course's term, section and teacher.
 
 A course's figure holds all its classes, so one that is merely left out could be got back by
-subtracting the others. A small class is therefore counted in with the smallest of the large ones.
+subtracting the others. A small class is therefore counted in with a large one of its teacher's, or
+else in a pool. A pool of several teachers' classes is a class of its own, and no teacher's.
 """
 
 import re
@@ -19,6 +20,7 @@ from textclust.readers.offerings import KEY
 from textclust.readers.scales import spelling
 
 PARTS = ["term", "section", "teacher"]
+SEVERAL = "Several teachers"
 
 
 @dataclass(frozen=True)
@@ -28,7 +30,7 @@ class Classes:
     roster: pd.DataFrame
     """`course`, `year`, `term`, `term_order`, `section`, the `teacher` as a number within the
     course and the real `teacher_name`, a `label`, `responses`, the class that it is `counted_in`,
-    and how many small classes are its `guests`."""
+    how many other classes are its `guests`, and whether it `is_pool`."""
     of_rows: np.ndarray
     """The class of each of the answers' rows."""
     questions: pd.DataFrame
@@ -44,19 +46,21 @@ def classes_of(answers: Answers, figures: Figures, min_people: int) -> Classes:
     asked = asked_in(tallies, ["class"])
     asked["fewest"] = fewest_people(asked, roster)
     sizes = asked.groupby("class")[["people", "fewest"]].max().reindex(roster.index, fill_value=0)
-    host = _hosts(roster, sizes["fewest"], min_people)
+    host = _hosts(answers, roster.join(sizes), of_rows, min_people)
+    roster, host = _with_pools(roster, host)
     if (host != roster.index).any():
-        # The same students may be in several of the classes, so only the largest is sure.
+        # Without ids, the same students may be in several classes, so only the largest is sure.
         fewest = asked.groupby([asked["class"].map(host), "question"])["fewest"].max()
         tallies = answers.tallied(host.to_numpy()[of_rows], roster.index)
         asked = asked_in(tallies, ["class"]).join(fewest, on=["class", "question"])
+        has_ids = roster["has_ids"].groupby(host).all() & (host.value_counts() > 1)
+        asked["fewest"] = asked["fewest"].mask(asked["class"].map(has_ids), asked["people"])
     asked = asked.join(roster[KEY], on="class").merge(figures.questions[[*KEY, "question"]])
     questions = asked[_may_be_shown(asked, min_people)]
-    is_guest = (host != roster.index) & (sizes["people"] > 0)
     roster = roster.assign(
-        responses=asked.groupby("class")["people"].max(),
+        responses=asked.groupby("class")["responses"].max(),
         counted_in=host,
-        guests=is_guest.groupby(host).sum().reindex(roster.index, fill_value=0),
+        guests=(host != roster.index).groupby(host).sum().reindex(roster.index, fill_value=0),
     )
     return Classes(roster, of_rows, questions, paragraphs_in(questions, figures), tallies)
 
@@ -86,6 +90,7 @@ def _roster(answers: Answers) -> tuple[pd.DataFrame, np.ndarray]:
         term_order=("term_order", "min"),
         enrolled=("enrolled", "max"),
         rows=("teacher", "size"),
+        has_ids=("has_id", "all"),
     ).reset_index()
     roster = roster.join(answers.doubles, on=CLASS).rename_axis("class")
     roster["again"] = (roster.groupby(CLASS)["rows"].transform("sum") - roster["fewest"]).fillna(0)
@@ -121,12 +126,47 @@ def _label(term: str, section: str, teacher: str) -> str:
     return ", ".join(filter(None, [term, section, teacher]))
 
 
-def _hosts(roster: pd.DataFrame, fewest: pd.Series, min_people: int) -> pd.Series:
-    """Return the class in which each is counted: itself, unless it is small."""
-    small = fewest < min_people
-    classes = roster[KEY].assign(number=roster.index, small=small, fewest=fewest)
-    host = classes.sort_values(["small", "fewest"]).groupby(KEY)["number"].transform("first")
-    return classes["number"].mask(small, host).rename("class")
+def _hosts(
+    answers: Answers, roster: pd.DataFrame, of_rows: np.ndarray, min_people: int
+) -> pd.Series:
+    """Return the class in which each is counted: itself, unless it is small.
+
+    A small class joins its teacher's smallest large one. The rest of a course's small classes go
+    together, and with its smallest large class unless their ids show enough people.
+    """
+    classes = roster.assign(number=roster.index).sort_values("fewest", kind="stable")
+    forms = pd.DataFrame({"person": answers.person}, of_rows[: len(answers.person)])
+    is_used = (classes["people"] > 0) | classes.index.isin(forms.index)
+    is_small = is_used & (classes["fewest"] < min_people)
+    classes["large"] = classes["number"].where(classes["fewest"] >= min_people)
+    host = classes.groupby([*KEY, "teacher"])["large"].transform("first")
+    rest = classes[is_small & host.isna()]
+    people = forms.join(rest.loc[rest["has_ids"], KEY], how="inner").groupby(KEY)["person"]
+    is_enough = rest.join(people.nunique(), on=KEY)["person"] >= min_people
+    joined = classes.groupby(KEY)["large"].transform("first")[rest.index].mask(is_enough)
+    host = host.fillna(joined.fillna(rest.groupby(KEY)["number"].transform("first")))
+    return host.where(is_small, classes["number"]).astype(int).sort_index()
+
+
+def _with_pools(roster: pd.DataFrame, host: pd.Series) -> tuple[pd.DataFrame, pd.Series]:
+    """Add a class for each host of several teachers' classes, and count them all in that."""
+    together = roster.groupby(host)
+    pools = roster.loc[host[together["teacher"].transform("nunique") > 1].unique()]
+    pools = pools.assign(
+        term=pools["term"].where(together["term"].nunique() == 1, ""),
+        term_order=pools["term_order"].where(together["term"].nunique() == 1),
+        section="",
+        teacher=SEVERAL,
+        teacher_name="",
+        label=together.size()[pools.index].astype("str") + " classes of several teachers",
+        has_ids=True,
+        is_pool=True,
+    )
+    numbers = pd.Series(len(roster) + np.arange(len(pools)), pools.index)
+    roster = pd.concat([roster.assign(is_pool=False), pools], ignore_index=True)
+    roster = roster.rename_axis("class")
+    host = [*host.map(numbers).fillna(host), *numbers]
+    return roster, pd.Series(host, roster.index, name="class").astype(int)
 
 
 def _may_be_shown(asked: pd.DataFrame, min_people: int) -> pd.Series:

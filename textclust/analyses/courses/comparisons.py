@@ -5,7 +5,7 @@ import re
 import numpy as np
 import pandas as pd
 
-from textclust.analyses.courses.figures import Figures
+from textclust.analyses.courses.figures import Figures, benchmark, pooling_terms
 from textclust.readers.offerings import KEY
 
 SIZES = (20, 50, 150)
@@ -24,10 +24,7 @@ BESIDE = {
 
 def of_the_others(figures: pd.DataFrame, by: list[str]) -> pd.DataFrame:
     """Pool, for each row, the other rows of its group: `share`, `weight`, and their `number`."""
-    people = figures["people"].fillna(1)
-    terms = pd.DataFrame(
-        {"n": people, "sum": figures["share"] * people, "spread": people**2 / figures["weight"]}
-    ).assign(number=1)
+    terms = pooling_terms(figures).assign(number=1)
     rest = terms.groupby([figures[key] for key in by]).transform("sum") - terms
     rest = rest.where(rest["number"] > 0)
     share = (rest["sum"] / rest["n"]).clip(0, 1).round(12)
@@ -47,8 +44,8 @@ def comparisons_of(figures: Figures, levels: pd.Series) -> pd.DataFrame:
     `levels` are the years of study that the catalogue gives.
     """
     rated, offerings = figures.paragraphs, figures.offerings
-    counted = "enrolled" if offerings["enrolled"].notna().all() else "responses"
-    size = rated.join(offerings[counted], on=KEY)[counted]
+    counted = "enrolled" if offerings["enrolled"].notna().all() else "people"
+    size = rated[KEY].join(offerings[counted], on=KEY)[counted]
     level = {c: f"year {levels[c]}" if c in levels else _level_in(c) for c in figures.courses.index}
     banded = rated.assign(size=np.digitize(size, SIZES), level=rated["course"].map(level))
     like = pd.Series(np.nan, rated.index)
@@ -62,12 +59,10 @@ def comparisons_of(figures: Figures, levels: pd.Series) -> pd.DataFrame:
 def with_programme(compared: pd.DataFrame, figures: Figures) -> pd.DataFrame:
     """Return these courses' rows, with the share of all that are in the same programme."""
     rated = compared[compared["course"].isin(figures.courses.index)]
-    programme, people = rated["course"].map(programme_of(figures)), rated["people"].fillna(1)
-    offered = rated.assign(n=people, sum=rated["share"] * people).join(
-        figures.courses["programmes"].explode().rename("programme"), on="course"
-    )
-    sums = offered.groupby(["programme", "year", "paragraph"])[["sum", "n"]].sum()
-    shares = (sums["sum"] / sums["n"]).round(12)
+    programme = rated["course"].map(programme_of(figures))
+    offered = rated.join(figures.courses["programmes"].explode().rename("programme"), on="course")
+    by = ["programme", "year", "paragraph"]
+    shares = benchmark(offered.reset_index(drop=True), by)["share"]
     keys = pd.MultiIndex.from_arrays([programme, rated["year"], rated["paragraph"]])
     return rated.assign(own_programme=shares.reindex(keys).to_numpy(float))
 

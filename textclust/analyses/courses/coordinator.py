@@ -85,6 +85,6 @@ def latest_questions(scope: Figures, everyone: Figures) -> Sequence[Table]:
         with_courses(frame, scope),
         "Each course's latest year. The 95% interval shows how far chance could move a figure.",
         columns=[*interval_columns(measure), *measured(measure, {"before": "Time before"}, False)],
-        about=Groups("responses"),
+        about=Groups(rows["people"]),
     )
     return [sheet]

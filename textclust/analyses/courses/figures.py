@@ -46,7 +46,7 @@ class Measure:
 
     @property
     def unit(self) -> str:
-        return "student" if self.of_exams else "response"
+        return "result" if self.of_exams else "response"
 
     @property
     def name(self) -> str:
@@ -66,10 +66,13 @@ class Figures:
     courses: pd.DataFrame
     """`name` and a tuple of `programmes`, by course."""
     offerings: pd.DataFrame
-    """By course and year: `responses`, `response_rate`, `shown`, `teachers`, and how many forms
-    were `judged` for one tick throughout and found `uniform`."""
+    """By course and year: `responses`, the `people` who gave them, `response_rate`, `shown`,
+    `teachers`, and how many forms were `judged` for one tick throughout and found `uniform`."""
     questions: pd.DataFrame
-    """`course`, `year`, `question`, `share`, `people` and `weight` (see `evidence`)."""
+    """`course`, `year`, `question`, `share`, `responses`, `people` and `weight` (see `evidence`).
+
+    A student who rates three teachers is three responses and one person. Shares are pooled by
+    responses; intervals and what is hidden go by people."""
     paragraphs: pd.DataFrame
     """The same with `paragraph`, and the `form`: a code for the questions that were asked."""
     exams: pd.DataFrame
@@ -129,7 +132,7 @@ def figures_of(inputs: Inputs, min_people: int) -> Figures:
         replace(measure, of_exams=inputs.exams_alone),
         paragraph_of,
         _courses(inputs),
-        _offerings(inputs, questions, min_people),
+        _offerings(inputs, asked, questions, min_people),
         questions.assign(weight=questions["people"]).drop(columns="answers"),
         paragraphs.join(forms, on=[*KEY, "paragraph"]),
         outcomes_of(inputs.exams, min_people).reindex(evaluations.offerings.index),
@@ -203,6 +206,7 @@ def asked_in(tallies: Sequence[Tally], keys: list[str]) -> pd.DataFrame:
     asked = grouped[["answers", "positive", "people"]].sum(min_count=1)
     asked["scale"] = grouped["scale"].max()
     asked["share"] = (asked.pop("positive") / asked["answers"]).round(12)
+    asked["responses"] = asked["answers"].where(asked["people"].notna())
     return asked.reset_index()
 
 
@@ -237,7 +241,9 @@ def paragraph_means(
         paragraph=questions["question"].map(paragraph_of), spread=questions["people"] ** -0.5
     )
     grouped = questions.groupby([*keys, "paragraph"])
-    paragraphs = grouped.agg({"share": "mean", "people": "max", "spread": "mean"})
+    paragraphs = grouped.agg(
+        {"share": "mean", "responses": "max", "people": "max", "spread": "mean"}
+    )
     paragraphs["weight"] = paragraphs.pop("spread") ** -2
     return paragraphs.round({"share": 12})
 
@@ -253,6 +259,7 @@ def _paragraphs(
             found = found.set_index("paragraph", append=True)
             paragraphs.loc[found.index, "weight"] /= found["alike"]
             paragraphs.loc[found.index, "people"] = found["people"]
+    paragraphs["responses"] = paragraphs[["responses", "people"]].max(axis=1)
     return paragraphs.round({"weight": 8}).reset_index()
 
 
@@ -273,13 +280,22 @@ def _courses(inputs: Inputs) -> pd.DataFrame:
     )
 
 
-def _offerings(inputs: Inputs, questions: pd.DataFrame, min_people: int) -> pd.DataFrame:
+def _offerings(
+    inputs: Inputs, asked: pd.DataFrame, questions: pd.DataFrame, min_people: int
+) -> pd.DataFrame:
     offerings = inputs.evaluations.offerings
     shown = offerings.index.isin(pd.MultiIndex.from_frame(questions[KEY]))
     rate = 100 * offerings["responses"] / offerings["enrolled"]
+    forms = inputs.evaluations.forms
+    repeats = forms["offering"][forms["person"].duplicated()].to_numpy(int)
+    responses = offerings["responses"] + np.bincount(repeats, minlength=len(offerings))
+    if inputs.exams_alone:
+        responses = asked.set_index(KEY)["responses"].reindex(offerings.index)
     return (
         offerings[["responses", "enrolled"]]
         .assign(
+            people=offerings["responses"],
+            responses=responses,
             shown=shown,
             response_rate=rate.where(shown & (rate <= 100)),
             teachers=_joined(inputs.facts, "teacher").reindex(offerings.index),
@@ -288,14 +304,16 @@ def _offerings(inputs: Inputs, questions: pd.DataFrame, min_people: int) -> pd.D
     )
 
 
+def pooling_terms(figures: pd.DataFrame) -> pd.DataFrame:
+    """Return the terms whose sums pool figures, each counting by its responses."""
+    n = figures["responses"].fillna(1)
+    return pd.DataFrame({"n": n, "sum": figures["share"] * n, "spread": n**2 / figures["weight"]})
+
+
 def benchmark(figures: pd.DataFrame, by: Sequence[str]) -> pd.DataFrame:
-    """Return many courses' figures as one, each counting by its respondents."""
-    people = figures["people"].fillna(1)
-    terms = figures.assign(
-        n=people, sum=figures["share"] * people, spread=people**2 / figures["weight"]
-    )
-    sums = terms.groupby([*by])[["n", "sum", "spread", "people"]].sum(min_count=1)
-    share = (sums["sum"] / sums["n"]).round(12)
-    return pd.DataFrame(
-        {"share": share, "people": sums["people"], "weight": sums["n"] ** 2 / sums["spread"]}
+    """Return many courses' figures as one, each counting by its responses."""
+    terms = figures.assign(**pooling_terms(figures))
+    sums = terms.groupby([*by])[["n", "sum", "spread", "responses", "people"]].sum(min_count=1)
+    return sums[["responses", "people"]].assign(
+        share=(sums["sum"] / sums["n"]).round(12), weight=sums["n"] ** 2 / sums["spread"]
     )

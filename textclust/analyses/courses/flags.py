@@ -121,7 +121,7 @@ def _reason(
     if first["kind"] == "low":
         figure, verb = measure.worded(first["share_then"]), "low"
         basis = phrases.basis(
-            first["share_then"], first["weight_then"], first["people_then"], measure
+            first["share_then"], first["weight_then"], first["responses_then"], measure
         )
         when = f"stayed low in {then}"
         if first["first_then"] == first["last_then"]:
@@ -134,7 +134,7 @@ def _reason(
     else:
         verbs = ("worsened", "improved") if measure.best < measure.worst else ("fell", "rose")
         verb = verbs[bool(first["kind"] == "rise")]
-        basis = phrases.basis(first["share"], first["weight"], first["people"], measure)
+        basis = phrases.basis(first["share"], first["weight"], first["responses"], measure)
         finding = (
             f"{verb} to {measure.worded(first['share'])} in {year_label(first['year'])} {basis},"
             f" from {measure.text(first['share_then'])} in {then}"

@@ -159,11 +159,13 @@ def _extent(figures: Figures, shown: pd.DataFrame) -> str:
     some = f"{len(courses):,} of the " if len(courses) < len(figures.courses) else ""
     sentence = f"The figures cover {some}{counted(len(figures.courses), 'course')}{span}"
     if responses := int(shown["responses"].sum()):
-        sentence += (
-            f", with {counted(responses, 'result' if figures.measure.of_exams else 'response')}"
-        )
+        sentence += f", with {counted(responses, figures.measure.unit)}"
     if len(rated := shown.dropna(subset="response_rate")):
-        sentence += f" ({rated['responses'].sum() / rated['enrolled'].sum():.0%} of those enrolled)"
+        sentence += f" ({rated['people'].sum() / rated['enrolled'].sum():.0%} of those enrolled)"
+    if responses > shown["people"].sum():
+        sentence += (
+            f". Intervals count a student with several {figures.measure.unit}s in a course once"
+        )
     return f"{sentence}."
 
 

@@ -42,6 +42,9 @@ def handouts_of(
 ) -> dict[str, Result]:
     """Return the latest year's handouts by file name: a teacher gets one for each course."""
     roster = classes.roster[classes.roster.index.isin(classes.questions["class"])]
+    roster = roster[~roster["is_pool"]]
+    in_pool = classes.roster["counted_in"].map(classes.roster["is_pool"])
+    pooled = set(classes.roster.loc[in_pool, [*KEY, "teacher"]].itertuples(index=False, name=None))
     if options.handouts == "teacher":
         if (classes.roster["teacher"] == "").all():
             raise InputError(
@@ -73,12 +76,13 @@ def handouts_of(
         if number in written:
             tables.append(_comment_table(written[number], LINES - used))
         name = _name(first, options)
+        is_partial = options.handouts == "teacher" and (*first[[*KEY, "teacher"]],) in pooled
         found[name if name not in found else f"{name} ({number})"] = Result(
             options.analysis,
             f"{first['course']} {figures.courses.at[first['course'], 'name']}".strip(),
             _NOBODY,
             _NOBODY,
-            summary=tuple(_summary(taught)),
+            summary=tuple(_summary(taught, is_partial)),
             tables=Named(tables),
             charts=tuple(charts),
             groups_about=About.NOBODY,
@@ -96,7 +100,7 @@ def _name(first: pd.Series, options: CoursesOptions) -> str:
     return ", ".join(filter(None, [first["course"], which]))
 
 
-def _summary(taught: pd.DataFrame) -> Iterator[str]:
+def _summary(taught: pd.DataFrame, is_partial: bool) -> Iterator[str]:
     first, responses = taught.iloc[0], taught["responses"].sum()
     held = first["label"].removesuffix(first["teacher"]).strip(", ")
     if len(taught) > 1:
@@ -105,11 +109,10 @@ def _summary(taught: pd.DataFrame) -> Iterator[str]:
     parts = [first["teacher_name"], year_label(first["year"]), held]
     size = counted(int(responses), "response") if responses else ""
     yield " · ".join(filter(None, [*parts, size]))
-    if taught["guests"].any():
-        yield (
-            "The figures include a class of this course that is too small to be shown by itself. If"
-            " that was another teacher's, the comments are left out, to protect its students."
-        )
+    if guests := taught["guests"].sum():
+        yield f"The figures include {counted(guests, 'class', 'classes')} too small to show alone."
+    if is_partial:
+        yield "Another class of yours is left out, so that a small class cannot be worked out."
     yield f"{NO_RANKING} A difference that is within the 95% interval may be chance."
 
 
@@ -119,7 +122,10 @@ def _ratings(questions: pd.DataFrame, figures: Figures, compared: pd.DataFrame) 
     beside = compared.set_index([*KEY, "paragraph"])[["share", "like_courses", "all_courses"]]
     beside = figures.measure.value(beside.rename(columns={"share": "whole_course"}))
     frame = with_interval(rated, figures.measure).join(beside, on=[*KEY, "paragraph"])
-    is_whole_course = frame.groupby(KEY)["class"].transform("nunique") == 1
+    frame["people"] = rated["people"]
+    most = figures.questions.groupby(KEY)["responses"].max().rename("most")
+    taught = frame.groupby("class")["responses"].transform("max")
+    is_whole_course = ~(taught < frame.join(most, on=KEY)["most"])
     is_whole_course &= frame["whole_course"] == frame[figures.measure.column]
     frame["whole_course"] = frame["whole_course"].mask(is_whole_course)
     place = frame["paragraph"].map({name: at for at, name in enumerate(figures.paragraph_names)})
@@ -134,14 +140,14 @@ def _rating_table(frame: pd.DataFrame, figures: Figures) -> Table:
     return Table(
         "ratings",
         "How it compares",
-        frame.drop(columns="responses").dropna(axis=1, how="all"),
+        frame.drop(columns=["responses", "people"]).dropna(axis=1, how="all"),
         f"{measure.name}. {LIKE if frame['like_courses'].notna().any() else ''}",
         columns=[
             Column("paragraph", "Rating"),
             *measured(measure, {measure.column: "Yours", "whole_course": "Whole course"}, False),
             *interval_columns(measure),
         ],
-        about=Groups(frame["responses"]),
+        about=Groups(frame["people"]),
     )
 
 
@@ -184,12 +190,12 @@ def _history(
 
 
 def _history_table(frame: pd.DataFrame, figures: Figures) -> Table:
-    labels = {"yours": "All your classes in it", "whole_course": "Whole course"}
+    labels = {"yours": "Your classes in it", "whole_course": "Whole course"}
     return Table(
         "years",
         "The last years",
         frame.dropna(axis=1, how="all"),
-        "The average over the questionnaire.",
+        "The average over the questionnaire, without classes pooled with other teachers'.",
         columns=["year", *measured(figures.measure, labels, False)],
         about=figures.about,
     )
@@ -207,9 +213,7 @@ def _comments(
     hosts = roster["counted_in"].to_numpy()[classes.of_rows]
     places = evaluations.answers.rows[keys].assign(host=hosts).drop_duplicates(keys).set_index(keys)
     host = evaluations.commented.loc[comments.sources[texts.index]].join(places, on=keys)["host"]
-    # What the course's comments have beyond these would be the small class's.
-    is_one_teachers = roster.groupby("counted_in")["teacher"].nunique() == 1
-    handout = host.map(latest["handout"][is_one_teachers.reindex(latest.index)])
+    handout = host.map(latest["handout"])
     topics = pd.Series("Comments", texts.index)
     if len(rows := comments.codings):
         # A discovered theme is named in other classes' words.

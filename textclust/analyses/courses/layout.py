@@ -62,8 +62,8 @@ def with_interval(figures: pd.DataFrame, measure: Measure) -> pd.DataFrame:
     ends = [measure.value(end) for end in evidence.wilson(figures["share"], figures["weight"])]
     low, high = ends if measure.worst < measure.best else ends[::-1]
     shown = {measure.column: measure.value(figures["share"]), "low": low, "high": high}
-    kept = figures.drop(columns=["share", "weight", "people", "form"], errors="ignore")
-    return kept.assign(**shown, responses=figures["people"])
+    kept = figures.drop(columns=["share", "weight", "responses", "people", "form"], errors="ignore")
+    return kept.assign(**shown, responses=figures["responses"])
 
 
 def measured(measure: Measure, names: Iterable[str], shaded: bool = True) -> list[Column]:

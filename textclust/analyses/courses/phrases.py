@@ -14,10 +14,10 @@ def subject(paragraph: str, measure: Measure) -> str:
     return "the pass rate" if measure.of_exams else f"the rating for “{paragraph}”"
 
 
-def basis(share: float, weight: float, people: float, measure: Measure) -> str:
+def basis(share: float, weight: float, responses: float, measure: Measure) -> str:
     ends = sorted(evidence.wilson(share, weight), key=measure.value)
     low, high = (measure.text(end, sign="") for end in ends)
-    return f"({people:,.0f} {measure.unit}s; 95% interval {low}–{high})"
+    return f"({responses:,.0f} {measure.unit}s; 95% interval {low}–{high})"
 
 
 def also(paragraphs: Sequence[str], what: str) -> str:

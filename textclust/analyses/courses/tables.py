@@ -106,7 +106,7 @@ def comparison_table(compared: pd.DataFrame, figures: Figures) -> Table:
         with_courses(frame, figures, programme=True),
         f"Each course's latest year, beside like courses, its programme and all courses. {LIKE}",
         columns=interval_columns(measure),
-        about=Groups("responses"),
+        about=Groups(rows["people"]),
     )
 
 
@@ -152,11 +152,12 @@ def _detail(
     note: str,
 ) -> Table:
     measure = figures.measure
-    frame = with_interval(in_order(rated, level, names, *KEY), measure)
+    rated = in_order(rated, level, names, *KEY)
+    frame = with_interval(rated, measure)
     if figures.offerings["response_rate"].notna().any():
         enrolled = figures.offerings["enrolled"].where(figures.offerings["response_rate"].notna())
         frame["response_rate"] = (
-            100 * frame["responses"] / frame[KEY].join(enrolled, on=KEY)["enrolled"]
+            100 * rated["people"] / frame[KEY].join(enrolled, on=KEY)["enrolled"]
         )
     usual = measure.value(totals["share"]).rename("all_courses")
     return table(
@@ -165,7 +166,7 @@ def _detail(
         frame.join(usual, on=["year", level]),
         f"Each course, year and {level}. {_INTERVAL} {note}",
         columns=interval_columns(measure),
-        about=Groups("responses"),
+        about=Groups(rated["people"]),
     )
 
 
@@ -197,7 +198,7 @@ def benchmarks(scopes: dict[str, Figures], everyone: Figures) -> Table:
         for name, figures in [(ALL, everyone), *scopes.items()]
     ]
     frame = pd.concat(frames, ignore_index=True)[
-        ["programme", "year", "paragraph", "share", "people", "weight"]
+        ["programme", "year", "paragraph", "share", "responses", "people", "weight"]
     ]
     return table(
         "benchmarks",
@@ -206,7 +207,7 @@ def benchmarks(scopes: dict[str, Figures], everyone: Figures) -> Table:
         "All courses together, and each programme, by year. Each course counts by its responses."
         f" Hidden figures are in no total. {_INTERVAL}",
         columns=interval_columns(measure),
-        about=Groups("responses"),
+        about=Groups(frame["people"]),
     )
 
 

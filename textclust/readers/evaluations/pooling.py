@@ -53,7 +53,12 @@ def pooled(batches: Sequence[Batch], survey: Survey) -> Evaluations:
     summaries = [batch for batch in batches if batch.tallies]
     unsure = [rows[:0].assign(fewest=0, forms_each=0), *(d for b in batches for d in b.doubles)]
     answers = Answers(
-        joined([rows[[*context, "enrolled"]], *(batch.rows[context] for batch in summaries)]),
+        joined(
+            [
+                rows[[*context, "enrolled"]].assign(has_id=rows["student"] != ""),
+                *(batch.rows[context].assign(has_id=False) for batch in summaries),
+            ]
+        ),
         rows["person"].to_numpy(),
         _side_by_side(filled, name),
         _end_to_end(summaries, name, len(rows)),

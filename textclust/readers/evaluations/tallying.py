@@ -18,7 +18,8 @@ class Answers:
 
     rows: pd.DataFrame
     """The forms, then the rows of summaries: class, `teacher`, the `turn` of a teacher's several
-    classes, `term_order`, `enrolled`, and the columns to break the results down by."""
+    classes, `term_order`, `enrolled`, whether it `has_id` of a student, and the columns to break
+    the results down by."""
     person: np.ndarray
     """For each form."""
     ticks: Ticks
