@@ -61,12 +61,15 @@ class EM:
         self.dtype = np.float32 if rough and not self.restricted else np.float64
         self.floor = smoothing * min(1.0, float(patterns.weights.sum()) / (40 * k))
         self.design = patterns.design.astype(self.dtype, copy=False)
+        # A product with few starts is faster on a copy in this order, if that stays in the cache.
+        self.columns = self.design.T.copy() if self.design.size < CACHE else self.design.T
         self.weights = patterns.weights.astype(self.dtype)
         self.membership = patterns.layout.membership.astype(self.dtype)
         self.predictors = patterns.predictors.astype(self.dtype)
         self.has_covariates = self.predictors.shape[1] > 1
         least = gaussian.ROUGH_VARIANCE if rough else 0
         self.least_variances = np.maximum(self.layout.least_variances, least).astype(self.dtype)
+        self.least_logs = np.log(self.least_variances)
         self.imaginary: np.ndarray = np.zeros(self.design.shape[1], self.dtype)
         self.imaginary[: patterns.presence.stop] = 1
         self.imaginary[self.layout.means] = 0
@@ -123,7 +126,8 @@ class EM:
             gain = height - heights[active]
             up = gain > -tolerance  # False for NaN, so that one bad start harms no other.
             heights[active[up]] = height[up]
-            stepped[:, ~up] = last[:, ~up]
+            if not up.all():
+                stepped[:, ~up] = last[:, ~up]
             run, flat = (run + 1) * up, (flat + 1) * ~(gain > tolerance)
             momentum = (run / (run + 2))[:, None]
             ahead, last = self._normalised(stepped + momentum * (stepped - last)), stepped
@@ -185,10 +189,10 @@ class EM:
         size = max(CACHE // len(rows), 64)
         for first in range(0, len(self.design), size):
             some = slice(first, first + size)
-            odds = (rows @ self.design[some].T).reshape(k, starts, -1)
+            odds = (rows @ self.columns[:, some]).reshape(k, starts, -1)
             top = odds.max(axis=0)
             odds -= top
-            np.exp(np.clip(odds, NEGLIGIBLE, 0, out=odds), out=odds)
+            np.exp(odds.clip(NEGLIGIBLE, 0, out=odds), out=odds)
             total = odds.sum(axis=0)
             height += (np.log(total) + top) @ self.patterns.weights[some]
             odds *= self.weights[some] / total
@@ -210,7 +214,7 @@ class EM:
             cells -= np.log(self._block_sums(np.exp(cells)))
         if self.layout.continuous:
             logs = parameters[..., self.layout.log_variances]
-            np.maximum(logs, np.log(self.least_variances), out=logs)
+            np.maximum(logs, self.least_logs, out=logs)
         if not self.has_covariates:
             shares -= np.log(np.exp(shares).sum(axis=0))
         return parameters

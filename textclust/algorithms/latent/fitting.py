@@ -20,6 +20,8 @@ CONTINUOUS_HEATS = ((6, 0.02, 4_000, 3), (6, 0.002, 16_000, 2))
 MOVES, SMALL_CLASS = 2, 0.05
 """Where the starts disagree, or a class has less than this share, a better small class is looked
 for: this many times at most."""
+TRIAL_STEPS, FOLLOWED = 2, 3
+"""Each such move gets these steps, and then this many of the best are finished."""
 FEW_PATTERNS = 128
 """Up to here, steps are so cheap that every start is finished."""
 SAME_PEAK = 0.1
@@ -54,10 +56,10 @@ def _final(em: EM, finalists: np.ndarray, starts: int, random: np.random.Generat
         if np.ptp(heights) < same and em.shares(parameters[:, best]).min() >= SMALL_CLASS:
             break
         moved = with_small_class(em, parameters[:, best], random)
-        moved, rising, _ = em.climb(moved, 3, blur)
-        moved, risen, _ = em.climb(moved[:, em.ranking(moved, rising)[:1]], 300, blur)
+        moved, rising, _ = em.climb(moved, TRIAL_STEPS, blur)
+        moved, risen, _ = em.climb(moved[:, em.ranking(moved, rising)[:FOLLOWED]], 300, blur)
         parameters, heights = np.hstack([parameters, moved]), np.r_[heights, risen]
-        if not risen[0] > heights[best] + same:
+        if not risen.max() > heights[best] + same:
             break
     for at in em.ranking(parameters, heights)[:3]:  # A collapse may show only in the last steps.
         repeats = int((np.abs(heights - heights[at]) < same).sum())
@@ -81,7 +83,8 @@ def _heats(patterns: Patterns, parameters: np.ndarray, random: np.random.Generat
 
 def _polished(patterns: Patterns, start: np.ndarray, **search: int) -> Model:
     # Large models end on long, flat ridges, where the last decimals cost most of the time.
-    tolerance = (1e-11 if len(start) <= 4 else 1e-7) * patterns.weights.sum()
+    fine = 1e-11 if patterns.layout.sizes else 1e-9  # Only chances creep towards a boundary.
+    tolerance = (fine if len(start) <= 4 else 1e-7) * patterns.weights.sum()
     best, _, converged = EM(patterns, len(start), 1e-10, rough=False).climb(start, 3000, tolerance)
     return Model.by_size(patterns, best[:, 0], converged=bool(converged[0]), **search)
 

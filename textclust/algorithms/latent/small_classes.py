@@ -9,7 +9,7 @@ from textclust.algorithms.latent import gaussian
 from textclust.algorithms.latent.em import EM, design_weights, softmax
 
 CANDIDATES = 96
-STEPS = 5
+STEPS = 8
 KEPT = 4
 FIRST_SHARE = 0.02
 SMOOTHING = 0.05
@@ -31,9 +31,14 @@ def with_small_class(em: EM, solution: np.ndarray, random: np.random.Generator) 
     new[:, layout.means] = design[rows, layout.means]
     new[:, layout.log_variances] -= layout.free_variances  # Narrower than the largest.
     new[:, constant] = total + np.log(FIRST_SHARE)
+    odds, totals = np.empty((2, CANDIDATES, len(design)), em.dtype)
     for _ in range(STEPS):
-        odds = np.exp((design_weights(new, patterns) @ design.T - others).clip(-40, 40))
-        counts = (odds / (1 + odds)) @ weighted + SMOOTHING * em.imaginary
+        # In place, since new arrays of this size cost more than the arithmetic.
+        np.matmul(design_weights(new, patterns), design.T, out=odds)
+        odds -= others
+        np.exp(odds.clip(-40, 40, out=odds), out=odds)
+        odds /= np.add(odds, 1, out=totals)
+        counts = odds @ weighted + SMOOTHING * em.imaginary
         log_shares = new[:, constant] - total
         new[:, layout.means], variances = gaussian.maximise(
             counts[:, layout.means],
@@ -44,7 +49,7 @@ def with_small_class(em: EM, solution: np.ndarray, random: np.random.Generator) 
         if layout.free_variances:
             new[:, layout.log_variances] = np.log(np.maximum(variances, em.least_variances))
         new[:, constant] = total + np.log((counts[:, constant] + 1e-6) / weights.sum())
-    gains = np.log1p(odds) @ weights - weights.sum() * np.log1p(np.exp(log_shares))
+    gains = np.log(totals, out=totals) @ weights - weights.sum() * np.log1p(np.exp(log_shares))
     best = np.argsort(-gains)[:KEPT]
     starts = solution[:, None].repeat(2 * KEPT, axis=1)
     starts[by_size[:2].repeat(KEPT), np.arange(2 * KEPT)] = new[np.tile(best, 2)]
