@@ -222,3 +222,17 @@ def test_means_without_counts_reach_a_report(tmp_path):
     frame = pd.DataFrame({"course": [*"ABC"], "year": 2023, "Q1": [4.1, 3.2, 4.4]})
     textclust.courses(frame, answers="1..5", min_people=1, out=tmp_path)
     assert (tmp_path / "report.xlsx").exists()
+
+
+def test_subjects_in_words_that_share_a_number_are_not_pooled(shares):
+    frame = forms(0)
+    frame.insert(3, "Zorp", np.repeat(["Marine studies", "Film and media"], 40))
+    frame["course"] = np.repeat([100, 101, 100, 102], 20)
+    with pytest.raises(InputError, match="Zorp=subject"):
+        shares(frame)
+
+
+def test_a_mark_in_the_headers_place_is_refused(figures, saved):
+    exams = saved("COMP101,Computing,85,2019\nMAST107,Algebra,77,2019\nENGR104,Design,82,2020")
+    with pytest.raises(InputError, match="has no header"):
+        figures(None, exams=exams)

@@ -27,7 +27,10 @@ def propose(draft: Draft) -> None:
     for role in READY:
         draft.take(role, lambda column: column.share(r".*\d.*") > 0.5)
     _ask_about_rates(draft)
-    if draft.take("grade") or not (_grade_columns(draft) or draft.having(*READY)):
+    is_repeated = 3 * kinds(classes_of(draft)) <= len(draft.origin)
+    letters = draft.open(lambda c: _may_be_marks(c) and not c.is_numeric and c.distinct > 4)
+    is_by_row = draft.take("grade") or (is_repeated and letters and not draft.open(_counts_a_grade))
+    if is_by_row or not (_grade_columns(draft) or draft.having(*READY)):
         _grade_in_each_row(draft)
     else:
         _class_in_each_row(draft)
@@ -154,13 +157,14 @@ def _propose_people(draft: Draft, grade: Column) -> None:
         if kinds(key) < 0.8 * len(key):
             offerings.ask_about_repeats(draft, key, "one student's attempt", "part")
     elif not draft.take("count", lambda column: column.is_numeric):
-        for column in draft.open(lambda c: c.is_category and not c.is_background):
+        counted.ask_about_weights(draft, grouped(classes_of(draft, "teacher"), grade.codes))
+        others = draft.open(lambda c: c.is_category and not c.is_background)
+        for column in () if draft.column("count") else others:
             values, rows = spread(column, classes)
             is_dense = column.is_whole and np.nanmax(column.numbers) <= column.distinct > 3
             if 1 < rows <= min(values + 1, 3) and (is_dense or not column.is_numeric):
                 draft.doubt(column, "student", "could name students who sat more than once")
                 return
-        counted.ask_about_weights(draft, grouped(classes_of(draft, "teacher"), grade.codes))
 
 
 def _grade_of(column: Column) -> str:
@@ -168,6 +172,10 @@ def _grade_of(column: Column) -> str:
         r"^(?:grades?|voto|count|n|#|%|pct)(?: |(?=\d))|\W*%\W*$", "", spelling(column.header)
     )
     return re.sub(r" ?plus ?", "+", re.sub(r" ?minus ?", "-", grade))
+
+
+def _counts_a_grade(column: Column) -> bool:
+    return column.is_numeric and grades.is_grade(_grade_of(column))
 
 
 def _grade_columns(draft: Draft) -> bool:

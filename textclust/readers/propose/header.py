@@ -122,10 +122,12 @@ def is_data(names: list[str], body: list[list[str]]) -> bool:
     pairs = [(name, cell) for name, cell in zip(names, body[0], strict=True) if name]
     if len(pairs) < 2 or not names[0] or all(re.fullmatch(r"(19|20)\d\d", n) for n, _ in pairs):
         return False
-    return all(
-        is_number(name) or (re.search(r"\d", name) and _shape(name) == _shape(cell))
+    numbers = sum(is_number(name) for name, _ in pairs)
+    codes = sum(
+        bool(re.search(r"\d", name)) and not is_number(name) and _shape(name) == _shape(cell)
         for name, cell in pairs
     )
+    return numbers + codes == len(pairs) or (codes > 0 and 2 * (numbers + codes) > len(pairs))
 
 
 def _shape(text: str) -> str:

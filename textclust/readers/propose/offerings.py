@@ -143,11 +143,12 @@ def _propose_subject(draft: Draft, course: Column) -> None:
     for column in draft.open(lambda c: c.is_category and not c.is_numeric):
         is_code, splits = column.share(_SUBJECT) > 0.9, not follows(column, course.codes)
         is_titled = any(follows(name, grouped(course.codes, column.codes)) for name in titles)
+        is_before = 0 < course.position - column.position < 3 and column.distinct < course.distinct
         is_prefix = is_code and column.position == course.position - 1
         if is_prefix or is_titled or (column.is_called("subject") and (is_code or splits)):
             draft.give(column, "subject")
             return
-        if is_code and splits and not column.is_background:
+        if (is_code or is_before) and splits and not column.is_background:
             draft.doubt(column, "subject", f"may be part of the code in '{course.header}'")
             return
 
@@ -264,7 +265,10 @@ def ask_about_repeats(draft: Draft, key: np.ndarray, stake: str, role: str = "se
         f"tells apart rows that are otherwise {stake}",
         f"only:{next(filter(None, column.cells))}",
     )
-    likely = "teacher" if column.is_names or draft.column(role) else role
+    # Sections are numbered or lettered; many different words are surnames.
+    is_surnames = column.distinct > 6 and column.share(r"[^\W\d][^\d]{3,}") > 0.8
+    is_teacher = column.is_names or (is_surnames and role == "section") or draft.column(role)
+    likely = "teacher" if is_teacher else role
     # A few plain words beside ready figures may set a class beside its department and college.
     is_ready = draft.plan.settings.get("holds") in ("means", "percentages")
     if is_ready and column.distinct < 7 and column.share(r"[^\W\d]{4,}") > 0.5:
