@@ -236,3 +236,8 @@ def test_a_mark_in_the_headers_place_is_refused(figures, saved):
     exams = saved("COMP101,Computing,85,2019\nMAST107,Algebra,77,2019\nENGR104,Design,82,2020")
     with pytest.raises(InputError, match="has no header"):
         figures(None, exams=exams)
+
+
+def test_classes_that_nothing_places_are_not_taken_for_one_taught_together(figures):
+    table = {"teacher": [*"xy"], "responses": 30, "enrolled": 50, "Q1": ["50%", "70%"]}
+    assert figures(pd.DataFrame(table)).offerings["responses"].tolist() == [60]

@@ -49,6 +49,11 @@ def test_other_numbers_stay(text):
     assert masked(text) == text
 
 
+@pytest.mark.parametrize("text", ["{} explica muy bien", "los docentes de las prácticas({})"])
+def test_a_first_name_that_opens_a_spanish_sentence_is_masked(text):
+    assert "Alan" not in masked(text.format("Alan") + " y siempre responde todas las dudas")
+
+
 @pytest.mark.parametrize("name", ["M.Hess", "M. Hess", "Mlle Hess"])
 def test_a_name_after_an_initial_is_masked_in_french(name):
     assert "Hess" not in masked(f"Les supports de {name} sont vraiment trop longs pour nous")

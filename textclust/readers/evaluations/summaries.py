@@ -22,7 +22,8 @@ def ready_figures(sheet: Sheet, rows: pd.DataFrame, survey: Survey) -> Batch:
         # A teacher's two rows in a term are two classes, even if no column tells them apart.
         same = [*CLASS, "teacher", "programme", *(c for c in rows if c.startswith(BY))]
         rows["turn"] = rows.groupby(same).cumcount().where(rows["teacher"] != "", 0)
-    rows = _shared_by_teachers(rows, sheet.joined("question"))
+    if sheet.plan.having("course", "year", "term", "section"):  # Or equal numbers may be chance.
+        rows = _shared_by_teachers(rows, sheet.joined("question"))
     tallies, classes, whole = [], [], whole_of(sheet, [rating.column for rating in ratings])
     parts = [
         part

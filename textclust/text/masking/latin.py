@@ -103,7 +103,9 @@ class LatinNames:
             return True
         if not is_english:
             # Here every word is unknown, and in German every noun has a capital.
-            is_proper = kind is Kind.NAME and not at.opens and not at.is_determined
+            is_first_name = len(key) > 3 and key in given_names()
+            is_proper = kind is Kind.NAME and (is_first_name or not at.opens)
+            is_proper = is_proper and not at.is_determined
             return at.has_academic_title or (word.istitle() and is_proper)
         if word.isupper():
             is_likely = kind is Kind.NAME or at.has_title or (len(word) > 5 and at.is_personal)
