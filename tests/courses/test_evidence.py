@@ -140,8 +140,9 @@ def test_a_pivot_tables_blank_courses_are_those_above(figures, saved):
     assert found["pass_rate"].tolist() == [75, 95, 80]
 
 
-def test_dates_show_that_a_year_beside_a_term_is_the_calendars(shares):
-    frame = forms(0).assign(term="Spring", date="2023-05-20")
+@pytest.mark.parametrize("written", ["2023", "2023.0"])
+def test_dates_show_that_a_year_beside_a_term_is_the_calendars(shares, written):
+    frame = forms(0).assign(year=written, term="Spring", date="2023-05-20")
     assert {year for _, year, _ in shares(frame)} == {2022}
     with pytest.raises(InputError, match="--years"):
         shares(frame.assign(date="2024-05-20"))

@@ -27,6 +27,8 @@ _SEASON_WORDS = {
     "summer": "summer su sum estate verano ete 夏 夏季",
 }
 SEASONS = {word: season for season, words in _SEASON_WORDS.items() for word in words.split()}
+BARE_YEAR = r"\d{4}(?:[.,]0+)?"
+"""A year that does not say which academic year it means. Programs may write it as a float."""
 _ORDINALS = {
     word: place
     for place, words in enumerate(

@@ -4,7 +4,7 @@ import pandas as pd
 
 from textclust.readers.offerings import UNDATED, WITH_SECTION, totals
 from textclust.readers.sheet import Sheet
-from textclust.readers.terms import Calendar, Term, UnknownTermError
+from textclust.readers.terms import BARE_YEAR, Calendar, Term, UnknownTermError
 
 MOST_BLANK = 0.3
 SEASONS_IN_ORDER = ("winter", "spring", "summer", "autumn")
@@ -81,7 +81,7 @@ def _academic_years(sheet: Sheet, column: str, calendar: Calendar) -> pd.Series:
     terms = terms_in(sheet, term or "", calendar, strict=False)
     shift = {s: calendar.year_of_season(0, s) for s in terms["season"].dropna().unique()}
     shifted = years + terms["season"].map(shift).astype(float).fillna(0)
-    bare = sheet.text(column).str.fullmatch(r"\d{4}")
+    bare = sheet.text(column).str.fullmatch(BARE_YEAR)
     return years.mask(bare, shifted.mask(terms["certain"], terms["year"]))
 
 

@@ -13,7 +13,7 @@ from textclust.readers.propose.names import Name, course_named, names_of
 from textclust.readers.propose.words import WORDS
 from textclust.readers.scales import spelling
 from textclust.readers.sheet import Sheet
-from textclust.readers.terms import SEASONS, Calendar, Term, UnknownTermError, year_label
+from textclust.readers.terms import BARE_YEAR, SEASONS, Calendar, Term, UnknownTermError, year_label
 
 ROWS_COMPARED = 2000
 _WHICH_YEAR = (
@@ -180,7 +180,7 @@ def _settle_calendar(draft: Draft, year: Column) -> None:
     settings, term = draft.plan.settings, draft.column("term")
     if draft.options.years or year.is_called("academic year"):
         settings["years"] = "academic" if year.is_called("academic year") else draft.options.years
-    if term and term is not year and "years" not in settings and year.share(r"\d{4}") > 0:
+    if term and term is not year and "years" not in settings and year.share(BARE_YEAR) > 0:
         seasons = {
             parsed.season for parsed in _terms(draft, term)[0].values() if not parsed.certain
         }
