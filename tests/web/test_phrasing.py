@@ -63,3 +63,9 @@ def test_no_sentence_of_the_package_keeps_a_command_line_word(sentences, analysi
 )
 def test_wording(written, said):
     assert Phrasing(ANALYSES["courses"]).text(written) == said
+
+
+def test_a_roles_details_are_not_spelt_as_on_the_command_line():
+    sentence = 'Give its good end with --read "QUESTION=rating:normal".'
+    expected = "Give its good end with the fields beside it in the preview."
+    assert Phrasing(ANALYSES["courses"]).text(sentence) == expected

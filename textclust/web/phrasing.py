@@ -122,6 +122,8 @@ def _phrase(setting: Setting, value: str, is_off: bool) -> str:
     if setting.name == "read" and "=" in value:
         key, _, role = value.rpartition("=")
         is_any = key.rpartition(":")[2] in ("HEADER", "QUESTION", "SPEAKER", "NAME", "*")
+        if is_any and ":" in role:  # A role's details have fields of their own.
+            return "the fields beside it in the preview"
         return f"the role “{role}” " + ("in the preview" if is_any else f"to “{key}”")
     if setting.name == "read":
         return "the preview"

@@ -137,7 +137,7 @@ def summary_of(figures: Figures, everyone: Figures, options: CoursesOptions) -> 
         sentences.append(
             f"The answers to {quoted(doubted, 3)} are on the sheet 'Not judged', and in no rating"
             " or flag: it is not clear which answer is good, or the question is about the student."
-            ' To judge one, give --read "QUESTION=rating:normal", or reversed or middle.'
+            ' To judge one, give its good end with --read "QUESTION=rating:normal".'
         )
     if (uniform := uniform_share(figures)) >= MANY_UNIFORM:
         sentences.append(
