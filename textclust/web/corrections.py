@@ -118,7 +118,7 @@ class Corrections:
 
     def _write(self, checklist: Checklist, rows: list[dict[str, str]]) -> None:
         path, text = self._path(checklist), io.StringIO()
-        # A suggested theme that no text keeps is taken as struck out, which one change is not.
+        # Themes that no text keeps would be dropped as struck out, which is not asked for here.
         kept = {code for row in rows for code in _codes(row["label"])}
         kept -= {"", *self.study.state.get("themes", [])}
         for row in rows:
